@@ -1,0 +1,1 @@
+"""Where rows come from: generators, bundled tables, drawn points and files."""
