@@ -1,0 +1,84 @@
+"""Rows with their names, their split into training and test, and the part of the plane that shows them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Window(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    X: np.ndarray  # (rows, inputs), in the data's own units
+    y: np.ndarray  # class indices, or the numbers to predict
+    is_test: np.ndarray
+    names: tuple[str, ...]
+    target: str
+    class_names: tuple[str, ...]  # empty for regression
+    axes: tuple[int, ...]  # the inputs on the plane: two, or one with y upwards
+    window: Window
+    origin: np.ndarray  # powers of the inputs are taken about this point
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.class_names
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether some inputs are not on the plane."""
+        return self.X.shape[1] > len(self.axes)
+
+    @property
+    def is_drawable(self) -> bool:
+        """Whether a place on the plane, with a pen, says all there is to a row."""
+        return self.X.shape[1] == (1 if self.is_regression else 2)
+
+    @property
+    def plane(self) -> np.ndarray:
+        """Each row's place on the plane, (rows, 2)."""
+        return places(self.X, self.y, self.axes)
+
+
+def places(X: np.ndarray, y: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
+    return np.column_stack([X[:, axes[0]], X[:, axes[1]] if len(axes) == 2 else y])
+
+
+def held_out(n_rows: int, test_share: float, seed: int, classes: np.ndarray | None = None) -> np.ndarray:
+    """Which rows are test rows. Each class gives its share, and keeps at least one row for training."""
+    order = np.random.default_rng([seed, 1]).permutation(n_rows)
+    groups = [order] if classes is None else [order[classes[order] == c] for c in np.unique(classes)]
+    is_test = np.zeros(n_rows, dtype=bool)
+    for rows in groups:
+        is_test[rows[: min(round(test_share * len(rows)), len(rows) - 1)]] = True
+    return is_test
+
+
+def measured(
+    X: np.ndarray,
+    y: np.ndarray,
+    is_test: np.ndarray,
+    names: tuple[str, ...],
+    target: str,
+    class_names: tuple[str, ...],
+    axes: tuple[int, ...],
+) -> Dataset:
+    """A data set in real units, whose window and origin have to be found from the rows."""
+    points = places(X, y, axes)
+    low, high = points.min(axis=0), points.max(axis=0)
+    margin = np.where(high > low, 0.12 * (high - low), 1.0)
+    (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+    window = Window(left, right, bottom, top)
+    return Dataset(X, y, is_test, names, target, class_names, axes, window, _round_centre(X[~is_test]))
+
+
+def _round_centre(X: np.ndarray) -> np.ndarray:
+    """The column means, to as few digits as the spread allows: they appear in the names of the powers."""
+    spread = X.std(axis=0)
+    digits = -np.floor(np.log10(np.where(spread > 0, spread, 1.0))).astype(int)
+    return np.array([round(float(mean), int(d)) for mean, d in zip(X.mean(axis=0), digits, strict=True)])
