@@ -1,0 +1,179 @@
+"""What each column of a table is, and which of them to start with."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from core.data import limits
+from core.data.labels import as_labels, name_key
+from core.data.layout import unnamed
+from core.messages import N_, InputError
+
+NUMBER = N_("number")
+CATEGORY = N_("category")
+IDENTIFIER = N_("identifier")
+FREE_TEXT = N_("free text")
+DATE = N_("date")
+CONSTANT = N_("constant")
+EMPTY = N_("empty")
+
+# These match a name in lower case, with a space between its words.
+SURE_IDENTIFIER = r"(.* )?(id|uuid|guid)|id .*|unnamed 0|.*(序号|编号|学号|工号)"
+LIKELY_IDENTIFIER = r"(.* )?(no|nr|code|key)|(.* )?(code|serial|row|case|phone|account) number|index|idx|row|"
+MEASURE = r"[xtn]\d?|.*(\b(year|month|week|day|hour|minute|time|age|step|epoch)s?\b|[年月周日天时]).*"
+CLASS_NAMES = ("label", "class", "species", "diagnosis", "survived", "类别", "标签", "分类")
+TARGET_NAMES = ("target", "outcome", "response", "目标", *CLASS_NAMES)
+
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+TIME = r"\d{1,2}:\d\d.{0,20}"
+DATE_TEXT = (
+    rf"(?:\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|(?:19|20)\d\d[-/]\d\d|\d{{4}}年\d{{1,2}}月(?:\d{{1,2}}日)?"
+    rf"|\d{{1,2}}[ -]{MONTH}[ -]\d{{2,4}}|{MONTH}[ -](?:\d{{1,2}},? )?\d{{2,4}})(?:[ t]{TIME})?|{TIME}"
+)
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    name: str
+    kind: str
+    missing: int
+    distinct: int
+
+
+@dataclass(frozen=True)
+class TableChoices:
+    """What to predict from what, and whether rows with a missing feature are dropped or filled."""
+
+    target: str
+    features: tuple[str, ...]
+    task: Literal["classification", "regression"]
+    missing: Literal["drop", "fill"]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "features", tuple(self.features))  # widgets give lists, which do not hash
+        if self.task not in ("classification", "regression"):
+            raise InputError("The task must be “classification” or “regression”.")
+        if self.missing not in ("drop", "fill"):
+            raise InputError("The choice for missing values must be “drop” or “fill”.")
+
+
+def is_numeric(column: pd.Series) -> bool:
+    return pd.api.types.is_any_real_numeric_dtype(column)
+
+
+def cleaned(column: pd.Series) -> pd.Series:
+    """Finite numbers or labels, with NaN for the rest. A table need not have come from `read_table`."""
+    column = column.infer_objects()
+    if not is_numeric(column):
+        return as_labels(column)
+    numbers = column.astype(float)
+    return numbers.where(np.isfinite(numbers))
+
+
+def find_column(table: pd.DataFrame, name: str) -> pd.Series:
+    """The column of that name, or else the one whose name differs only in case and spaces."""
+    matches = [j for j, other in enumerate(table.columns) if str(other) == name]
+    matches = matches or [j for j, other in enumerate(table.columns) if name_key(other) == name_key(name)]
+    if not matches:
+        raise InputError("The table has no column “{column}”.", column=name)
+    if len(matches) > 1:
+        raise InputError("The table has several columns named “{column}”. Rename them.", column=name)
+    return table.iloc[:, matches[0]]
+
+
+def describe_columns(table: pd.DataFrame) -> tuple[ColumnInfo, ...]:
+    infos = []
+    for position, (name, column) in enumerate(table.items()):
+        values = cleaned(column).dropna()
+        distinct = values.nunique()
+        kind = _kind(values, distinct, position, table.columns)
+        infos.append(ColumnInfo(str(name), kind, len(column) - len(values), distinct))
+    return tuple(infos)
+
+
+def suggest_choices(table: pd.DataFrame, target: str | None = None) -> TableChoices:
+    """A start that the user can correct: numbers and categories, as many as the limits allow."""
+    infos = describe_columns(table)
+    usable = [info for info in infos if info.kind in (NUMBER, CATEGORY)]
+    target = _likely_target(usable) if target is None else str(find_column(table, target).name)
+    features = [info for info in usable if info.name != target]
+    if not features:  # 1, 2, 3, … is no identifier when it is all there is to predict from
+        features = [i for i in infos if i.name != target and i.kind == IDENTIFIER]
+        features = [i for i in features if is_numeric(find_column(table, i.name))]
+
+    widths = {info.name: info.distinct - 1 if info.kind == CATEGORY else 1 for info in features}
+    narrowest_first = sorted(widths, key=widths.__getitem__)
+    totals = np.cumsum([widths[name] for name in narrowest_first])
+    affordable = set(narrowest_first[: np.count_nonzero(totals <= limits.feature_budget(len(table)))])
+    names = tuple(name for name in widths if name in affordable)
+
+    incomplete = np.zeros(len(table), dtype=bool)
+    for info in features:
+        if info.missing and info.name in affordable:
+            incomplete |= cleaned(find_column(table, info.name)).isna().to_numpy()
+    has_classes = _has_classes(cleaned(find_column(table, target)).dropna())
+    task: Literal["classification", "regression"] = "classification" if has_classes else "regression"
+    return TableChoices(target, names, task, "fill" if incomplete.sum() > len(table) / 10 else "drop")
+
+
+def _words(name: object) -> str:
+    """“PassengerId” and “passenger_id” both give “passenger id”."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
+
+
+def _kind(values: pd.Series, distinct: int, position: int, all_names: pd.Index) -> str:
+    if distinct <= 1:
+        return CONSTANT if distinct else EMPTY
+    is_whole = not is_numeric(values) or (values == values.round()).all()
+    if is_whole and re.fullmatch(SURE_IDENTIFIER, _words(values.name)):
+        return IDENTIFIER
+    mostly_distinct = distinct > 0.8 * len(values)
+    if is_numeric(values):
+        return (
+            IDENTIFIER if is_whole and mostly_distinct and _is_serial(values, position, all_names) else NUMBER
+        )
+    sample = values.iloc[:1000]
+    if sample.str.lower().str.fullmatch(DATE_TEXT).mean() > 0.9:
+        return DATE
+    if (mostly_distinct and distinct > 4) or (distinct > 20 and distinct > len(values) / 2):
+        is_prose = sample.str.count(" ").mean() >= 2 or sample.str.count("[一-鿿]").mean() >= 6
+        return FREE_TEXT if is_prose else IDENTIFIER
+    return FREE_TEXT if distinct > 20 and sample.str.len().mean() > 40 else CATEGORY
+
+
+def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
+    """Whether whole numbers that hardly repeat name their rows, rather than measure them."""
+    name = _words(values.name)
+    if re.fullmatch(LIKELY_IDENTIFIER, name):
+        return True
+    if position > 0 or re.fullmatch(MEASURE, name):
+        return False
+    counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
+    if name != unnamed(0):
+        return bool(counts_rows and len(values) >= 20)
+    if counts_rows or unnamed(1) not in all_names:  # the only column without a name is an index
+        return True
+    # Without any names, long codes are told from amounts by not being round.
+    return bool(len(values) >= 20 and values.median() >= 100_000 and (values % 10 == 0).mean() < 0.3)
+
+
+def _likely_target(usable: list[ColumnInfo]) -> str:
+    """A column named like a target, or else the last that can be predicted."""
+    possible = [info for info in usable if info.kind == NUMBER or info.distinct <= limits.MAX_CLASSES]
+    if not possible:
+        raise InputError("No column can be predicted: that needs numbers that vary, or a few classes.")
+    names = {name_key(info.name): info.name for info in possible}
+    # Beside a plain x, y may be just the second coordinate.
+    likely = TARGET_NAMES if "x" in names else (*TARGET_NAMES, "y")
+    return next((names[key] for key in reversed(names) if key in likely), possible[-1].name)
+
+
+def _has_classes(target: pd.Series) -> bool:
+    distinct = target.nunique()
+    if not is_numeric(target) or distinct <= 2:
+        return True
+    most = limits.MAX_CLASSES if name_key(target.name) in CLASS_NAMES else min(6, len(target) // 2)
+    return bool(distinct <= most and (target == target.round()).all())

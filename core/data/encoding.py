@@ -1,0 +1,219 @@
+"""From a table to the numbers that a model trains on. Nothing is learned from the test rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.data import limits
+from core.data.columns import (
+    ColumnInfo,
+    TableChoices,
+    cleaned,
+    describe_columns,
+    find_column,
+    is_numeric,
+    suggest_choices,
+)
+from core.data.dataset import held_out
+from core.data.labels import as_labels, label_key
+from core.data.numerals import find_numerals
+from core.messages import InputError, Message
+
+__all__ = ["Coding", "ColumnInfo", "Encoded", "TableChoices", "describe_columns", "encode", "suggest_choices"]
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How one column becomes features: a number as it is, and text as one indicator for each level."""
+
+    column: str
+    usual: float | str  # the median, or the most common level, which is the reference; it fills missing cells
+    levels: tuple[str, ...] = ()  # without the reference
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        if isinstance(self.usual, str):
+            return tuple(f"{self.column} = {level}" for level in self.levels)
+        return (self.column,)
+
+    def values(self, table: pd.DataFrame) -> pd.Series:
+        """The column of a new table. Labels may have been read as numbers there, or the other way round."""
+        column = find_column(table, self.column)
+        return as_labels(column) if isinstance(self.usual, str) else _as_numbers(column)
+
+    def level_numbers(self, labels: pd.Series) -> np.ndarray:
+        """0 for the reference and for a missing label, 1 and up for `levels`, and -1 for any other."""
+        known = {label_key(str(level)): number for number, level in enumerate((self.usual, *self.levels))}
+        codes, seen = pd.factorize(labels)
+        return np.array([*(known.get(label_key(label), -1) for label in seen), 0])[codes]
+
+    def features(self, values: pd.Series) -> np.ndarray:
+        if isinstance(self.usual, str):
+            return self.level_numbers(values)[:, None] == np.arange(1, len(self.levels) + 1)
+        return values.fillna(self.usual).to_numpy()[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    X: np.ndarray
+    y: np.ndarray  # indices into class_names, or the values of a regression
+    class_names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    is_test: np.ndarray
+    rows: np.ndarray  # the position in the table of each row of X
+    rows_dropped: int
+    cells_filled: int
+    codings: tuple[Coding, ...]
+    notes: tuple[Message, ...]
+
+    def transform(self, new_table: pd.DataFrame) -> np.ndarray:
+        """X for every new row. A missing cell is filled, and an unseen label counts as the reference."""
+        limits.check_features(len(new_table), _widths(self.codings))
+        return _matrix(self.codings, [coding.values(new_table) for coding in self.codings])
+
+    def transform_notes(self, new_table: pd.DataFrame) -> tuple[Message, ...]:
+        """What `transform` has to assume about these rows."""
+        return tuple(
+            note for coding in self.codings for note in _assumptions(coding, coding.values(new_table))
+        )
+
+
+def encode(table: pd.DataFrame, choices: TableChoices, test_share: float, seed: int) -> Encoded:
+    """Drop, split, and then learn levels and fill values. A row without a target is always dropped."""
+    target = find_column(table, choices.target)
+    chosen = {str(column.name): column for column in (find_column(table, name) for name in choices.features)}
+    if not chosen:
+        raise InputError("Pick at least one feature.")
+    if str(target.name) in chosen:
+        raise InputError("“{column}” is the target, so it cannot also be a feature.", column=choices.target)
+    limits.check_rows(len(table))
+
+    target = cleaned(target) if choices.task == "classification" else _as_numbers(target)
+    columns = [cleaned(column) for column in chosen.values()]
+    rows, notes = _complete_rows(target, columns if choices.missing == "drop" else [])
+    target, columns = target.iloc[rows], [column.iloc[rows] for column in columns]
+
+    y, class_names = (
+        _classes(target) if choices.task == "classification" else (target.to_numpy(copy=True), ())
+    )
+    is_test = held_out(len(rows), test_share, seed, y if class_names else None)
+    codings = tuple(_learn(column[~is_test]) for column in columns)
+    limits.check_features(len(rows), _widths(codings))
+    feature_names = tuple(name for coding in codings for name in coding.feature_names)
+    if not feature_names:
+        raise InputError("The chosen features have the same value in every training row. Pick others.")
+    for coding, column in zip(codings, columns, strict=True):
+        notes += _assumptions(coding, column)
+    return Encoded(
+        X=_matrix(codings, columns),
+        y=y,
+        class_names=class_names,
+        feature_names=feature_names,
+        is_test=is_test,
+        rows=rows,
+        rows_dropped=len(table) - len(rows),
+        cells_filled=sum(int(column.isna().sum()) for column in columns),
+        codings=codings,
+        notes=tuple(notes),
+    )
+
+
+def _as_numbers(column: pd.Series) -> pd.Series:
+    values = cleaned(column).reset_index(drop=True)
+    if is_numeric(values):
+        return values
+    numerals = find_numerals(values.dropna())
+    numbers = numerals.values.astype(float).reindex(values.index)
+    # With no file around it, a comma in a number could be either mark.
+    wrong = values.notna() & (numbers.isna() | values.str.contains(",", regex=False))
+    if wrong.any():
+        raise InputError(
+            "“{column}” must hold numbers, but row {row} has “{value}”.",
+            column=str(column.name),
+            row=int(wrong.argmax()) + 1,
+            value=values[wrong].iloc[0],
+        )
+    return numbers.rename(column.name)
+
+
+def _complete_rows(target: pd.Series, columns: list[pd.Series]) -> tuple[np.ndarray, list[Message]]:
+    has_target = target.notna().to_numpy()
+    if not has_target.any():
+        raise InputError("The target “{column}” has no values.", column=str(target.name))
+    complete = np.logical_and.reduce([has_target, *(column.notna().to_numpy() for column in columns)])
+    if not complete.any():
+        raise InputError(
+            "Every row has a missing value, most often in “{column}”. Leave it out, or fill missing values.",
+            column=str(min(columns, key=pd.Series.count).name),
+        )
+    notes = []
+    if count := int((~has_target).sum()):
+        notes.append(Message("Rows dropped because the target is missing: {count:,}.", count=count))
+    if count := int((has_target & ~complete).sum()):
+        notes.append(Message("Rows dropped because a feature is missing: {count:,}.", count=count))
+    return np.flatnonzero(complete), notes
+
+
+def _classes(target: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
+    y, labels = pd.factorize(target, sort=True)
+    if len(labels) > limits.MAX_CLASSES:
+        raise InputError(
+            "“{column}” has {count:,} different values, and there can be at most {limit} classes. "
+            "Pick another target, or regression if it is a quantity.",
+            column=str(target.name),
+            count=len(labels),
+            limit=limits.MAX_CLASSES,
+        )
+    names = tuple(as_labels(pd.Series(labels)))
+    if len(names) < 2:
+        raise InputError(
+            "Every usable row has the class “{label}”. Classification needs at least two.", label=names[0]
+        )
+    return y.astype(np.int64), names
+
+
+def _learn(training: pd.Series) -> Coding:
+    name = str(training.name)
+    if training.isna().all():
+        raise InputError("“{column}” has no values in the training rows. Leave it out.", column=name)
+    if is_numeric(training):
+        return Coding(name, float(training.median()))
+    counts = training.value_counts().sort_index()
+    reference = counts.idxmax()
+    return Coding(name, reference, tuple(counts.index.drop(reference)))
+
+
+def _widths(codings: tuple[Coding, ...]) -> dict[str, int]:
+    return {coding.column: len(coding.feature_names) for coding in codings}
+
+
+def _matrix(codings: tuple[Coding, ...], columns: list[pd.Series]) -> np.ndarray:
+    blocks = [coding.features(column) for coding, column in zip(codings, columns, strict=True)]
+    return np.ascontiguousarray(np.hstack(blocks), dtype=np.float64)
+
+
+def _assumptions(coding: Coding, values: pd.Series) -> list[Message]:
+    notes = []
+    usual = coding.usual if isinstance(coding.usual, str) else f"{coding.usual:.10g}"
+    if count := int(values.isna().sum()):
+        notes.append(
+            Message(
+                "Missing cells of “{column}” were filled with “{usual}”: {count:,} in all.",
+                column=coding.column,
+                usual=usual,
+                count=count,
+            )
+        )
+    if isinstance(coding.usual, str) and len(unseen := values[coding.level_numbers(values) < 0]):
+        notes.append(
+            Message(
+                "Labels of “{column}” that no training row has count as “{usual}”: "
+                "{count:,} in all, such as “{value}”.",
+                column=coding.column,
+                usual=usual,
+                count=len(unseen),
+                value=unseen.iloc[0],
+            )
+        )
+    return notes

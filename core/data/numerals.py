@@ -1,0 +1,123 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, $12, 12%, (12) and 12-."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.messages import InputError
+
+UNIT = r"(?:US|R|HK|A|C)?\$|[%€£¥₹₩₽元]"
+EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
+# Groups of two before the last three are the Indian way: 12,34,567.
+WITH_POINT = (
+    rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:,[0-9]{{2,3}})*,[0-9]{{3}})(?:\.[0-9]*)?|\.[0-9]+){EXPONENT}"
+)
+WITH_COMMA = rf"[+-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+)(?:,[0-9]+)?{EXPONENT}"
+EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+
+# What is left of a number after these is a sign, digits, marks and an exponent.
+REWRITES = (
+    ("[−–]", "-"),
+    (rf"^([(+-]?) ?(?:{UNIT}) ?", r"\1"),
+    (rf" ?(?:{UNIT})(\)?)$", r"\1"),
+    (r"^\(([0-9.,' ]+)\)$", r"-\1"),
+    (r"^([0-9][0-9.,' ]*)-$", r"-\1"),
+    (r"^([+-]?[0-9]{1,3})[ '’]([0-9]{3})(?:[ '’]([0-9]{3}))?(?:[ '’]([0-9]{3}))?\b", r"\1\2\3\4"),
+)
+
+
+def is_number(cell: str) -> bool:
+    bare = unicodedata.normalize("NFKC", cell).strip()
+    for pattern, replacement in REWRITES:
+        bare = re.sub(pattern, replacement, bare)
+    return bool(re.fullmatch(f"{WITH_POINT}|{WITH_COMMA}", bare))
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """The cells of one column that are numbers, indexed by line."""
+
+    values: pd.Series  # those in doubt are read with a decimal point
+    doubtful: pd.Series  # the text of those like 1,234, which depend on the decimal mark
+    marks: frozenset[str]  # the decimal marks that the others prove
+    units: pd.Series  # the percent or currency sign of each, or ""; empty if the column is plain
+
+    def read_with(self, decimal: str) -> pd.Series:
+        if decimal == "." or self.doubtful.empty:
+            return self.values
+        values = self.values.astype(float)
+        values.loc[self.doubtful.index] = _floats(_with_point(self.doubtful, decimal))
+        return values
+
+
+def plain_numerals(cells: pd.Series) -> Numerals | None:
+    """The quick way, for the usual column in which every cell is a number as a program writes it."""
+    try:
+        _floats(cells.iloc[:20])  # Arrow reads on after a failure, which is slow in a column of text
+        values = _floats(cells)
+    except pa.ArrowInvalid:
+        return None
+    if not np.isfinite(values).all():
+        return None
+    nothing = cells.iloc[:0]
+    first = cells.iloc[:100]
+    if (first.str.contains(".", regex=False) & ~first.str.fullmatch(EITHER_WAY)).any():
+        return Numerals(values, nothing, frozenset("."), nothing)
+    if cells.str.fullmatch("-?[0-9]{1,18}").all():
+        return Numerals(cells.astype("int64[pyarrow]").astype("int64"), nothing, frozenset(), nothing)
+    return None
+
+
+def find_numerals(cells: pd.Series) -> Numerals:
+    written = cells if cells.str.isascii().all() else cells.str.normalize("NFKC")
+    bare, units = written, cells.iloc[:0]
+    if written.str.contains("[^0-9.,-]|.-").any():
+        for pattern, replacement in REWRITES:
+            bare = bare.str.replace(pattern, replacement, regex=True)
+        units = written.str.replace(r"[0-9.,'’ ()+−–eE-]", "", regex=True)
+    point, comma = bare.str.fullmatch(WITH_POINT), bare.str.fullmatch(WITH_COMMA)
+    only = {".": point & ~comma, ",": comma & ~point}
+    text = _with_point(bare, ".").mask(only[","], _with_point(bare, ","))[point | comma]
+    values = _floats(text)
+    if text.str.fullmatch("[+-]?[0-9]{1,15}").all():
+        values = values.astype("int64")
+    values = values[np.isfinite(values)]
+    marks = frozenset(mark for mark, proof in only.items() if proof.any())
+    return Numerals(
+        values, bare[bare.str.fullmatch(EITHER_WAY)], marks, units[units.index.isin(values.index)]
+    )
+
+
+def common_unit(numerals: Numerals, cells: pd.Series) -> str:
+    """The column's percent or currency sign, if any. A currency may be written on some rows only."""
+    units = numerals.units
+    signed = units[units != ""]
+    if signed.empty:
+        return ""
+    unit = signed.iloc[0]
+    others = units[(units != unit) & (numerals.values != 0)] if unit == "%" else signed[signed != unit]
+    if not others.empty:
+        raise InputError(
+            "Column “{column}” mixes units: line {line} has “{value}”, and line {other_line} has “{other}”. "
+            "Write them all in one unit.",
+            column=cells.name,
+            line=int(signed.index[0]),
+            value=cells[signed.index[0]],
+            other_line=int(others.index[0]),
+            other=cells[others.index[0]],
+        )
+    return unit
+
+
+def _with_point(bare: pd.Series, decimal: str) -> pd.Series:
+    if decimal == ".":
+        return bare.str.replace(",", "", regex=False)
+    return bare.str.replace(".", "", regex=False).str.replace(",", ".", regex=False)
+
+
+def _floats(text: pd.Series) -> pd.Series:
+    return pd.Series(pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False), index=text.index)

@@ -1,0 +1,98 @@
+"""From an Excel workbook to the cells of one of its sheets."""
+
+import io
+import re
+import zipfile
+import zlib
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from core.data import limits
+from core.data.grid import SPARE_ROWS, Grid, in_blocks, make_grid
+from core.messages import InputError
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE))
+
+
+def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, str, tuple[str, ...]]:
+    """The cells of the sheet, its name, and the names of all. The default is the first that holds a table."""
+    try:
+        if content.startswith(ZIP_SIGNATURE):
+            _check_size(content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            names = tuple(each.name for each in sheets)
+            visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+            candidates = visible if sheet is None else [_sheet_name(sheet, names)]
+            tables = (name for name in candidates if _holds_table(workbook, name))
+            name = next(tables, None) if len(candidates) > 1 else None
+            name = name or (candidates or names)[0]
+            return _cells(workbook, name), name, names
+    except PasswordError:
+        raise InputError("The workbook is protected by a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, IndexError):
+        raise InputError(
+            "The file is damaged, or is not an Excel workbook. Save it again, or as CSV."
+        ) from None
+
+
+def _check_size(content: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one far cell in a small file can exhaust the memory."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if not re.search(r"worksheets/[^/]+\.xml$", name):
+                continue
+            n_rows = n_columns = 0
+            with archive.open(name) as xml:
+                # Each piece ends at the end of a tag. Tags that close themselves are cells without a value.
+                unread = b""
+                while piece := xml.read(2**20):
+                    tags, _, unread = (unread[-1000:] + piece).rpartition(b"<")
+                    unread = b"<" + unread
+                    if cells := re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', tags):
+                        letters, rows = map(set, zip(*cells, strict=True))
+                        n_rows = max(n_rows, *map(int, rows))
+                        n_columns = max(n_columns, *map(_column_number, letters))
+                        limits.check_cells(0, n_rows * n_columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_name(sheet: str | int, names: tuple[str, ...]) -> str:
+    if sheet in names:
+        return str(sheet)
+    if isinstance(sheet, int) and 0 <= sheet < len(names):
+        return names[sheet]
+    raise InputError(
+        "The workbook has no sheet “{sheet}”. It has: {names}.", sheet=sheet, names=", ".join(names)
+    )
+
+
+def _holds_table(workbook: CalamineWorkbook, name: str) -> bool:
+    sheet = workbook.get_sheet_by_name(name)
+    return sheet.height > 1 and sheet.width > 1
+
+
+def _cells(workbook: CalamineWorkbook, name: str) -> Grid:
+    sheet = workbook.get_sheet_by_name(name)
+    if sheet.start is None:
+        return make_grid([])
+    limits.check_rows(sheet.height, SPARE_ROWS)
+    return make_grid(in_blocks(enumerate((list(map(_text, row)) for row in sheet.iter_rows()), start=1)))
+
+
+def _text(cell: object) -> str:
+    """The cell as it would be typed, so that sheets and text files are understood by the same rules."""
+    if not isinstance(cell, float):
+        return str(cell)
+    text = repr(cell).removesuffix(".0")
+    # A stored 1.234 is certain. A fourth decimal keeps it from being taken for 1234.
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
