@@ -22,7 +22,7 @@ EMPTY = N_("empty")
 
 # These match a name in lower case, with a space between its words.
 SURE_IDENTIFIER = r"(.* )?(id|uuid|guid)|id .*|unnamed 0|.*(序号|编号|学号|工号)"
-LIKELY_IDENTIFIER = r"(.* )?(no|nr|code|key)|(.* )?(code|serial|row|case|phone|account) number|index|idx|row|"
+LIKELY_IDENTIFIER = r"(\w+ )?(no|nr|code|key)|(.* )?(code|serial|row|case|phone|account) number|index|idx|row"
 MEASURE = r"[xtn]\d?|.*(\b(year|month|week|day|hour|minute|time|age|step|epoch)s?\b|[年月周日天时]).*"
 CLASS_NAMES = ("label", "class", "species", "diagnosis", "survived", "类别", "标签", "分类")
 TARGET_NAMES = ("target", "outcome", "response", "目标", *CLASS_NAMES)
@@ -147,7 +147,7 @@ def _kind(values: pd.Series, distinct: int, position: int, all_names: pd.Index) 
 def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
     """Whether whole numbers that hardly repeat name their rows, rather than measure them."""
     name = _words(values.name)
-    if re.fullmatch(LIKELY_IDENTIFIER, name):
+    if re.fullmatch(LIKELY_IDENTIFIER, name) or values.name in ("#", ""):
         return True
     if position > 0 or re.fullmatch(MEASURE, name):
         return False

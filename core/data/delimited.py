@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 import charset_normalizer
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from core.data import limits
 from core.data.grid import ROWS_PER_BLOCK, TEXT, Block, Grid, in_blocks, make_grid
@@ -41,9 +41,11 @@ SAMPLE_CHARACTERS = 100_000
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     names = {codec: name for name in ENCODINGS if encoding in (None, name) for codec in ENCODINGS[name]}
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=list(names), preemptive_behaviour=False
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=list(names), threshold=0.6, preemptive_behaviour=False
+    )
+    # Bytes are hardly ever valid UTF-8 by accident, though a short table of symbols can score badly as prose.
+    match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
     if match is None:
         raise InputError(
             "The file is neither an Excel workbook nor text in {encodings}. Save it as CSV in UTF-8.",
@@ -70,7 +72,8 @@ def split_text(text: str, separator: str | None) -> tuple[Grid, str]:
 
 def _find_separator(lines: list[str]) -> str:
     """The separator that cuts the most lines of a sample into one and the same number of cells."""
-    sample = list(islice((line[:SAMPLE_CHARACTERS] for line in lines if line.strip()), SAMPLE_LINES))
+    telling = (line[:SAMPLE_CHARACTERS] for line in lines if line.strip() and not line.startswith("# "))
+    sample = list(islice(telling, SAMPLE_LINES))
     if len(sample) > 1 and "," not in sample[0] and all(map(is_number, sample[1:])):
         return ";"  # a single column, whose commas belong to its numbers
 

@@ -40,7 +40,9 @@ class Coding:
     def values(self, table: pd.DataFrame) -> pd.Series:
         """The column of a new table. Labels may have been read as numbers there, or the other way round."""
         column = find_column(table, self.column)
-        return as_labels(column) if isinstance(self.usual, str) else _as_numbers(column)
+        if isinstance(self.usual, str):
+            return as_labels(column, known=(self.usual, *self.levels))
+        return _as_numbers(column)
 
     def level_numbers(self, labels: pd.Series) -> np.ndarray:
         """0 for the reference and for a missing label, 1 and up for `levels`, and -1 for any other."""
@@ -156,7 +158,7 @@ def _complete_rows(target: pd.Series, columns: list[pd.Series]) -> tuple[np.ndar
 
 
 def _classes(target: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
-    y, labels = pd.factorize(target, sort=True)
+    labels = target.drop_duplicates()
     if len(labels) > limits.MAX_CLASSES:
         raise InputError(
             "“{column}” has {count:,} different values, and there can be at most {limit} classes. "
@@ -165,12 +167,13 @@ def _classes(target: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
             count=len(labels),
             limit=limits.MAX_CLASSES,
         )
-    names = tuple(as_labels(pd.Series(labels)))
+    labels = labels.sort_values(key=None if is_numeric(target) else lambda text: text.str.casefold())
+    names = tuple(as_labels(labels))
     if len(names) < 2:
         raise InputError(
             "Every usable row has the class “{label}”. Classification needs at least two.", label=names[0]
         )
-    return y.astype(np.int64), names
+    return pd.Index(labels).get_indexer(target).astype(np.int64), names
 
 
 def _learn(training: pd.Series) -> Coding:

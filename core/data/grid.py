@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from core.data import limits
 
@@ -67,7 +67,7 @@ def make_grid(blocks: Iterable[Block]) -> Grid:
         all_cells.append(cells)
         all_rows.append(np.stack([lines, starts + n_cells, lengths, extents])[:, extents > 0])
         n_cells += len(cells)
-        n_rows += np.count_nonzero(extents > 0)
+        n_rows += int(np.count_nonzero(extents > 0))
         limits.check_rows(n_rows, SPARE_ROWS)
         limits.check_cells(extents.max(), n_cells)
     return Grid(pa.concat_arrays(all_cells), *np.hstack(all_rows))

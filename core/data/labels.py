@@ -20,19 +20,19 @@ def tidy(text: str) -> str:
 
 
 def label_key(label: str) -> str:
-    return tidy(label).casefold()
+    return tidy(unicodedata.normalize("NFKC", label)).casefold()
 
 
 def name_key(column_name: object) -> str:
     return label_key(str(column_name)).replace(" ", "")
 
 
-def as_labels(column: pd.Series) -> pd.Series:
+def as_labels(column: pd.Series, known: tuple[str, ...] = ()) -> pd.Series:
     """Any column as text. Spellings that differ only in case or spaces become the most common of them."""
     codes, values = pd.factorize(column)
     spellings = [tidy(str(v).removesuffix(".0") if isinstance(v, float) else str(v)) for v in values.tolist()]
-    keys = [spelling.casefold() for spelling in spellings]
-    missing = MISSING - {"-"} if "+" in keys else MISSING
+    keys = [label_key(spelling) for spelling in spellings]
+    missing = MISSING - {"-"} if "+" in keys or "-" in known else MISSING  # + and - are a pair of labels
     usual: dict[str, str | None] = dict.fromkeys(missing)
     for index in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable").tolist():
         usual.setdefault(keys[index], spellings[index])

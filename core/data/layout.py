@@ -10,7 +10,7 @@ import pandas as pd
 from core.data import limits
 from core.data.grid import Grid
 from core.data.labels import MISSING_AMONG_NUMBERS, label_key, tidy
-from core.data.numerals import is_number
+from core.data.numerals import find_numerals, is_number
 from core.messages import InputError, Message
 
 SAMPLE_ROWS = 100
@@ -31,6 +31,7 @@ class Layout:
 class Body:
     """What a row of data looks like."""
 
+    width: int
     n_filled: int
     numeric: tuple[int, ...]
 
@@ -106,13 +107,11 @@ def _n_filled(row: list[str]) -> int:
 
 def _body(rows: list[list[str]]) -> Body:
     n_filled = median_high(map(_n_filled, rows))
-    numeric = []
-    for j in range(max(map(len, rows))):
-        cells = [row[j] for row in rows if j < len(row) and _is_present(row[j]) and _n_filled(row) > 1]
-        cells = cells if n_filled > 1 else [row[j] for row in rows if j < len(row)]
-        if cells and 2 * sum(map(is_number, cells)) >= len(cells):
-            numeric.append(j)
-    return Body(n_filled, tuple(numeric))
+    rows = [row for row in rows if _n_filled(row) > 1 or n_filled == 1]  # not the notes below the table
+    width = max(map(len, rows))
+    columns = [[row[j] for row in rows if j < len(row) and _is_present(row[j])] for j in range(width)]
+    numeric = (j for j, cells in enumerate(columns) if cells and 2 * sum(map(is_number, cells)) >= len(cells))
+    return Body(width, n_filled, tuple(numeric))
 
 
 def _without_decoration(grid: Grid) -> Grid:
@@ -135,32 +134,34 @@ def _without_repeats(data: Grid, names: list[str]) -> Grid:
 def _first_row(rows: list[list[str]], lines: np.ndarray, body: Body) -> int:
     """The header if there is one, else the first row of data."""
 
-    def is_narrow(row: list[str]) -> bool:
-        return len(row) < body.n_filled and _n_filled(row) <= max(1, body.n_filled / 2)
+    def is_title(row: list[str]) -> bool:
+        is_narrow = len(row) < body.n_filled and _n_filled(row) <= max(1, body.n_filled / 2)
+        is_detail = re.match(r"#.*: ", " ".join(row)) or (row[0].endswith(":") and not row[-1].endswith(":"))
+        return is_narrow or bool(is_detail)
 
-    if not body.numeric:
-        return next(i for i, row in enumerate(rows) if not is_narrow(row))
-    is_data = (
-        bool(body.numbers(row)) and not body.n_words(row) and len(row) >= body.n_filled for row in rows
-    )
-    first_data = next((i for i, found in enumerate(is_data) if found), 0)
-    headers = [i for i in range(first_data) if not is_narrow(rows[i]) and body.n_words(rows[i])]
-    if not headers:
-        return next(i for i, row in enumerate(rows) if not is_narrow(row) or body.numbers(row[:1]))
-
-    def merit(i: int) -> tuple[bool, bool, int, bool]:
+    def merit(i: int) -> tuple[int, ...]:
         # Group names and units repeat themselves or leave gaps. An empty line sets a title apart.
         row = rows[i]
-        n_names = len({*row[1:]} - {""})
-        return not body.numbers(row), not _is_bracketed(row), n_names, lines[i + 1] == lines[i] + 1
+        n_names = len({*row[1 : body.width]} - {""})
+        is_apart = lines[i + 1] > lines[i] + 1
+        return not body.numbers(row), not _is_bracketed(row), n_names, not is_apart, len(row) <= body.width
 
-    return max(headers, key=merit)
+    others = [i for i, row in enumerate(rows) if not is_title(row)]
+    first_data = next((i for i in others if body.numbers(rows[i]) and not body.n_words(rows[i])), 0)
+    if headers := [i for i in others if i < first_data and body.n_words(rows[i])]:
+        return max(headers, key=merit)
+    top = min(others, default=0)
+    while top and body.numbers(rows[top - 1]) and not body.n_words(rows[top - 1]):
+        top -= 1  # data whose last cells are missing
+    return top
 
 
 def _is_header(row: list[str], below: list[list[str]], body: Body) -> bool:
-    if body.n_words(row):
-        return True
     numbers = body.numbers(row)
+    if n_words := body.n_words(row):
+        # Numbers among names rise, as years and wavelengths do. Otherwise this is data with a stray word.
+        rising = find_numerals(pd.Series(numbers, dtype="str")).values.diff().iloc[1:] > 0
+        return n_words > len(numbers) or bool(rising.all())
     if not numbers:
         # Labels recur in their column, and names do not.
         n_recurring = sum(
@@ -185,8 +186,9 @@ def _is_bracketed(row: list[str]) -> bool:
 
 
 def _is_units(row: list[str], body: Body) -> bool:
+    units = [cell for cell in row if cell not in ("", "-")]
     n_words = body.n_words(row)
-    return not body.numbers(row) and (n_words > 1 or n_words == _n_filled(row) or _is_bracketed(row))
+    return not body.numbers(row) and (n_words > 1 or n_words == len(units) or _is_bracketed(units))
 
 
 def _end_of_data(data: Grid, body: Body) -> int:

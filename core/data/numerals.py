@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
+import pyarrow as pa  # type: ignore[import-untyped]
 
 from core.messages import InputError
 
@@ -21,7 +21,7 @@ EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
 # What is left of a number after these is a sign, digits, marks and an exponent.
 REWRITES = (
-    ("[−–]", "-"),
+    ("[−–‐]", "-"),
     (rf"^([(+-]?) ?(?:{UNIT}) ?", r"\1"),
     (rf" ?(?:{UNIT})(\)?)$", r"\1"),
     (r"^\(([0-9.,' ]+)\)$", r"-\1"),
@@ -41,35 +41,38 @@ def is_number(cell: str) -> bool:
 class Numerals:
     """The cells of one column that are numbers, indexed by line."""
 
-    values: pd.Series  # those in doubt are read with a decimal point
+    values: pd.Series  # provisional for those in doubt
     doubtful: pd.Series  # the text of those like 1,234, which depend on the decimal mark
     marks: frozenset[str]  # the decimal marks that the others prove
     units: pd.Series  # the percent or currency sign of each, or ""; empty if the column is plain
 
     def read_with(self, decimal: str) -> pd.Series:
-        if decimal == "." or self.doubtful.empty:
+        if self.doubtful.empty:
             return self.values
-        values = self.values.astype(float)
-        values.loc[self.doubtful.index] = _floats(_with_point(self.doubtful, decimal))
-        return values
+        settled = _floats(_with_point(self.doubtful, decimal))
+        return settled.reindex(self.values.index).fillna(self.values)
 
 
 def plain_numerals(cells: pd.Series) -> Numerals | None:
     """The quick way, for the usual column in which every cell is a number as a program writes it."""
+    first, nothing = cells.iloc[:100], cells.iloc[:0]
+    mark = "," if first.str.contains(",", regex=False).any() else "."
+    if mark == "," and cells.str.contains(".", regex=False).any():
+        return None
+    text = cells.str.replace(",", ".", regex=False) if mark == "," else cells
     try:
-        _floats(cells.iloc[:20])  # Arrow reads on after a failure, which is slow in a column of text
-        values = _floats(cells)
+        _floats(text.iloc[:20])  # Arrow reads on after a failure, which is slow in a column of words
+        values = _floats(text)
     except pa.ArrowInvalid:
         return None
     if not np.isfinite(values).all():
         return None
-    nothing = cells.iloc[:0]
-    first = cells.iloc[:100]
-    if (first.str.contains(".", regex=False) & ~first.str.fullmatch(EITHER_WAY)).any():
-        return Numerals(values, nothing, frozenset("."), nothing)
+    for part in (first, cells):
+        if (part.str.contains(mark, regex=False) & ~part.str.fullmatch(EITHER_WAY)).any():
+            return Numerals(values, nothing, frozenset(mark), nothing)
     if cells.str.fullmatch("-?[0-9]{1,18}").all():
         return Numerals(cells.astype("int64[pyarrow]").astype("int64"), nothing, frozenset(), nothing)
-    return None
+    return Numerals(values, cells[cells.str.fullmatch(EITHER_WAY)], frozenset(), nothing)
 
 
 def find_numerals(cells: pd.Series) -> Numerals:
@@ -78,7 +81,7 @@ def find_numerals(cells: pd.Series) -> Numerals:
     if written.str.contains("[^0-9.,-]|.-").any():
         for pattern, replacement in REWRITES:
             bare = bare.str.replace(pattern, replacement, regex=True)
-        units = written.str.replace(r"[0-9.,'’ ()+−–eE-]", "", regex=True)
+        units = written.str.replace(r"[0-9.,'’ ()+−–‐eE-]", "", regex=True)
     point, comma = bare.str.fullmatch(WITH_POINT), bare.str.fullmatch(WITH_COMMA)
     only = {".": point & ~comma, ",": comma & ~point}
     text = _with_point(bare, ".").mask(only[","], _with_point(bare, ","))[point | comma]

@@ -4,8 +4,16 @@ import io
 import re
 import zipfile
 import zlib
+from typing import IO
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from core.data import limits
 from core.data.grid import SPARE_ROWS, Grid, in_blocks, make_grid
@@ -29,10 +37,10 @@ def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, str, 
             names = tuple(each.name for each in sheets)
             visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
             candidates = visible if sheet is None else [_sheet_name(sheet, names)]
-            tables = (name for name in candidates if _holds_table(workbook, name))
-            name = next(tables, None) if len(candidates) > 1 else None
-            name = name or (candidates or names)[0]
-            return _cells(workbook, name), name, names
+            loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+            tables = (each for each in loaded if len(candidates) == 1 or min(each.height, each.width) > 1)
+            chosen = next(tables, None) or workbook.get_sheet_by_name(names[0], load_merged_cells=False)
+            return _cells(chosen), chosen.name, names
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, IndexError):
@@ -46,20 +54,21 @@ def _check_size(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
-            if not re.search(r"worksheets/[^/]+\.xml$", name):
-                continue
-            n_rows = n_columns = 0
-            with archive.open(name) as xml:
-                # Each piece ends at the end of a tag. Tags that close themselves are cells without a value.
-                unread = b""
-                while piece := xml.read(2**20):
-                    tags, _, unread = (unread[-1000:] + piece).rpartition(b"<")
-                    unread = b"<" + unread
-                    if cells := re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', tags):
-                        letters, rows = map(set, zip(*cells, strict=True))
-                        n_rows = max(n_rows, *map(int, rows))
-                        n_columns = max(n_columns, *map(_column_number, letters))
-                        limits.check_cells(0, n_rows * n_columns)
+            if re.search(r"worksheets/[^/]+\.xml$", name):
+                with archive.open(name) as xml:
+                    _check_span(xml)
+
+
+def _check_span(xml: IO[bytes]) -> None:
+    n_rows = n_columns = 0
+    piece = b""
+    while more := xml.read(2**20):
+        piece = piece[-200:] + more  # the overlap keeps a tag whole
+        # A tag that closes itself is a cell without a value.
+        if cells := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>', piece):
+            n_rows = max(n_rows, *map(int, {row for _, row in cells}))
+            n_columns = max(n_columns, *map(_column_number, {letters for letters, _ in cells}))
+            limits.check_cells(0, n_rows * n_columns)
 
 
 def _column_number(letters: bytes) -> int:
@@ -76,13 +85,7 @@ def _sheet_name(sheet: str | int, names: tuple[str, ...]) -> str:
     )
 
 
-def _holds_table(workbook: CalamineWorkbook, name: str) -> bool:
-    sheet = workbook.get_sheet_by_name(name)
-    return sheet.height > 1 and sheet.width > 1
-
-
-def _cells(workbook: CalamineWorkbook, name: str) -> Grid:
-    sheet = workbook.get_sheet_by_name(name)
+def _cells(sheet: CalamineSheet) -> Grid:
     if sheet.start is None:
         return make_grid([])
     limits.check_rows(sheet.height, SPARE_ROWS)
