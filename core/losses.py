@@ -1,0 +1,172 @@
+"""The loss of one row, from its target y and its score z, with its first two derivatives in z.
+
+NumPy runs these formulas on whole arrays, and the descent loop compiles the very same slopes for single
+numbers. Two classes are y = 0 and y = 1 throughout, so 2y − 1 is the sign of the class.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba.extending import overload, register_jitable
+from scipy.special import erfcx, log_ndtr, logit, ndtri, xlogy
+
+from core.compiling import inner, kernel
+
+Formula = Callable[[Any, Any], Any]
+
+
+@dataclass(frozen=True)
+class Loss:
+    value: Formula
+    slope: Formula
+    curvature: Formula | None  # None for a loss with a corner
+    max_curvature: float = math.inf
+    best_constant: Callable[[Any], Any] = np.positive  # the best score for all rows, from the mean of y
+    floor: Callable[[Any], Any] = np.zeros_like  # the least loss that any score could give this target
+    separates: bool = False  # whether it can fall for ever, so that some data have no optimum
+
+
+def squared(y: Any, z: Any) -> Any:
+    return 0.5 * (y - z) ** 2
+
+
+def squared_slope(y: Any, z: Any) -> Any:
+    return z - y
+
+
+def squared_curvature(y: Any, z: Any) -> Any:
+    return np.ones_like(z)
+
+
+def absolute(y: Any, z: Any) -> Any:
+    return np.abs(y - z)
+
+
+def absolute_slope(y: Any, z: Any) -> Any:
+    return np.sign(z - y)
+
+
+def poisson(y: Any, z: Any) -> Any:
+    return np.exp(z) - y * z
+
+
+def poisson_slope(y: Any, z: Any) -> Any:
+    return np.exp(z) - y
+
+
+def poisson_curvature(y: Any, z: Any) -> Any:
+    return np.exp(z)
+
+
+def poisson_floor(y: Any) -> Any:
+    return y - xlogy(y, y)
+
+
+def perceptron(y: Any, z: Any) -> Any:
+    return np.maximum(0.0, (1 - 2 * y) * z)
+
+
+def perceptron_slope(y: Any, z: Any) -> Any:
+    """A row on the line counts as a mistake, or training could never leave w = 0."""
+    sign = 2 * y - 1
+    return -sign * (sign * z <= 0)
+
+
+def logistic(y: Any, z: Any) -> Any:
+    """ln(1 + e^z) − yz, arranged so that nothing overflows or cancels."""
+    return np.log1p(np.exp(-np.abs(z))) + np.maximum(0.0, (1 - 2 * y) * z)
+
+
+def logistic_slope(y: Any, z: Any) -> Any:
+    """p − y, without the subtraction, which would round a confident row's slope to zero."""
+    sign = 2 * y - 1
+    return -sign / (1 + np.exp(sign * z))
+
+
+def logistic_curvature(y: Any, z: Any) -> Any:
+    """p(1 − p)."""
+    odds = np.exp(-np.abs(z))
+    return odds / (1 + odds) ** 2
+
+
+def probit(y: Any, z: Any) -> Any:
+    return -log_ndtr((2 * y - 1) * z)
+
+
+@register_jitable
+def probit_slope(y: Any, z: Any) -> Any:
+    """∓φ/Φ. Both vanish in the tail, but their ratio is the scaled error function, which does not."""
+    sign = 2 * y - 1
+    return -sign * math.sqrt(2 / math.pi) / erfcx(-sign * z / math.sqrt(2))
+
+
+def probit_curvature(y: Any, z: Any) -> Any:
+    slope = probit_slope(y, z)
+    return np.clip(slope * (slope - z), 0.0, 1.0)
+
+
+@overload(erfcx)
+def _compiled_erfcx(x):  # type: ignore[no-untyped-def]  # Numba wants the two signatures identical.
+    def scaled_erfc(x):  # type: ignore[no-untyped-def]
+        if x < 25:
+            return math.exp(x * x) * math.erfc(x)
+        u = 0.5 / (x * x)  # erfc is about to underflow, and its asymptotic series has become accurate.
+        return (1 - u * (1 - 3 * u * (1 - 5 * u * (1 - 7 * u)))) / (x * math.sqrt(math.pi))
+
+    return scaled_erfc
+
+
+def softmax(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """−ln p_y, for class numbers y and scores of shape (..., classes, rows)."""
+    z = z - z.max(axis=-2, keepdims=True)
+    return np.log(np.exp(z).sum(axis=-2)) - z[..., y.astype(np.intp), np.arange(len(y))]
+
+
+@inner
+def softmax_row_slope(y: float, z: np.ndarray) -> None:
+    """Replace one row's scores by p − 1 for its own class and p for the others."""
+    top, own, others = z[0], int(y), 0.0
+    for c in range(len(z)):
+        top = z[c] if z[c] > top else top
+    for c in range(len(z)):
+        z[c] = math.exp(z[c] - top)
+        others += z[c] if c != own else 0.0
+    share = 1 / (others + z[own])
+    z[own] = -others
+    for c in range(len(z)):
+        z[c] *= share
+
+
+@kernel
+def _softmax_row_slopes(y: np.ndarray, z: np.ndarray) -> None:
+    for i in range(len(y)):
+        softmax_row_slope(y[i], z[i])
+
+
+def softmax_slope(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    by_row = z.T.copy()
+    _softmax_row_slopes(y, by_row)
+    return by_row.T
+
+
+def softmax_curvature(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """The probabilities p, which stand for each row's matrix of second derivatives, diag(p) − ppᵀ."""
+    odds = np.exp(z - z.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+SQUARED = Loss(squared, squared_slope, squared_curvature, max_curvature=1.0)
+ABSOLUTE = Loss(absolute, absolute_slope, None)
+POISSON = Loss(
+    poisson, poisson_slope, poisson_curvature, best_constant=np.log, floor=poisson_floor, separates=True
+)
+PERCEPTRON = Loss(perceptron, perceptron_slope, None)
+LOGISTIC = Loss(
+    logistic, logistic_slope, logistic_curvature, max_curvature=0.25, best_constant=logit, separates=True
+)
+PROBIT = Loss(probit, probit_slope, probit_curvature, max_curvature=1.0, best_constant=ndtri, separates=True)
+SOFTMAX = Loss(softmax, softmax_slope, softmax_curvature, max_curvature=0.5, separates=True)
+SOFTMAX_LATEX = r"-\ln \frac{e^{z_y}}{\sum_c e^{z_c}}"

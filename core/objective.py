@@ -1,0 +1,149 @@
+"""J = mean loss + l1·Σ|w| + l2·½Σw², for one model on given rows, in the optimised space.
+
+Parameters are the weights and then the intercept: shape (d,), or (classes, d) for softmax. Derivatives are
+those of the smooth part, which is everything but the L1 term.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core import losses
+from core.lazy import lazy
+from core.priors import penalty
+
+
+def blocks(count: int, width: int, size: int = 16_000) -> Iterator[slice]:
+    """Slices of `count` items, each `width` numbers wide, whose temporaries fit the processor's cache."""
+    step = max(1, size // max(1, width))
+    return (slice(first, first + step) for first in range(0, count, step))
+
+
+def score(parameters: np.ndarray, design: np.ndarray) -> np.ndarray:
+    """z for any stack of parameters, by one matrix product. The rows are on the last axis."""
+    flat = parameters.reshape(-1, parameters.shape[-1]) if parameters.ndim > 2 else parameters
+    return (flat @ design.T).reshape(*parameters.shape[:-1], len(design))
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    design: np.ndarray
+    y: np.ndarray
+    row_loss: losses.Loss
+    fit_intercept: bool
+    l1: float = 0.0
+    l2: float = 0.0
+    score_count: int = 1
+
+    @lazy
+    def shape(self) -> tuple[int, ...]:
+        width = self.design.shape[1]
+        return (width,) if self.score_count == 1 else (self.score_count, width)
+
+    @lazy
+    def weight_count(self) -> int:
+        return self.design.shape[1] - self.fit_intercept
+
+    @lazy
+    def penalised(self) -> np.ndarray:
+        """1 for each weight and 0 for each intercept."""
+        mask = np.zeros(self.shape)
+        mask[..., : self.weight_count] = 1.0
+        return mask
+
+    @lazy
+    def floor(self) -> float:
+        """The mean loss of a perfect score for every row: the level from which J is fairly measured."""
+        return float(self.row_loss.floor(self.y).mean())
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def loss(self, parameters: Any) -> Any:
+        """The mean loss, for one set of parameters or any stack of them."""
+        parameters = np.asarray(parameters, dtype=float)
+        stack = parameters.reshape(-1, *self.shape)
+        means = np.empty(len(stack))
+        for block in blocks(len(stack), len(self.y) * self.score_count):
+            means[block] = self.row_loss.value(self.y, score(stack[block], self.design)).mean(axis=-1)
+        return means.reshape(parameters.shape[: -len(self.shape)])[()]
+
+    def penalty(self, parameters: np.ndarray) -> Any:
+        by_score = penalty(parameters[..., : self.weight_count], self.l1, self.l2)
+        return by_score if self.score_count == 1 else by_score.sum(axis=-1)
+
+    def value(self, parameters: Any) -> Any:
+        """J, for one set of parameters or any stack of them."""
+        return self.loss(parameters) + self.penalty(np.asarray(parameters, dtype=float))
+
+    @np.errstate(over="ignore")
+    def gradient(self, parameters: Any, rows: Any = None) -> np.ndarray:
+        """The gradient on all rows, or on a batch of them."""
+        parameters = np.asarray(parameters, dtype=float)
+        design, y = (self.design, self.y) if rows is None else (self.design[rows], self.y[rows])
+        slopes = self.row_loss.slope(y, score(parameters, design))
+        return slopes @ design / len(y) + self.l2 * self.penalised * parameters
+
+    @np.errstate(over="ignore")
+    def row_gradients(self, parameters: Any) -> np.ndarray:
+        """The gradient that each row would give as a batch of one. Their mean is the full gradient."""
+        parameters = np.asarray(parameters, dtype=float)
+        slopes = self.row_loss.slope(self.y, score(parameters, self.design))
+        return np.einsum("...i,ij->i...j", slopes, self.design) + self.l2 * self.penalised * parameters
+
+    @np.errstate(over="ignore")
+    def hessian(self, parameters: Any) -> np.ndarray:
+        """Second derivatives, with softmax's parameters flattened class by class."""
+        ridge = np.diag(self.l2 * self.penalised.ravel())
+        if self.row_loss.curvature is None:
+            return ridge
+        z = score(np.asarray(parameters, dtype=float), self.design)
+        return mean_hessian(self.design, self.row_loss.curvature(self.y, z)) + ridge
+
+    @lazy
+    def largest_eigenvalue(self) -> float:
+        """Of XᵀX/n, the column of ones included."""
+        rows, width = self.design.shape
+        gram = self.design.T @ self.design if rows >= width else self.design @ self.design.T
+        return float(np.linalg.eigvalsh(gram)[-1]) / rows
+
+    @lazy
+    def smoothness(self) -> float:
+        """L, a bound on the Hessian's largest eigenvalue. It is exact for squared loss.
+
+        It is infinite for Poisson, whose curvature has no bound, and for a loss with a corner.
+        """
+        if self.row_loss == losses.SQUARED:
+            return float(np.linalg.eigvalsh(self.hessian(np.zeros(self.shape)))[-1])
+        return self.row_loss.max_curvature * self.largest_eigenvalue + self.l2
+
+    def centred(self, parameters: np.ndarray) -> np.ndarray:
+        """Softmax ignores a shift common to all classes. Remove it wherever no penalty decides it."""
+        if self.score_count == 1:
+            return parameters
+        return parameters - self.shift_is_free * parameters.mean(axis=-2, keepdims=True)
+
+    @property
+    def shift_is_free(self) -> np.ndarray:
+        return 1 - self.penalised[0] * bool(self.l1 or self.l2)
+
+
+def mean_hessian(design: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+    """The mean over rows of curvature · xxᵀ. For softmax the curvature is diag(p) − ppᵀ, given as p."""
+    rows, width = design.shape
+    if curvature.ndim == 1:
+        total = np.zeros((width, width))
+        for block in blocks(rows, 1, size=1024):
+            scaled = design[block] * np.sqrt(curvature[block, None])
+            total += scaled.T @ scaled
+        return total / rows
+    classes = len(curvature)
+    total = np.zeros((classes * width, classes * width))
+    for block in blocks(rows, 1, size=512):
+        scaled = (curvature.T[block, :, None] * design[block, None, :]).reshape(-1, classes * width)
+        total -= scaled.T @ scaled
+    # Probabilities sum to 1, so each row of blocks sums to 0. That gives the diagonal without cancellation.
+    by_class, each = total.reshape(classes, width, classes, width), np.arange(classes)
+    by_class[each, :, each] = 0.0
+    by_class[each, :, each] = -by_class.sum(axis=2)
+    return total / rows

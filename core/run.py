@@ -1,0 +1,201 @@
+"""The result of `fit`: a history of weights, and everything that follows from it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from core import multiclass, notes
+from core.evaluation import Evaluation, evaluate
+from core.history import History
+from core.lazy import lazy
+from core.messages import InputError, Message
+from core.objective import Objective, score
+from core.priors import parts as penalty_parts
+from core.problem import Problem
+from core.progress import Progress
+from core.scaling import Scaling
+from core.settings import Settings, applicable
+from core.solvers.exact import newton_steps, solve
+from core.solvers.rates import has_diverged
+from core.solvers.trace import WORST_FIRST, Status, Trace, merge
+from core.training import train
+from core.updates import Updates, explain_newton, replay_descent
+
+CLOSE = 1e-3  # A run has converged when its objective is within this share of the optimum's.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    settings: Settings  # as they really ran
+    history: History
+    parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.settings.model} by {self.settings.optimizer}, {len(self.history)} frames>"
+
+    @property
+    def problem(self) -> Problem:
+        return self.history.problem
+
+    @property
+    def classes(self) -> np.ndarray | None:
+        return self.problem.classes
+
+    @property
+    def strategy(self) -> str | None:
+        return self.problem.strategy
+
+    @property
+    def pairs(self) -> tuple[tuple[int, int], ...]:
+        return self.problem.pairs
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.problem.scaling
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.history.weights[-1]
+
+    @property
+    def intercept(self) -> Any:
+        return self.history.intercept[-1] if self.strategy else float(self.history.intercept[-1])
+
+    @property
+    def updates_total(self) -> int:
+        return int(self.history.update[-1])
+
+    @property
+    def rows_processed(self) -> int:
+        return int(self.history.rows[-1])
+
+    def scores(self, X: Any) -> np.ndarray:
+        """z for each row: shape (n,), or (n, m) for m scores."""
+        return score(self.history.parameters[-1], self.problem.design_of(X)).T
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class, or for regression its fitted mean."""
+        z, model = self.scores(X), self.problem.model
+        if self.classes is None:
+            return model.mean(z)
+        return self.classes[multiclass.winner(self.strategy, len(self.classes), z.T - model.cut)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A column for each class, in the order of `classes`."""
+        model = self.problem.model
+        if not model.has_probabilities:
+            raise InputError("model={model} gives no probabilities.", model=repr(self.settings.model))
+        if self.strategy == "ovo":
+            raise InputError("One-vs-one gives votes, not probabilities. Choose softmax or one-vs-rest.")
+        z = self.scores(X)
+        if self.strategy is None:
+            return model.mean(np.column_stack([-z, z]))
+        # One-vs-rest shares out its models' probabilities as logarithms, since all of them may underflow.
+        return softmax(z if self.strategy == "softmax" else -model.loss.value(1.0, z), axis=1)
+
+    def evaluate(
+        self, X: Any, y: Any, frames: Any = slice(None), threshold: float | None = None
+    ) -> Evaluation:
+        """How well the chosen frames do on these rows."""
+        parameters = self.history.parameters
+        return evaluate(self.problem, parameters[frames].reshape(-1, *parameters.shape[1:]), X, y, threshold)
+
+    @lazy
+    def objective(self) -> Objective | None:
+        """What was minimised. Binary models each have their own."""
+        return None if self.parts else self._objective
+
+    @lazy
+    def _objective(self) -> Objective:
+        return self.problem.objective(*_penalty(self.settings))
+
+    @property
+    def optimum(self) -> "Run | None":
+        """The exact fit of the same objective, which `status` needs too. The perceptron has none."""
+        if self.settings.model == "perceptron":
+            return None
+        return self if self.settings.optimizer == "exact" else self._exact
+
+    @lazy
+    def _exact(self) -> "Run":
+        if self.parts:
+            exact = tuple(part._exact for part in self.parts)
+            trace = merge([part.history.trace for part in exact], 2, "spread", one_clock=True)
+        else:
+            exact, trace = (), solve(self._objective, Progress())
+        settings = applicable(replace(self.settings, optimizer="exact"))
+        return Run(settings, replace(self.history, trace=trace), exact)
+
+    @lazy
+    def status(self) -> Status:
+        if self.parts:
+            return min((part.status for part in self.parts), key=WORST_FIRST.index)
+        objective, trace = self._objective, self.history.trace
+        if trace.status is not None:
+            return trace.status
+        if has_diverged(objective, self.settings, trace):
+            return "diverged"
+        if self._exact.status != "converged":
+            return self._exact.status
+        points = np.stack([*self._exact.history.parameters, trace.parameters[-1]])
+        at_zero, best, reached = objective.value(points) - objective.floor
+        # Where the optimum fits perfectly, no run could come within a share of nothing.
+        return "converged" if reached - best <= CLOSE * max(best, 1e-6 * at_zero) else "unfinished"
+
+    @lazy
+    def suggested_rate(self) -> float | None:
+        """After divergence, a rate that has been tried with these settings and works."""
+        if self.status != "diverged":
+            return None
+        models = self.parts or (self,)
+        objectives, starts = [run._objective for run in models], [run._start for run in models]
+        automatic = replace(self.settings, learning_rate=None)
+        return train(objectives, starts, automatic, 2, "spread", Progress())[0].learning_rate
+
+    @property
+    def _start(self) -> np.ndarray:
+        return self.problem.start_of(self.settings.start)
+
+    @lazy
+    def notes(self) -> tuple[Message, ...]:
+        return (*notes.about_outcome(self), *notes.about_columns(self))
+
+    @lazy
+    def updates(self) -> Updates | None:
+        """The update behind each frame. None for `exact`, and for binary models see each of `parts`."""
+        if self.parts or self.settings.optimizer == "exact":
+            return None
+        if self.settings.optimizer == "newton":
+            every_step = newton_steps(self._objective, self._start, self.updates_total, Progress())
+            return explain_newton(self._objective, every_step, self.history.update)
+        return replay_descent(self._objective, self.settings, self._start, self.history.trace)
+
+
+def _penalty(settings: Settings) -> tuple[float, float]:
+    return penalty_parts(settings.prior, settings.strength, settings.l1_ratio)
+
+
+def assemble(
+    problem: Problem,
+    models: list[Problem],
+    traces: list[Trace],
+    settings: Settings,
+    penalty: tuple[Any, Any],
+    frames: int,
+    record: str = "spread",
+) -> Run:
+    """The run of a problem, from the trace of each of its models."""
+    settings = replace(settings, multiclass=problem.strategy)
+    if not problem.has_parts:
+        return Run(settings, History(problem, traces[0], *penalty))
+    parts = []
+    for index, (model, trace) in enumerate(zip(models, traces, strict=True)):
+        start = settings.start and (
+            settings.start[0][index],
+            np.resize(settings.start[1], len(models))[index],
+        )
+        parts.append(Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty)))
+    one_clock = settings.model != "perceptron" and settings.optimizer != "newton"
+    return Run(settings, History(problem, merge(traces, frames, record, one_clock), *penalty), tuple(parts))

@@ -1,0 +1,205 @@
+"""The keywords of `fit` as one value, and the one rule of which of them go together."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from core.messages import InputError, Message
+from core.models import MODELS
+from core.multiclass import STRATEGIES
+from core.optimizers import OPTIMIZERS
+from core.priors import DEFAULT_L1_RATIO, DEFAULT_STRENGTH, PRIORS
+from core.schedules import SCHEDULES
+
+DEFAULT_EPOCHS = 200
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means "not given". Each value is checked here, and their combination by `resolve`."""
+
+    model: str = "logistic"
+    multiclass: str | None = None
+    prior: str = "flat"
+    strength: float | None = None
+    l1_ratio: float | None = None
+    optimizer: str | None = None
+    batch_size: int | None = None
+    learning_rate: float | None = None
+    schedule: str | None = None
+    epochs: int | None = None
+    seed: int = 0
+    shuffle: bool = True
+    fit_intercept: bool = True
+    start: tuple[Any, Any] | None = None
+    standardize: bool = False
+
+    def __post_init__(self) -> None:
+        for name, default in DEFAULTS.items():
+            value = getattr(self, name)
+            if value is not default:
+                object.__setattr__(self, name, _checked(name, value))
+
+
+DEFAULTS = {field.name: field.default for field in fields(Settings)}
+CHOICES: dict[str, Collection[str]] = {
+    "model": MODELS,
+    "multiclass": STRATEGIES,
+    "prior": PRIORS,
+    "optimizer": OPTIMIZERS,
+    "schedule": SCHEDULES,
+}
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(
+            "{name} must be one of {choices}, not {value}.",
+            name=name,
+            choices=", ".join(choices),
+            value=repr(value),
+        )
+    return value
+
+
+def whole_number(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(
+            "{name} must be a whole number, {least} or more, not {value}.",
+            name=name,
+            least=least,
+            value=repr(value),
+        )
+    return int(value)
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in CHOICES:
+        return one_of(name, value, CHOICES[name])
+    if name in ("batch_size", "epochs", "seed"):
+        return whole_number(name, value, least=0 if name == "seed" else 1)
+    if name == "start":
+        return _hashable_start(value)
+    if isinstance(DEFAULTS[name], bool):
+        if not isinstance(value, bool | np.bool_):
+            raise InputError("{name} must be True or False, not {value}.", name=name, value=repr(value))
+        return bool(value)
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError("{name} must be a finite number, not {value}.", name=name, value=repr(value))
+    number = float(value)
+    if name == "strength" and number < 0:
+        raise InputError("strength must be 0 or more, not {value}.", value=number)
+    if name == "l1_ratio" and not 0 <= number <= 1:
+        raise InputError("l1_ratio must be between 0 and 1, not {value}.", value=number)
+    if name == "learning_rate" and number <= 0:
+        raise InputError("learning_rate must be greater than 0, not {value}.", value=number)
+    return number
+
+
+def _hashable_start(start: Any) -> tuple[Any, Any]:
+    def frozen(values: Any) -> Any:
+        return tuple(map(frozen, values)) if isinstance(values, list) else values
+
+    try:
+        weights, intercept = (np.asarray_chkfinite(part, dtype=float) for part in start)
+    except (TypeError, ValueError):
+        raise InputError("start must be a pair (weights, intercept) of finite numbers.") from None
+    return frozen(weights.tolist()), frozen(intercept.tolist())
+
+
+def _optimizer(settings: Settings) -> str:
+    return settings.optimizer or ("gd" if settings.model == "perceptron" else "exact")
+
+
+def unavailable(settings: Settings, field: str) -> dict[str, Message]:
+    """The choices of "optimizer", "multiclass" or "prior" that this model refuses, each with the reason."""
+    model = MODELS[settings.model]
+    if field == "optimizer" and settings.model == "perceptron":
+        reason = Message("The perceptron's loss is already 0 at w = 0, so it has no optimum to solve for.")
+        return {"exact": reason, "newton": reason}
+    if field == "optimizer" and not model.smooth:
+        return {"newton": Message("Newton's method needs curvature, and this loss has none.")}
+    if field == "multiclass" and model.task == "regression":
+        return dict.fromkeys(STRATEGIES, Message("Regression has no classes."))
+    if field == "multiclass" and settings.model != "logistic":
+        return {"softmax": Message("Softmax extends logistic regression only.")}
+    if field == "prior" and settings.model == "perceptron":
+        reason = Message("The perceptron takes no prior: shrinking its weights changes no decision.")
+        return {name: reason for name in PRIORS if name != "flat"}
+    return {}
+
+
+def inapplicable(settings: Settings) -> dict[str, Message]:
+    """The fields that would have no effect given the others, set or not, each with the reason."""
+    reasons = {}
+    if MODELS[settings.model].task == "regression":
+        reasons["multiclass"] = unavailable(settings, "multiclass")["ovr"]
+    if settings.model == "perceptron":
+        reason = unavailable(settings, "prior")["laplace"]
+        reasons |= dict.fromkeys(("prior", "strength", "l1_ratio"), reason)
+    elif settings.prior == "flat":
+        reasons["strength"] = Message("A flat prior has no strength.")
+    if settings.prior != "elastic_net":
+        reasons.setdefault("l1_ratio", Message("Only the elastic net mixes L1 and L2."))
+
+    stepping = ("batch_size", "learning_rate", "schedule", "shuffle")
+    if _optimizer(settings) == "exact":
+        reason = Message("The exact optimizer takes no steps. Choose another optimizer to use this.")
+        reasons |= dict.fromkeys((*stepping, "epochs", "start"), reason)
+    elif settings.optimizer == "newton":
+        reason = Message("Newton's method uses all rows at once and finds its own step length.")
+        reasons |= dict.fromkeys(stepping, reason)
+    elif settings.optimizer is None:
+        reasons["batch_size"] = Message("The perceptron's own rule goes row by row.")
+    elif settings.batch_size is None:
+        reasons["shuffle"] = Message("The order of the rows does not matter when every batch is all of them.")
+    return reasons
+
+
+def applicable(settings: Settings) -> Settings:
+    """The settings with everything that `fit` would refuse put back to its default."""
+    refused = [name for name in CHOICES if getattr(settings, name) in unavailable(settings, name)]
+    settings = _reset(settings, refused)
+    return _reset(settings, inapplicable(settings))
+
+
+def _reset(settings: Settings, names: Collection[str]) -> Settings:
+    defaults: dict[str, Any] = {name: DEFAULTS[name] for name in names}
+    return replace(settings, **defaults)
+
+
+def resolve(settings: Settings) -> Settings:
+    """Refuse settings that do not go together, and fill in the defaults that do not depend on the data."""
+    own_rule = settings.model == "perceptron" and settings.optimizer is None
+    if own_rule and settings.batch_size in (None, 1):
+        settings = replace(settings, optimizer="gd", batch_size=1)
+    idle = inapplicable(settings)
+    for name, default in DEFAULTS.items():
+        value = getattr(settings, name)
+        if value != default and (reason := unavailable(settings, name).get(value) or idle.get(name)):
+            raise InputError(
+                "{name}={value} cannot be used here. {reason}", name=name, value=repr(value), reason=reason
+            )
+    defaults: dict[str, Any] = {
+        "optimizer": _optimizer(settings),
+        "strength": DEFAULT_STRENGTH,
+        "l1_ratio": DEFAULT_L1_RATIO,
+        "epochs": DEFAULT_EPOCHS,
+    }
+    missing = [name for name in defaults if getattr(settings, name) is None and name not in idle]
+    return replace(settings, **{name: defaults[name] for name in missing})
+
+
+def from_keywords(keywords: dict[str, Any], allowed: Collection[str] = DEFAULTS) -> Settings:
+    for name in keywords:
+        if name not in allowed:
+            raise InputError(
+                "There is no setting called {name}. The settings are {choices}.",
+                name=name,
+                choices=", ".join(allowed),
+            )
+    return Settings(**keywords)

@@ -1,0 +1,1 @@
+"""Solvers turn an objective into a trace of parameters."""

@@ -1,0 +1,68 @@
+"""What a solver records, and at which updates."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+Status = Literal["converged", "unfinished", "separable", "diverged"]
+WORST_FIRST: tuple[Status, ...] = ("diverged", "separable", "unfinished", "converged")
+RECORDINGS = ("spread", "updates")
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Each array has one entry a frame."""
+
+    parameters: np.ndarray
+    epoch: np.ndarray
+    update: np.ndarray
+    rows: np.ndarray
+    mistakes: np.ndarray
+    step_length: np.ndarray  # of Newton's line search
+    status: Status | None  # None if only a comparison with the optimum can tell
+
+    def take(self, frames: Any) -> "Trace":
+        arrays = (self.parameters, self.epoch, self.update, self.rows, self.mistakes, self.step_length)
+        return Trace(*(array[frames] for array in arrays), status=self.status)  # type: ignore[misc]
+
+
+def trace_of_passes(parameters: Any, rows: int, status: Status | None, step_length: Any = None) -> Trace:
+    """The trace of a solver whose every frame is one update on all rows."""
+    count = np.arange(len(parameters))
+    lengths = np.zeros(len(count)) if step_length is None else np.asarray(step_length)
+    return Trace(np.asarray(parameters), count.astype(float), count, count * rows, 0 * count, lengths, status)
+
+
+def frame_marks(total: int, frames: int, record: str) -> np.ndarray:
+    """Which of the updates 0 to `total` become frames. The first and the last always do."""
+    if total < frames:
+        return np.arange(total + 1)
+    k = np.arange(frames)
+    if record == "updates":
+        return np.append(k[:-1], total)
+    return k + np.rint((total - k[-1]) * (k / k[-1]) ** 2.5).astype(np.int64)
+
+
+def merge(traces: list[Trace], frames: int, record: str, one_clock: bool) -> Trace:
+    """Several binary models as one trace: at each epoch, every model's latest frame.
+
+    With `one_clock` they were recorded at the same epochs, as nearly as their batches allow.
+    """
+    if one_clock:
+        epochs = max((trace.epoch for trace in traces), key=lambda epoch: (epoch[-1], len(epoch)))
+    else:
+        epochs = np.unique(np.concatenate([trace.epoch for trace in traces]))
+        if record == "spread":  # The parts' frames are already dense early on.
+            epochs = epochs[np.linspace(0, len(epochs) - 1, min(frames, len(epochs))).round().astype(int)]
+        epochs = epochs[frame_marks(len(epochs) - 1, frames, record)]
+    held = [trace.take(np.searchsorted(trace.epoch, epochs + 1e-11, side="right") - 1) for trace in traces]
+    return Trace(
+        np.stack([trace.parameters for trace in held], axis=1),
+        epochs,
+        np.sum([trace.update for trace in held], axis=0),
+        np.sum([trace.rows for trace in held], axis=0),
+        np.sum([trace.mistakes for trace in held], axis=0),
+        np.zeros(len(epochs)),
+        None,
+    )
