@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 import charset_normalizer
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.data import limits
 from core.data.grid import ROWS_PER_BLOCK, TEXT, Block, Grid, in_blocks, make_grid

@@ -30,13 +30,17 @@ class Features:
             return np.array([[total] for total in degrees])
         return np.array([[total - second, second] for total in degrees for second in range(total + 1)])
 
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """What the inputs are called in the names of their powers."""
+        return ("x",) if len(self.input_names) == 1 else ("x₁", "x₂")
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         noise = tuple(f"ε{column + 1}".translate(_LOWERED) for column in range(self.noise_columns))
         if self.degree == 1:
             return self.input_names + noise
-        symbols = ("x",) if len(self.input_names) == 1 else ("x₁", "x₂")
-        return tuple(_monomial(symbols, exponents) for exponents in self.powers) + noise
+        return tuple(_monomial(self.symbols, exponents) for exponents in self.powers) + noise
 
     def power_table(self, values: np.ndarray, input_: int) -> np.ndarray:
         """One input's values to the powers 0 to degree, a row for each value."""

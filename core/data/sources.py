@@ -51,7 +51,11 @@ SOURCES = {
     "imbalanced": Source(N_("Imbalanced classes"), "classification", _NOISY, generators.imbalanced),
     "outliers": Source(N_("Outliers"), "classification", _NOISY, generators.outliers),
     "three_points": Source(
-        N_("Three textbook points"), "classification", (), generators.three_points, Window(-2.0, 6.0, -2.0, 6.0)
+        N_("Three textbook points"),
+        "classification",
+        (),
+        generators.three_points,
+        Window(-2.0, 6.0, -2.0, 6.0),
     ),
     "blank": Source(N_("Blank sheet"), "classification", (), generators.blank),
     "penguins": _table(N_("Palmer penguins"), "classification", "penguins", (0, 1), _PENGUINS),
@@ -121,4 +125,6 @@ def from_generator(
     if source.task == "regression":
         return Dataset(X, y, held_out(len(y), share, seed), ("x",), "y", (), (0,), window, centre[:1])
     class_names = PEN_NAMES[: int(y.max(initial=1)) + 1]
-    return Dataset(X, y, held_out(len(y), share, seed, y), ("x₁", "x₂"), "y", class_names, (0, 1), window, centre)
+    return Dataset(
+        X, y, held_out(len(y), share, seed, y), ("x₁", "x₂"), "y", class_names, (0, 1), window, centre
+    )

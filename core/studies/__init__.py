@@ -1,0 +1,1 @@
+"""What the pages find out about an experiment, on top of `fit` and `path`."""

@@ -1,0 +1,137 @@
+"""An experiment carried out: the run, how it does on training and test rows, and the optimum it aims for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from core.evaluation import Evaluation
+from core.experiment import Experiment
+from core.fitting import fit_with
+from core.margin import PerceptronBound, perceptron_bound
+from core.messages import InputError
+from core.models import MODELS
+from core.priors import scale_from_strength, strength_from_scale
+from core.run import Run
+from core.settings import Settings
+from core.studies.sample import Sample
+
+FRAMES = {"spread": 120, "updates": 62}
+SQUARED_LOSS = ("linear", "log_linear", "least_squares_classifier")
+
+
+class Study:
+    """Raises InputError if the rows cannot be fitted. Everything but the run is computed when it is read."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        sample: Sample,
+        record: str = "spread",
+        check: Callable[[float], None] | None = None,
+    ) -> None:
+        self.experiment, self.sample, self.check = experiment, sample, check
+        self.model = MODELS[experiment.model]
+        self.settings = settings_for(experiment, sample)
+        self.run = self.fit(self.settings, frames=FRAMES[record], record=record)
+
+    def fit(self, settings: Settings, frames: int = 2, record: str = "spread") -> Run:
+        return fit_with(*self.sample.train, settings, frames=frames, record=record, check=self.check)
+
+    @cached_property
+    def train(self) -> Evaluation:
+        return self.run.evaluate(*self.sample.train)
+
+    @cached_property
+    def test(self) -> Evaluation | None:
+        return self.run.evaluate(*self.sample.test) if len(self.sample.test.y) else None
+
+    @cached_property
+    def nonzero(self) -> np.ndarray:
+        """How many weights are not exactly zero, in each frame."""
+        weights = self.run.history.scaled_weights
+        return np.count_nonzero(weights.reshape(len(weights), -1), axis=1)
+
+    @property
+    def weight_count(self) -> int:
+        return int(np.size(self.run.weights))
+
+    @property
+    def largest_weight(self) -> float:
+        return float(np.abs(self.run.history.scaled_weights[-1]).max())
+
+    @cached_property
+    def optimum(self) -> Run | None:
+        """The exact answer, if there is one."""
+        exact = self.run.optimum
+        return exact if exact and exact.status == "converged" else None
+
+    @cached_property
+    def mistake_bound(self) -> PerceptronBound | None:
+        """The perceptron's R, γ and (R/γ)², in the space where it learns; None if no line separates the rows."""
+        X, y = self.sample.train
+        scaling = self.run.scaling
+        return perceptron_bound((X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept)
+
+    @cached_property
+    def other_perceptrons(self) -> list[Run]:
+        """The runs that settle, among a dozen with other starts and other orders of the rows."""
+        rng = np.random.default_rng(self.experiment.seed)
+        scaling, runs = self.run.scaling, []
+        for seed in range(1, 13):
+            weights = rng.normal(size=np.shape(self.run.weights)) / scaling.scale
+            intercept = rng.normal() - weights @ (scaling.mean * np.ones_like(weights))
+            start = (tuple(weights), intercept if self.settings.fit_intercept else 0.0)
+            runs.append(
+                self.fit(replace(self.settings, seed=self.experiment.seed + seed, shuffle=True, start=start))
+            )
+        return [run for run in runs if run.status == "converged"]
+
+
+def settings_for(experiment: Experiment, sample: Sample) -> Settings:
+    """The keywords of `fit` for these rows."""
+    settings = experiment.settings
+    if len(sample.classes) <= 2:
+        settings = replace(settings, multiclass=None)
+    if settings.start and (len(sample.classes) > 2 or len(settings.start[0]) != len(sample.features.names)):
+        settings = replace(settings, start=None)
+    if settings.strength is not None and experiment.hold == "scale":
+        settings = replace(settings, strength=strength_for(experiment, sample, experiment.scale))
+    return settings
+
+
+def path_keywords(experiment: Experiment, sample: Sample) -> dict[str, Any]:
+    """The keywords of `path` and `cross_validate` for the same model and prior."""
+    settings = settings_for(experiment.but(hold="strength"), sample)
+    names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
+    return {name: getattr(settings, name) for name in names}
+
+
+def strength_for(experiment: Experiment, sample: Sample, scale: float) -> float:
+    """The penalty's strength that a prior of this scale amounts to. More rows make it weaker."""
+    n, variance = max(len(sample.train.y), 1), noise_variance(experiment, sample)
+    return float(strength_from_scale(experiment.prior, scale, n, experiment.l1_ratio, variance))
+
+
+def scale_for(experiment: Experiment, sample: Sample, strength: float) -> float:
+    n, variance = max(len(sample.train.y), 1), noise_variance(experiment, sample)
+    return float(scale_from_strength(experiment.prior, strength, n, experiment.l1_ratio, variance))
+
+
+def noise_variance(experiment: Experiment, sample: Sample) -> float:
+    """For squared loss, the variance of the noise, from the residuals of least squares. Otherwise 1."""
+    if experiment.model not in SQUARED_LOSS:
+        return 1.0
+    X, y = sample.train
+    spare_rows = len(y) - X.shape[1] - experiment.fit_intercept
+    if spare_rows < 1:
+        # Least squares leaves no residuals, so all of the target's spread counts as noise.
+        X, spare_rows = np.zeros((len(y), 1)), len(y) - 1
+    plain = Settings(model=experiment.model, fit_intercept=experiment.fit_intercept, standardize=True)
+    try:
+        mean_loss = fit_with(X, y, plain).history.loss[-1]
+    except InputError:
+        return 1.0  # the run itself will say what is wrong with the rows
+    return max(float(2 * mean_loss * len(y) / spare_rows), 1e-12)

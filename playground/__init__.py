@@ -1,0 +1,1 @@
+"""The Streamlit front end. It computes no mathematics: that is `core`."""

@@ -1,0 +1,13 @@
+"""Start here: streamlit run playground/app.py"""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+# `streamlit run` puts only this file's folder on the import path.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from playground import server, shell
+
+app = st.App(shell.main, routes=server.routes(), lifespan=server.lifespan, on_script_error=shell.apologise)

@@ -1,0 +1,125 @@
+"""The sidebar: a widget for each setting that applies."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.data.sources import SOURCES, bundled_table
+from core.experiment import UPLOAD, Experiment
+from core.studies.sample import Sample
+from core.studies.study import scale_for, settings_for
+from playground.language import _, said
+from playground.settings import SETTINGS, changes_for, value_of
+from playground.visit import current
+from playground.widgets import widget
+
+Change = Callable[..., None]
+
+FIRST = ("task", "source", "columns", "model", "multiclass", "method", "batch_size", "prior", "strength", "scale", "l1_ratio", "degree")  # fmt: skip
+MORE_DATA = ("size", "noise", "classes", "test_share", "noise_columns", "data_seed")
+MORE_TRAINING = (
+    "learning_rate",
+    "schedule",
+    "epochs",
+    "hold",
+    "seed",
+    "shuffle",
+    "standardize",
+    "fit_intercept",
+)
+_GREYED = ("method", "batch_size", "prior")  # always in their places; the others are hidden when unused
+
+
+def sidebar(
+    first: Sequence[str] = FIRST, without: Collection[str] = (), shown: Experiment | None = None
+) -> None:
+    """The `first` settings, then the rest folded away.
+
+    A page leaves out those that it varies itself, and may give the experiment whose controls it wants.
+    """
+    visit = current()
+    experiment, left_out = shown or visit.experiment, {*without, *visit.hidden, *first}
+    sample = visit.lab.sample(experiment)
+    with st.sidebar:
+        controls([name for name in first if name not in without], experiment, sample, visit.change)
+        for key, label, names in (
+            ("more_data", _("More about the data"), MORE_DATA),
+            ("more_training", _("More about training"), (*FIRST, *MORE_TRAINING)),
+        ):
+            if rest := [name for name in names if name not in left_out]:
+                fold = st.expander(label, key=key, on_change="rerun")
+                if fold.open:
+                    with fold:
+                        controls(rest, experiment, sample, visit.change)
+
+
+def controls(names: Sequence[str], experiment: Experiment, sample: Sample, change: Change) -> None:
+    """Widgets for any experiment. `change` is called with the fields to change, as keywords."""
+    unused = experiment.unused()
+    for name in names:
+        reason = unused.get("optimizer" if name == "method" else name)
+        if name == "columns":
+            _columns(experiment, sample, change)
+        elif _is_relevant(name, experiment, sample) and (not reason or name in _GREYED):
+            _control(name, experiment, sample, change, said(reason or ""))
+
+
+def _is_relevant(name: str, experiment: Experiment, sample: Sample) -> bool:
+    if name in ("strength", "scale"):
+        return name == experiment.hold
+    if name == "multiclass":
+        return len(sample.classes) > 2
+    return not (name == "degree" and sample.dataset.is_slice)
+
+
+def _control(name: str, experiment: Experiment, sample: Sample, change: Change, reason: str) -> None:
+    setting, value = SETTINGS[name], value_of(experiment, name)
+    choices = setting.choices_for(experiment)
+    if name == "batch_size":
+        choices = [size for size in choices if size is None or size < sample.base.X.shape[0] or size <= 64]
+    if setting.kind != "switch" and value not in choices:
+        # A link or a lesson may hold a value between the usual stops.
+        numbers = iter(sorted([value, *(choice for choice in choices if choice is not None)]))
+        choices.insert(1, value)
+        choices = [None if choice is None else next(numbers) for choice in choices]
+
+    def on_change(new: Any) -> None:
+        changes = changes_for(experiment, name, new)
+        if name == "hold":
+            # The same prior, said the other way, so that the picture does not move.
+            strength = settings_for(experiment, sample).strength or experiment.strength
+            changes |= {"strength": strength, "scale": scale_for(experiment, sample, strength)}
+        change(**changes)
+
+    about_choice = _(setting.table[value].help) if setting.table and value in setting.table else ""
+    looks: dict[str, Any] = {
+        "help": reason or f"{_(setting.help)}\n\n{about_choice}",
+        "disabled": bool(reason),
+    }
+    if setting.kind == "segments":
+        looks |= {"width": "stretch", "label_visibility": "collapsed" if name == "task" else "visible"}
+    widget(setting.kind, name, _(setting.label), value, choices, on_change, setting.show, **looks)
+
+
+def _columns(experiment: Experiment, sample: Sample, change: Change) -> None:
+    """The two columns on the plane, where a table has a choice of them."""
+    names: Sequence[str]
+    if experiment.source == UPLOAD and sample.dataset.is_slice:
+        names, pair = sample.dataset.names, sample.dataset.axes
+    elif experiment.source != UPLOAD and (source := SOURCES[experiment.source]).table:
+        names, pair = bundled_table(source.table).names, experiment.columns or source.columns
+    else:
+        return
+    across, up = pair
+
+    def choose(new_across: int, new_up: int) -> None:
+        change(columns=(up, across) if new_across == new_up else (new_across, new_up))
+
+    def show(column: int) -> str:
+        return said(names[column])
+
+    choices = range(len(names))
+    about = _("The column of the table that is on this axis of the plane.")
+    widget("list", "columns", _("Across"), across, choices, lambda new: choose(new, up), show, help=about)
+    widget("list", "columns", _("Up"), up, choices, lambda new: choose(across, new), show, help=about)

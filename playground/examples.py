@@ -1,0 +1,103 @@
+"""Experiments worth seeing, each one click away."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from core.messages import N_
+from playground.language import _
+from playground.visit import current
+
+
+@dataclass(frozen=True)
+class Example:
+    label: str
+    settings: dict[str, Any]
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+_PLAIN = {"degree": 1, "prior": "flat"}
+_SINGLE = {"view": "training", "part": []}
+
+PLAYGROUND = (
+    Example(N_("The opening scene"), {}, _SINGLE),
+    Example(
+        N_("The textbook perceptron"),
+        {**_PLAIN, "source": "three_points", "model": "perceptron", "shuffle": False, "standardize": False},
+        {"view": "updates"},
+    ),
+    Example(
+        N_("Many lines separate the same points"),
+        {**_PLAIN, "source": "blobs", "model": "perceptron", "size": 50, "noise": 0.4},
+        {**_SINGLE, "other_lines": True},
+    ),
+    Example(N_("A threshold on rare positives"), {**_PLAIN, "source": "imbalanced"}, {"view": "score"}),
+    Example(
+        N_("Three species of penguin"), {"source": "penguins", "degree": 1, "prior": "gaussian"}, _SINGLE
+    ),
+    Example(
+        N_("L1 discards noise features"),
+        {"source": "overlapping", "degree": 1, "noise_columns": 10, "strength": 0.05},
+        _SINGLE,
+    ),
+    Example(
+        N_("Poisson regression and its link"),
+        {**_PLAIN, "source": "counts", "model": "poisson"},
+        {"view": "score"},
+    ),
+)
+
+
+def _varying(name: str, *values: Any) -> dict[str, Any]:
+    return {"vary": name, f"panels_{name}": list(values), "own_best": False, "part": []}
+
+
+COMPARE = (
+    Example(
+        N_("No prior, L1, L2 and both"), {}, _varying("prior", "flat", "laplace", "gaussian", "elastic_net")
+    ),
+    Example(
+        N_("Batch, stochastic and mini-batch descent"),
+        {"degree": 3, "prior": "gaussian", "epochs": 50},
+        _varying("method", "batch", "stochastic", "minibatch"),
+    ),
+    Example(
+        N_("Four classifiers meet far, correct points"),
+        {**_PLAIN, "source": "outliers", "noise": 0.45},
+        _varying("model", "logistic", "probit", "least_squares_classifier", "perceptron"),
+    ),
+    Example(
+        N_("Three ways to many classes"),
+        {"source": "overlapping", "classes": 4, "degree": 1, "prior": "gaussian"},
+        _varying("multiclass", "softmax", "ovr", "ovo"),
+    ),
+    Example(
+        N_("Least squares in one step, and by descent"),
+        {**_PLAIN, "source": "line", "size": 50, "epochs": 20},
+        _varying("method", "exact", "batch"),
+    ),
+    Example(
+        N_("Squared against absolute error"),
+        {**_PLAIN, "source": "line_with_outliers", "size": 100},
+        _varying("model", "linear", "absolute"),
+    ),
+    Example(
+        N_("Ridge and lasso on a wave"),
+        {"source": "wave", "size": 30, "degree": 10, "optimizer": "exact", "strength": 0.002},
+        _varying("prior", "flat", "laplace", "gaussian"),
+    ),
+)
+
+
+def examples_menu(examples: tuple[Example, ...]) -> None:
+    visit = current()
+    if "examples" in visit.hidden:
+        return
+    by_label = {_(example.label): example for example in examples}
+
+    def chosen() -> None:
+        example = by_label[st.session_state.example]
+        visit.open(visit.experiment.afresh().but(**example.settings), example.options)
+
+    st.menu_button(_("Examples"), list(by_label), key="example", on_click=chosen, icon=":material/lightbulb:")

@@ -1,0 +1,1 @@
+"""From results to plots. Nothing here imports Streamlit."""

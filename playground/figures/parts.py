@@ -1,0 +1,69 @@
+"""The two-class models inside one-vs-rest and one-vs-one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.models import MODELS
+from core.run import Run
+from core.studies.sample import Sample
+from playground.figures.plane import field, link_table, scores_field
+from playground.language import _, said
+from playground.options import Option
+from playground.stage.marks import Mark
+
+REST = -1
+Sides = list[int]  # the negative class, or REST, and the positive one
+
+PART = Option[Sides](
+    "part",
+    [],
+    lambda value: isinstance(value, list) and len(value) in (0, 2) and all(type(v) is int for v in value),
+)
+
+
+def sides_of(classes: Sequence[int] | np.ndarray, strategy: str | None) -> list[Sides]:
+    """Who faces whom in each model, in the order of the run's scores."""
+    pens = [int(pen) for pen in classes]
+    if strategy == "ovr":
+        return [[REST, pen] for pen in pens]
+    return [[one, other] for one in pens for other in pens if one < other and strategy == "ovo"]
+
+
+def _names(sample: Sample, sides: Sides) -> list[str]:
+    return [_("the rest") if pen == REST else said(sample.dataset.class_names[pen]) for pen in sides]
+
+
+def part_name(sample: Sample, sides: Sides) -> str:
+    negative, positive = _names(sample, sides)
+    return _("{positive} against {negative}", positive=positive, negative=negative)
+
+
+def balance(sample: Sample, sides: Sides) -> str:
+    y = sample.train.y
+    positives = int(np.sum(y == sides[1]))
+    negatives = len(y) - positives if sides[0] == REST else int(np.sum(y == sides[0]))
+    return _(
+        "{part}: {positives} rows to {negatives}",
+        part=part_name(sample, sides),
+        positives=positives,
+        negatives=negatives,
+    )
+
+
+def part_marks(sample: Sample, run: Run, sides: Sides, at: np.ndarray) -> list[Mark]:
+    """One model's own field and line, with the boundaries that all of them make together, faintly."""
+    score = sides_of(run.classes, run.strategy).index(sides)
+    whole = field(sample, run, at=at, filled=False, width=1, opacity=0.35)
+    own = scores_field(
+        sample,
+        run.history.weights[:, score],
+        run.history.intercept[:, score] - MODELS[run.settings.model].cut,
+        rule="sign",
+        pens=sides,
+        names=_names(sample, sides),
+        link=link_table(run.settings.model, None),
+        width=2.5,
+        at=at,
+    )
+    return [own, whole]

@@ -1,0 +1,85 @@
+"""What only the perceptron shows: its weight vector, its rule with numbers, and its bound."""
+
+import numpy as np
+
+from core.studies.study import Study
+from playground.figures.curves import trail
+from playground.figures.plane import scores_field
+from playground.figures.timeline import Timeline, leading
+from playground.language import _
+from playground.palette import ACCENT
+from playground.stage.marks import Line, Mark, level
+from playground.stage.scene import Axis, Plot, Text
+from playground.wording import number
+
+
+def weight_arrow(study: Study, at: np.ndarray) -> list[Mark]:
+    """w as an arrow that stands on the line and points to the positive side."""
+    history, dataset = study.run.history, study.sample.dataset
+    if history.weights.shape[1:] != (2,) or not dataset.is_drawable:
+        return []
+    left, right, bottom, top = dataset.window
+    centre, size = np.array([left + right, bottom + top]) / 2, np.array([right - left, top - bottom])
+    # In units of the window, so that the arrow meets the line at a right angle on screen.
+    normal = history.weights * size
+    lengths = np.linalg.norm(normal, axis=1)
+    offset = (history.weights @ centre + history.intercept) / np.where(lengths > 0, lengths**2, np.inf)
+    foot = -offset[:, None] * normal
+    ends = centre + size * np.stack([foot, foot + 0.3 * normal / (lengths.max() or 1)], axis=1)
+    return [Line(ends[..., 0], ends[..., 1], ACCENT, 2.5, arrow=True, label="w", at=at)]
+
+
+def other_lines(study: Study) -> list[Mark]:
+    runs = study.other_perceptrons if study.mistake_bound else []
+    if not runs:
+        return []
+    weights, intercept = (
+        np.array([[run.weights for run in runs]]),
+        np.array([[run.intercept for run in runs]]),
+    )
+    style = {"filled": False, "width": 1, "opacity": 0.3, "label": _("other starts and orders")}
+    return [scores_field(study.sample, weights, intercept, rule="each", **style)]
+
+
+def rule_text(study: Study, at: np.ndarray) -> Text:
+    run, (X, y) = study.run, study.sample.train
+    updates = run.updates
+    assert updates
+
+    def vector(values: np.ndarray) -> str:
+        shown = [number(value) for value in values[:3].tolist()]
+        return f"({', '.join(shown)}{', …' * (len(values) > 3)})"
+
+    texts = [_("The perceptron takes the rows in turn, and moves only when it gets one wrong.") + "\n \n "]
+    for frame in range(1, len(at)):
+        if not len(rows := updates.rows(frame)):
+            texts.append(texts[-1])
+            continue
+        before, after = updates.before[frame], updates.after[frame]
+        x = (X[rows[0]] - run.scaling.mean) / run.scaling.scale
+        sign = 1 if y[rows[0]] == run.classes[-1] else -1
+        step = f"{number(updates.rate[frame])} × ({sign:+})".replace("-", "−")
+        lines = [
+            _("A mistake: y·z = {margin} ≤ 0", margin=number(sign * (before[:-1] @ x + before[-1]))),
+            f"w ← {vector(before[:-1])} + {step} × {vector(x)} = {vector(after[:-1])}",
+            f"b ← {number(before[-1])} + {step} = {number(after[-1])}" if run.settings.fit_intercept else " ",
+        ]
+        texts.append("\n".join(lines))
+    return Text(texts, "formula", leading(at))
+
+
+def mistakes_plot(study: Study, timeline: Timeline, height: float) -> Plot:
+    mistakes = study.run.history.mistakes
+    marks = [trail(study, np.maximum(mistakes, 0.7), timeline, colour=ACCENT)]
+    aside = Text([f"{int(count):,}" for count in mistakes], at=timeline.at(study.run))
+    highest = float(mistakes[-1])
+    # The bound is for a start at zero.
+    if study.run.strategy is None and study.mistake_bound and not study.settings.start:
+        radius, margin, bound = study.mistake_bound
+        label = f"(R/γ)² = ({number(radius)}/{number(margin)})² = {number(bound)}"
+        marks.insert(
+            0, Line(*level(bound, 0, timeline.axis.high), width=1.5, dash="dash", opacity=0.6, label=label)
+        )
+        highest = max(highest, bound)
+    up = Axis("", 0.7, 2 * max(highest, 10), "log")
+    return Plot(_("Mistakes so far"), timeline.axis, up, marks, height, aside=aside)

@@ -1,0 +1,52 @@
+"""Putting runs on one clock. They align on epochs, whatever their frames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.run import Run
+from playground.language import _
+from playground.stage.scene import Axis, Clock
+from playground.wording import number
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    epochs: np.ndarray  # at each tick
+    clock: Clock
+
+    def at(self, run: Run) -> np.ndarray:
+        """The clock position of each of the run's frames."""
+        if np.array_equal(run.history.epoch, self.epochs):
+            return np.arange(len(self.epochs))
+        return np.interp(run.history.epoch, self.epochs, np.arange(len(self.epochs)))
+
+    @property
+    def axis(self) -> Axis:
+        """Stretched at the start, where most happens."""
+        end = float(self.epochs[-1]) or 1
+        return Axis(_("epoch (√ scale)"), 0, end, "root") if end > 15 else Axis(_("epoch"), 0, end)
+
+
+def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = None) -> Timeline:
+    """The ticks are the frames of the run that goes on longest."""
+    leader = max(runs, key=lambda run: (run.history.epoch[-1], len(run.history.epoch)))
+    epochs, updates = leader.history.epoch, leader.history.update
+    if leader.settings.optimizer == "exact":
+        labels = [_("Start"), _("Exact answer, in one step")]
+    elif len(runs) > 1:
+        labels = [_("Epoch {epoch}", epoch=number(epoch)) for epoch in epochs.tolist()]
+    else:
+        labels = [
+            _("Epoch {epoch} · update {update:,}", epoch=number(epoch), update=int(update))
+            for epoch, update in zip(epochs.tolist(), updates.tolist(), strict=True)
+        ]
+    ticks = max(len(epochs) - 1, 1)
+    seconds = ticks * seconds_a_tick if seconds_a_tick else min(6, 1.5 * ticks)
+    return Timeline(epochs, Clock(key, _("Training time"), labels, seconds))
+
+
+def leading(at: np.ndarray) -> np.ndarray:
+    """Positions for what belongs to the update into a frame: it shows while the picture moves there."""
+    return np.concatenate([at[:1], at[:-1] + 0.001])

@@ -1,0 +1,76 @@
+"""Weights as bars: one lane for each of a model's scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.run import Run
+from core.studies.sample import Sample
+from playground.language import _, said
+from playground.palette import CLASS_COLOURS
+from playground.stage.marks import Bars
+from playground.stage.scene import Axis, Plot, Text
+
+
+def reach_of(runs: Sequence[Run]) -> float:
+    """The largest weight that the axis has to hold. It lets a diverging run leave."""
+    settled = [run.history.scaled_weights for run in runs if run.status != "diverged"]
+    shown = settled or [run.history.scaled_weights[:4] for run in runs]
+    return max(float(np.abs(weights).max()) for weights in shown) or 1.0
+
+
+def score_names(sample: Sample, run: Run) -> list[str]:
+    names = [said(sample.dataset.class_names[int(pen)]) for pen in run.classes]
+    return (
+        [f"{names[first]}–{names[second]}" for first, second in run.pairs] if run.strategy == "ovo" else names
+    )
+
+
+def weights_plot(
+    sample: Sample,
+    run: Run,
+    at: np.ndarray | None,
+    colour: str,
+    reach: float,
+    optimum: Run | None = None,
+    is_rooted: bool = False,
+    **looks: Any,
+) -> Plot:
+    """`is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis."""
+    names = [said(name) for name in sample.features.names]
+    weights = run.history.scaled_weights
+    goal = optimum.history.scaled_weights[-1] if optimum else None
+    if run.strategy is None:
+        bars = [Bars(weights, names, colour, goal, at=at)]
+        up = Axis(
+            _("√ scale") if is_rooted else "", -1.1 * reach, 1.1 * reach, "root" if is_rooted else "linear"
+        )
+    else:
+        lanes = score_names(sample, run)
+        pens = [run.classes[second] for _first, second in run.pairs] if run.strategy == "ovo" else run.classes
+        bars = [
+            Bars(
+                weights[:, lane],
+                [f"{label} · {name}" for name in names],
+                CLASS_COLOURS[int(pen) % len(CLASS_COLOURS)],
+                None if goal is None else goal[lane],
+                base=-1 - lane,
+                scale=0.49 / reach,
+                at=at,
+            )
+            for lane, (label, pen) in enumerate(zip(lanes, pens, strict=True))
+        ]
+        up = Axis("", -0.5 - len(lanes), -0.5, ticks=[(-1 - lane, label) for lane, label in enumerate(lanes)])
+    across = Axis("", -0.7, len(names) - 0.3, ticks=list(enumerate(names)))
+    title = _("Standardised weights") if run.settings.standardize else _("Weights")
+    return Plot(x=across, y=up, marks=bars, **({"title": title, "aside": zero_count(run, at)} | looks))
+
+
+def zero_count(run: Run, at: np.ndarray | None) -> Text:
+    weights = run.history.scaled_weights.reshape(len(run.history.scaled_weights), -1)
+    zeros = (weights == 0).sum(axis=1).tolist()
+    return Text(
+        [_("○ {zeros} of {count} exactly zero", zeros=count, count=weights.shape[1]) for count in zeros],
+        at=at,
+    )

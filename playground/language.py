@@ -1,0 +1,53 @@
+"""The visitor's language. English is the source; the others are gettext catalogues in `locale`."""
+
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from babel.messages.pofile import read_po
+
+from core.messages import Message
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+LOCALE = Path(__file__).parent / "locale"
+
+_current = ContextVar("language", default="en")
+
+
+def language() -> str:
+    return _current.get()
+
+
+def use_language(code: str) -> None:
+    """Each run of a script has a thread, and so a language, of its own."""
+    _current.set(code)
+
+
+@cache
+def _translations(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    with (LOCALE / f"{code}.po").open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+
+
+def _(template: str, /, **values: object) -> str:
+    """Translate one of our own sentences or labels, and fill it in. Never pass users' text as the template."""
+    text = _translations(language()).get(template, template)
+    if not values:
+        return text
+    return text.format(**{name: said(v) if isinstance(v, str) else v for name, v in values.items()})
+
+
+def said(text: str) -> str:
+    """Translate a Message from `core`. Any other string, such as a user's column name, stays as it is."""
+    return _(text.template, **text.values) if isinstance(text, Message) else text
+
+
+def listed(items: list[str]) -> str:
+    return _(", ").join(items)
+
+
+def sentences(*parts: str) -> str:
+    """Chinese puts no space between sentences."""
+    return ("" if language() == "zh" else " ").join(part for part in parts if part)

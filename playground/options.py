@@ -1,0 +1,33 @@
+"""Choices about what a page shows. They travel in links beside the experiment, but change no fit."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Options = Mapping[str, Any]  # plain JSON values
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    name: str
+    default: T
+    accepts: Callable[[Any], bool]
+
+    def of(self, options: Options) -> T:
+        value = options.get(self.name, self.default)
+        return value if self.accepts(value) else self.default
+
+
+def one_of(name: str, choices: Collection[T], default: T | None = None) -> Option[T]:
+    """The default is the first choice, unless one is named."""
+    allowed = list(choices)
+    return Option(
+        name,
+        allowed[0] if default is None else default,
+        lambda value: any(value == choice and type(value) is type(choice) for choice in allowed),
+    )
+
+
+def within(name: str, default: T, low: float, high: float) -> Option[T]:
+    return Option(name, default, lambda value: type(value) is type(default) and low <= value <= high)

@@ -1,0 +1,64 @@
+"""/compare: the same points under two to four values of one setting."""
+
+import streamlit as st
+
+from playground import controls, examples
+from playground.language import _
+from playground.live import live
+from playground.pickers import part_picker
+from playground.settings import SETTINGS, strategy_of
+from playground.views import compare
+from playground.views.panels import MOST_PANELS, OPENING, OWN_BEST, VARY, values_of, values_option
+from playground.visit import current
+from playground.widgets import option_widget, widget
+
+
+def page() -> None:
+    visit = current()
+    experiment, options = visit.experiment, visit.work.options
+    sample, vary = visit.lab.sample(experiment), VARY.of(options)
+    values = values_of(experiment, options)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
+        option_widget(
+            "list",
+            VARY,
+            _("What varies"),
+            list(OPENING),
+            lambda name: _("Compare: {setting}", setting=_(SETTINGS[name].label)),
+            label_visibility="collapsed",
+            width=230,
+        )
+        widget(
+            "several",
+            "panels",
+            _("Panels"),
+            values,
+            SETTINGS[vary].choices_for(experiment),
+            lambda new: visit.choose(**{values_option(vary).name: new}),
+            SETTINGS[vary].show,
+            max_selections=MOST_PANELS,
+            placeholder=_("Pick two to four panels to compare."),
+            label_visibility="collapsed",
+        )
+        if len(sample.classes) > 2:
+            part_picker(sample, values if vary == "multiclass" else [strategy_of(experiment, sample)])
+        examples.examples_menu(examples.COMPARE)
+
+    # A control shows if it applies to any panel.
+    shown = (
+        experiment.but(prior="elastic_net" if "elastic_net" in values else "laplace")
+        if vary == "prior"
+        else experiment
+    )
+    has_strength = shown.settings.strength is not None and vary != "strength"
+    without = {vary, "scale", "strength"} if vary == "strength" or OWN_BEST.of(options) else {vary}
+    controls.sidebar(without=without, shown=shown)
+    if has_strength:
+        with st.sidebar:
+            about = _(
+                "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by cross-validation."
+            )
+            option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
+
+    live(compare.scene)

@@ -1,0 +1,7 @@
+"""/data"""
+
+from playground.visit import keep
+
+
+def page() -> None:
+    keep()

@@ -1,0 +1,7 @@
+"""/descent"""
+
+from playground.visit import keep
+
+
+def page() -> None:
+    keep()

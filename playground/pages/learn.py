@@ -1,0 +1,7 @@
+"""/learn"""
+
+from playground.visit import keep
+
+
+def page() -> None:
+    keep()

@@ -1,0 +1,58 @@
+"""/: one model, learning from points that the user draws."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from core.messages import InputError
+from playground import controls, examples
+from playground.figures import formulas
+from playground.language import _
+from playground.live import live
+from playground.options import one_of
+from playground.pickers import part_picker
+from playground.settings import strategy_of
+from playground.views import score, training
+from playground.visit import current
+from playground.widgets import option_widget
+
+VIEWS = {"training": training.scene, "updates": training.updates_scene, "score": score.scene}
+VIEW = one_of("view", VIEWS)
+
+
+def page() -> None:
+    visit = current()
+    experiment, sample = visit.experiment, visit.lab.sample(visit.experiment)
+    controls.sidebar()
+
+    strategy = strategy_of(experiment, sample)
+    names = {"training": _("Training")}
+    if experiment.unused().get("epochs") is None and strategy not in ("ovr", "ovo"):
+        names["updates"] = _("One update at a time")
+    if strategy is None:
+        names["score"] = _("The link") if experiment.task == "regression" else _("Score and threshold")
+    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
+        view = option_widget(
+            "segments", VIEW, _("View"), list(names), names.__getitem__, label_visibility="collapsed"
+        )
+        if experiment.model == "perceptron" and strategy is None and view != "score":
+            option_widget("switch", training.OTHER_LINES, _("Other starts and orders"))
+        part_picker(sample, [strategy])
+        st.space("stretch")
+        examples.examples_menu(examples.PLAYGROUND)
+
+    live(VIEWS[view], {"dial": lambda tick: visit.choose(threshold=tick + 1)}, below=show_formulas)
+
+
+def show_formulas() -> None:
+    visit = current()
+    with suppress(InputError):  # the stage has already said what is missing
+        study = visit.lab.study(visit.experiment)
+        left, right = st.columns(2, gap="medium")
+        if study.experiment.model != "perceptron":
+            left.markdown(f"**{_('What is minimised')}**")
+            left.latex(formulas.stacked(formulas.objective(study)))
+            left.caption(formulas.objective_note(study))
+        right.markdown(f"**{_('The update that ran')}**")
+        right.latex(formulas.stacked(formulas.update_rule(study)))
+        right.caption(formulas.update_note(study))

@@ -1,0 +1,7 @@
+"""/priors"""
+
+from playground.visit import keep
+
+
+def page() -> None:
+    keep()

@@ -1,0 +1,252 @@
+"""The settings that a user can change, as they are named, explained and offered on screen."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from core.data.sources import SOURCES
+from core.experiment import UPLOAD, Experiment
+from core.messages import N_
+from core.models import MODELS
+from core.multiclass import STRATEGIES
+from core.optimizers import OPTIMIZERS
+from core.priors import PRIORS
+from core.schedules import SCHEDULES
+from core.settings import unavailable
+from core.studies.sample import Sample
+from playground.language import _
+from playground.wording import number, percent
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str
+    kind: Literal["list", "slider", "segments", "switch"]
+    choices: Sequence[Any] | Callable[[Experiment], Sequence[Any]] = ()
+    show: Callable[[Any], str] = str
+    table: Mapping[str, Any] | None = None  # whose rows explain each choice
+
+    def choices_for(self, experiment: Experiment) -> list[Any]:
+        return list(self.choices(experiment) if callable(self.choices) else self.choices)
+
+
+def _decades(low: int, high: int, steps: tuple[int, ...] = (1, 2, 5)) -> list[float]:
+    return [float(f"{step}e{power}") for power in range(low, high) for step in steps] + [10.0**high]
+
+
+def _or(word: str, show: Callable[[Any], str]) -> Callable[[Any], str]:
+    return lambda value: _(word) if value is None else show(value)
+
+
+def _label_in(table: Mapping[str, Any]) -> Callable[[str], str]:
+    return lambda name: _(table[name].label)
+
+
+def _allowed(field: str, names: Sequence[str], experiment: Experiment) -> list[str]:
+    refused = unavailable(experiment.settings, field)
+    return [name for name in names if name not in refused]
+
+
+# Plain gradient descent goes by three names, which follow the batch size.
+DESCENTS = {
+    "batch": N_("Batch gradient descent"),
+    "stochastic": N_("Stochastic gradient descent"),
+    "minibatch": N_("Mini-batch gradient descent"),
+}
+TASKS = {"classification": N_("Classify"), "regression": N_("Regress")}
+HOLDS = {"strength": N_("Strength"), "scale": N_("Prior's scale")}
+
+
+def _methods(experiment: Experiment) -> list[str]:
+    others = [name for name in OPTIMIZERS if name not in ("gd", "exact")]
+    return [*DESCENTS, *_allowed("optimizer", [*others, "exact"], experiment)]
+
+
+def _sources(experiment: Experiment) -> list[str]:
+    own = [UPLOAD] if experiment.upload and experiment.upload.choices.task == experiment.task else []
+    return own + [name for name, source in SOURCES.items() if source.task == experiment.task]
+
+
+SETTINGS = {
+    "task": Setting(
+        N_("Task"), N_("Predict a class, or a number."), "segments", list(TASKS), lambda task: _(TASKS[task])
+    ),
+    "source": Setting(
+        N_("Data"),
+        N_("The points to start from. You can draw on any of them, and each keeps its own drawing."),
+        "list",
+        _sources,
+        lambda name: _("Your table") if name == UPLOAD else _(SOURCES[name].label),
+    ),
+    "model": Setting(
+        N_("Model"),
+        N_("What is predicted from the score, and what a wrong prediction costs."),
+        "list",
+        lambda e: [name for name, model in MODELS.items() if model.task == e.task],
+        _label_in(MODELS),
+        MODELS,
+    ),
+    "multiclass": Setting(
+        N_("Multiclass strategy"),
+        N_("How more than two classes are told apart."),
+        "list",
+        lambda e: _allowed("multiclass", list(STRATEGIES), e),
+        _label_in(STRATEGIES),
+        STRATEGIES,
+    ),
+    "method": Setting(
+        N_("Optimizer"),
+        N_("The rule that moves the weights."),
+        "list",
+        _methods,
+        lambda name: _(DESCENTS.get(name) or OPTIMIZERS[name].label),
+        OPTIMIZERS | dict.fromkeys(DESCENTS, OPTIMIZERS["gd"]),
+    ),
+    "batch_size": Setting(
+        N_("Batch size"),
+        N_("How many training rows each update looks at. Fewer rows give more, and noisier, updates."),
+        "slider",
+        [2**power for power in range(11)] + [None],
+        _or(N_("all rows"), str),
+    ),
+    "prior": Setting(
+        N_("Prior"),
+        N_("What the weights are expected to be before any data. It acts as a penalty on large ones."),
+        "list",
+        list(PRIORS),
+        _label_in(PRIORS),
+        PRIORS,
+    ),
+    "strength": Setting(
+        N_("Strength λ"),
+        N_("How much the penalty counts against the loss."),
+        "slider",
+        _decades(-5, 2),
+        number,
+    ),
+    "scale": Setting(
+        N_("Prior's scale"),
+        N_(
+            "How large a weight the prior finds ordinary. With the scale held, more points weaken the penalty."
+        ),
+        "slider",
+        _decades(-3, 2),
+        number,
+    ),
+    "hold": Setting(
+        N_("Set the prior by"),
+        N_(
+            "Hold the penalty's strength, or hold the prior's scale and let the strength follow the number of rows."
+        ),
+        "segments",
+        list(HOLDS),
+        lambda name: _(HOLDS[name]),
+    ),
+    "l1_ratio": Setting(
+        N_("L1 share ρ"),
+        N_("How much of the elastic net's penalty is L1. The rest is L2."),
+        "slider",
+        [tenths / 10 for tenths in range(1, 10)],
+        number,
+    ),
+    "degree": Setting(
+        N_("Polynomial degree"),
+        N_("Adds powers and products of the inputs as features. Degree 1 is a straight line."),
+        "slider",
+        range(1, 11),
+    ),
+    "noise_columns": Setting(
+        N_("Noise features"),
+        N_("Adds features that are pure noise, for L1 to discard. The plane shows them at their mean, zero."),
+        "slider",
+        (0, 1, 2, 3, 5, 10, 15, 20),
+    ),
+    "size": Setting(
+        N_("Points"),
+        N_("How many points are generated, for training and test together."),
+        "slider",
+        (10, 20, 30, 50, 100, 150, 200, 300, 500, 1000, 2000),
+    ),
+    "noise": Setting(
+        N_("Noise"), N_("How far the points stray."), "slider", [steps / 20 for steps in range(21)], number
+    ),
+    "classes": Setting(N_("Classes"), N_("How many classes are generated."), "slider", range(2, 7)),
+    "test_share": Setting(
+        N_("Test share"),
+        N_("The share of the data set that is kept out of training, to test the model on."),
+        "slider",
+        [tenths / 10 for tenths in range(9)],
+        percent,
+    ),
+    "data_seed": Setting(
+        N_("Data seed"), N_("Another seed gives other points and another split."), "slider", range(21)
+    ),
+    "learning_rate": Setting(
+        N_("Learning rate η"),
+        N_("The size of a step. The automatic rate is chosen from the data, so that the run converges."),
+        "slider",
+        [None, *_decades(-4, 1)],
+        _or(N_("automatic"), number),
+    ),
+    "schedule": Setting(
+        N_("Schedule"),
+        N_(
+            "How the rate changes during the run. A rate that you set is constant unless you choose otherwise."
+        ),
+        "list",
+        [None, *SCHEDULES],
+        _or(N_("automatic"), _label_in(SCHEDULES)),
+        SCHEDULES,
+    ),
+    "epochs": Setting(
+        N_("Epochs"),
+        N_("How many times the run passes over the training rows."),
+        "slider",
+        (1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000),
+    ),
+    "seed": Setting(
+        N_("Training seed"), N_("Another seed gives another order of the rows."), "slider", range(21)
+    ),
+    "shuffle": Setting(N_("Shuffle the rows"), N_("Take the rows in a new order in each epoch."), "switch"),
+    "standardize": Setting(
+        N_("Standardise features"),
+        N_("Give each feature mean 0 and spread 1 on the training rows. The penalty then treats all alike."),
+        "switch",
+    ),
+    "fit_intercept": Setting(N_("Intercept"), N_("Fit the constant b. It is never penalised."), "switch"),
+}
+
+
+def value_of(experiment: Experiment, name: str) -> Any:
+    """What the control `name` shows: the choice in force, where the one that is stored cannot be used."""
+    if name == "method":
+        if experiment.model == "perceptron":
+            return "stochastic"
+        optimizer = experiment.settings.optimizer or "exact"
+        by_batch = {None: "batch", 1: "stochastic"}.get(experiment.batch_size, "minibatch")
+        return by_batch if optimizer == "gd" else optimizer
+    if experiment.model == "perceptron" and name in ("batch_size", "prior"):
+        return 1 if name == "batch_size" else "flat"
+    if name == "multiclass":
+        return experiment.settings.multiclass or SETTINGS[name].choices_for(experiment)[0]
+    return getattr(experiment, name)
+
+
+def changes_for(experiment: Experiment, name: str, value: Any) -> dict[str, Any]:
+    """The fields of the experiment that change when the control `name` is set."""
+    if name == "task":
+        return {"source": "wave" if value == "regression" else "moons"}
+    if name == "method" and value in DESCENTS:
+        some = 16 if experiment.batch_size in (None, 1) else experiment.batch_size
+        return {"optimizer": "gd", "batch_size": {"batch": None, "stochastic": 1, "minibatch": some}[value]}
+    if name == "method":
+        return {"optimizer": value}
+    if name in HOLDS:
+        return {name: value, "hold": name}
+    return {name: value}
+
+
+def strategy_of(experiment: Experiment, sample: Sample) -> str | None:
+    """The multiclass strategy in force; None for two classes and for regression."""
+    return str(value_of(experiment, "multiclass")) if len(sample.classes) > 2 else None

@@ -1,0 +1,5 @@
+"""Sharing, saving and exporting."""
+
+
+def share_button() -> None:
+    pass

@@ -1,0 +1,150 @@
+// The one clock that every plot follows, and the bar that drives it.
+/** @import { Clock as Settings, Payload } from "./scene.js" */
+import { button, icon, make, name, write } from "./dom.js";
+import { clamp } from "./frames.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4];
+
+export class Clock {
+  /**
+   * @param {() => void} onChange
+   * @param {(tick: number) => void} onDial called when a dial comes to rest
+   */
+  constructor(onChange, onDial) {
+    this.onChange = onChange;
+    this.onDial = onDial;
+    /** @type {Settings | null} */
+    this.settings = null;
+    /** @type {Payload["words"]} */
+    this.words = {};
+    this.time = 0;
+    this.playing = false;
+    this.lastMoment = 0;
+    /** @type {number | null} where the dial was left, until Python agrees */
+    this.reported = null;
+
+    this.playButton = button([], () => this.toggle());
+    this.playButton.classList.add("lp-play");
+    this.back = button([icon("back")], () => this.step(-1));
+    this.forward = button([icon("forward")], () => this.step(1));
+    this.scrubber = Object.assign(make("input", "lp-scrubber"), { type: "range", min: "0", step: "1" });
+    this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
+    this.scrubber.onchange = () => this.rest();
+    this.label = make("span", "lp-time");
+    this.speed = make(
+      "select",
+      "lp-speed",
+      SPEEDS.map((speed) => new Option(`${speed}×`, String(speed), false, speed === 1)),
+    );
+    this.element = make("div", "lp-playback", [
+      this.playButton,
+      this.back,
+      this.forward,
+      this.scrubber,
+      this.label,
+      this.speed,
+    ]);
+  }
+
+  get end() {
+    return Math.max((this.settings?.labels.length ?? 1) - 1, 0);
+  }
+
+  get isDial() {
+    return typeof this.settings?.position === "number";
+  }
+
+  /** @param {Payload} payload */
+  set({ scene: { clock }, words }) {
+    const [before, share] = [this.settings, this.end ? this.time / this.end : 1];
+    this.settings = clock;
+    this.words = words;
+    this.element.hidden = !clock;
+    if (!clock) return this.setPlaying(false);
+
+    const isNew = clock.key !== before?.key;
+    if (clock.position !== null) {
+      // A dial follows Python when Python moved it, and otherwise stays under the hand.
+      const isEcho = clock.position === this.reported || clock.position === before?.position;
+      this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
+      this.playing &&= !isNew;
+    } else if (isNew) {
+      this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.time = this.playing ? 0 : this.end;
+    } else {
+      this.time = this.playing ? share * this.end : Math.round(share * this.end);
+    }
+    this.scrubber.max = String(this.end);
+    name(this.scrubber, clock.name);
+    name(this.back, words.back);
+    name(this.forward, words.forward);
+    name(this.speed, words.speed);
+    this.setPlaying(this.playing);
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    this.playing = playing;
+    this.lastMoment = performance.now();
+    const word = playing ? "pause" : "play";
+    if (this.playButton.title !== this.words[word]) {
+      name(this.playButton, this.words[word]);
+      this.playButton.replaceChildren(icon(word));
+    }
+    this.onChange();
+  }
+
+  toggle() {
+    if (this.playing) return this.step(0);
+    if (this.time >= this.end) this.time = 0;
+    this.setPlaying(true);
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.time = clamp(time, 0, this.end);
+    this.setPlaying(false);
+  }
+
+  /**
+   * A paused picture is always a real frame, never a blend of two.
+   * @param {number} ticks
+   */
+  step(ticks) {
+    this.seek(Math.floor(this.time) + ticks);
+    this.rest();
+  }
+
+  rest() {
+    if (!this.isDial) return;
+    this.reported = this.time;
+    this.onDial(this.time);
+  }
+
+  /** While the user draws, the finished fit follows the pen. */
+  finish() {
+    if (!this.isDial && this.time !== this.end) this.seek(this.end);
+  }
+
+  replay() {
+    if (this.isDial || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    this.time = 0;
+    this.setPlaying(true);
+  }
+
+  /** Move on by the wall time that has passed, and show where the clock stands. */
+  advance() {
+    if (!this.settings) return;
+    const moment = performance.now();
+    if (this.playing) {
+      const seconds = (Number(this.speed.value) * (moment - this.lastMoment)) / 1000;
+      this.time += (seconds / this.settings.seconds) * this.end;
+      if (this.time >= this.end) this.step(1);
+    }
+    this.lastMoment = moment;
+    const label = this.settings.labels[Math.floor(this.time)];
+    this.scrubber.valueAsNumber = Math.floor(this.time);
+    if (label !== this.label.textContent) this.scrubber.setAttribute("aria-valuetext", label);
+    write(this.label, label);
+  }
+}

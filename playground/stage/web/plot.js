@@ -1,0 +1,191 @@
+// One plot: a heading, and three stacked canvases so that only what moves is drawn again.
+/** @import * as scene from "./scene.js" */
+/** @import { Stage } from "./stage.js" */
+import { drawAxes, layOut, scaleOf } from "./axes.js";
+import { make, write } from "./dom.js";
+import { textAt } from "./frames.js";
+import { describe, draw, drawPoints, moves } from "./marks.js";
+import { contextOf, resolve, swatch } from "./paint.js";
+import { Pointer } from "./pointer.js";
+
+/**
+ * @param {scene.Mark} mark
+ * @param {scene.Theme} theme
+ */
+function legendEntry(mark, theme) {
+  if (!("label" in mark && mark.label)) return [];
+  if (mark.kind === "Dots") return [make("span", "lp-entry", [swatch({ ...mark, size: 4 }, theme), mark.label])];
+  const isArea = !("dash" in mark) || mark.width === 0;
+  const key = make("i", `lp-key lp-key-${isArea ? "area" : mark.dash}`);
+  key.style.color = resolve(mark.colour, theme);
+  if ("dash" in mark) key.style.opacity = String(isArea ? 0.4 : Math.max(mark.opacity, 0.5));
+  return [make("span", "lp-entry", [key, mark.label])];
+}
+
+export class PlotPart {
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.title = make("span", "lp-title");
+    this.aside = make("span", "lp-aside");
+    this.legend = make("span", "lp-legend");
+    this.canvases = [make("canvas"), make("canvas", "lp-live"), make("canvas")];
+    this.area = make("div", "lp-area");
+    this.box = make("div", "lp-box", [...this.canvases, this.area]);
+    this.element = make("div", "lp-plot", [make("div", "lp-heading", [this.title, this.aside, this.legend]), this.box]);
+    this.pointer = new Pointer(this);
+    /** @type {scene.Plot | null} */
+    this.plot = null;
+    /** @type {scene.View | null} */
+    this.view = null;
+    /** @type {ReturnType<typeof layOut> | null} */
+    this.layout = null;
+    /** @type {scene.Mark[][]} what is under the moving marks, those marks, and what is over them */
+    this.layers = [];
+    this.size = [0, 0];
+    this.stale = true;
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      this.size = [contentRect.width, contentRect.height];
+      this.stale = true;
+      this.show(stage.clock.time);
+    });
+    this.observer.observe(this.box);
+  }
+
+  dispose() {
+    this.observer.disconnect();
+  }
+
+  /** @param {scene.Plot} plot */
+  set(plot) {
+    const { theme, payload } = this.stage;
+    this.plot = plot;
+    this.stale = true;
+    const moving = plot.marks.map(moves);
+    const first = moving.includes(true) ? moving.indexOf(true) : 0;
+    const end = moving.lastIndexOf(true) + 1;
+    this.layers = [plot.marks.slice(0, first), plot.marks.slice(first, end), plot.marks.slice(end)];
+
+    write(this.title, plot.title);
+    this.title.title = plot.title;
+    this.title.classList.toggle("lp-dotted", plot.colour !== "");
+    this.title.style.setProperty("--lp-dot", resolve(plot.colour, theme));
+    this.legend.replaceChildren(...(plot.legend ? plot.marks.flatMap((mark) => legendEntry(mark, theme)) : []));
+    this.element.classList.toggle("lp-square", plot.square);
+    this.element.style.setProperty("--lp-height", String(plot.height));
+
+    const { area } = this;
+    const help = plot.action && payload.words[`${plot.action}Help`];
+    area.setAttribute("role", plot.action ? "application" : "img");
+    area.setAttribute("aria-label", [plot.title, plot.x.title, plot.y.title, help].filter(Boolean).join(". "));
+    area.dataset.action = plot.action;
+    if (plot.action) {
+      area.dataset.testid = "plane";
+      area.tabIndex = 0;
+    } else {
+      delete area.dataset.testid;
+      area.removeAttribute("tabindex");
+    }
+  }
+
+  /**
+   * Clear a canvas, and put its origin at the top left of the data area.
+   * @param {number} layer
+   */
+  begin(layer) {
+    const { left = 0, top = 0 } = this.layout ?? {};
+    const ratio = devicePixelRatio;
+    const canvas = this.canvases[layer];
+    const [width, height] = this.size.map((size) => Math.round(size * ratio));
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+      Object.assign(canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });
+    }
+    const context = contextOf(canvas);
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+    context.setTransform(ratio, 0, 0, ratio, Math.round(left * ratio), Math.round(top * ratio));
+    return context;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {scene.View} view
+   * @param {() => void} paint
+   */
+  inside(context, { width, height }, paint) {
+    context.save();
+    context.beginPath();
+    context.rect(0, 0, width, height);
+    context.clip();
+    paint();
+    context.restore();
+  }
+
+  /**
+   * @param {number} layer
+   * @param {scene.View} view
+   */
+  paint(layer, view) {
+    const marks = this.layers[layer];
+    this.canvases[layer].hidden = layer > 0 && marks.length === 0;
+    if (this.canvases[layer].hidden || !this.plot || !this.layout) return;
+    const context = this.begin(layer);
+    if (layer === 0) drawAxes(context, this.plot, this.layout, view);
+    this.inside(context, view, () => {
+      for (const mark of marks) draw(context, mark, view);
+    });
+  }
+
+  /**
+   * @param {scene.Plot} plot
+   * @returns {scene.View}
+   */
+  measure(plot) {
+    const { theme, payload } = this.stage;
+    this.layout = layOut(plot, this.size[0], this.size[1], theme);
+    const { left, top, width, height } = this.layout;
+    Object.assign(this.area.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    const [x, y] = [scaleOf(plot.x, 0, width), scaleOf(plot.y, height, 0)];
+    return { x, y, width, height, theme, payload, time: NaN, points: [] };
+  }
+
+  /** @param {number} time */
+  show(time) {
+    const { plot, stale } = this;
+    if (!plot || this.size[0] < 60) return;
+    write(this.aside, plot.aside ? textAt(plot.aside.text, plot.aside.at, time) : "");
+    const before = stale || !this.view ? this.measure(plot) : this.view;
+    const hasSheet = plot.marks.some((mark) => mark.kind === "SheetPoints");
+    const view = { ...before, time, points: hasSheet ? this.stage.editor.points : before.points };
+    this.view = view;
+    this.stale = false;
+    const edited = view.points !== before.points;
+    if (stale) this.paint(0, view);
+    if (stale || time !== before.time || (edited && this.layers[1].some((mark) => mark.kind === "Residuals")))
+      this.paint(1, view);
+    if (stale || (edited && !this.stampAdded(before.points, view))) this.paint(2, view);
+    if (stale || time !== before.time) this.pointer.explain();
+  }
+
+  /**
+   * While the pen only adds, the points already there need not be drawn again.
+   * @param {scene.Point[]} drawn
+   * @param {scene.View} view
+   */
+  stampAdded(drawn, view) {
+    if (!drawn.every((point, i) => point === view.points[i])) return false;
+    const context = contextOf(this.canvases[2]);
+    this.inside(context, view, () => drawPoints(context, view.points.slice(drawn.length), view));
+    return true;
+  }
+
+  /**
+   * @param {number} left
+   * @param {number} top
+   */
+  describe(left, top) {
+    const { plot, view } = this;
+    return plot && view ? plot.marks.flatMap((mark) => describe(mark, view, left, top)) : [];
+  }
+}

@@ -1,0 +1,199 @@
+// What Python sends: the dataclasses of marks.py and scene.py, field for field.
+
+export interface Tensor {
+  data: Float32Array | Float64Array | Uint8Array;
+  shape: number[];
+}
+type Timed = { at: Tensor | null };
+export type Stroke = { colour: string; width: number; dash: "solid" | "dash" | "dot"; opacity: number };
+type Places = { x: Tensor; y: Tensor };
+
+export interface Line extends Timed, Stroke, Places {
+  kind: "Line";
+  label: string;
+  trail: boolean;
+  fill: number;
+  arrow: boolean;
+  snap: boolean;
+  readings: string[];
+  reads_as: string;
+}
+export interface Dots extends Timed, Places {
+  kind: "Dots";
+  colour: string;
+  shape: string;
+  size: number;
+  hollow: boolean;
+  opacity: number;
+  label: string;
+  snap: boolean;
+  text: string[];
+}
+export interface Points extends Places {
+  kind: "Points";
+  pen: Tensor;
+  is_test: Tensor;
+  shade: Tensor | null;
+}
+export interface Residuals extends Timed, Places {
+  kind: "Residuals";
+  colour: string;
+}
+export interface Bars extends Timed {
+  kind: "Bars";
+  values: Tensor;
+  names: string[];
+  colour: string;
+  target: Tensor | null;
+  base: number;
+  scale: number;
+  label: string;
+}
+export interface Map extends Timed {
+  kind: "Map";
+  values: Tensor;
+  colour: string;
+  opacity: number;
+  levels: number[];
+  label: string;
+}
+export interface Link {
+  low: number;
+  high: number;
+  values: Tensor;
+}
+export interface Field extends Timed, Stroke {
+  kind: "Field";
+  across: Tensor;
+  up: Tensor;
+  terms: Tensor;
+  weights: Tensor;
+  rule: "sign" | "largest" | "votes" | "each" | "value";
+  pens: number[];
+  names: string[];
+  link: Link | null;
+  cut: Tensor | null;
+  pairs: number[][];
+  span: [number, number];
+  hatched: boolean;
+  filled: boolean;
+  label: string;
+}
+export type Mark = Line | Dots | Points | { kind: "SheetPoints" } | Residuals | Bars | Map | Field;
+
+export interface Axis {
+  title: string;
+  low: number;
+  high: number;
+  scale: "linear" | "log" | "root";
+  ticks: [number, string][] | null;
+}
+export interface Text extends Timed {
+  kind: "Text";
+  text: string | string[];
+  style: string;
+}
+export interface Plot {
+  kind: "Plot";
+  title: string;
+  x: Axis;
+  y: Axis;
+  marks: Mark[];
+  height: number;
+  square: boolean;
+  colour: string;
+  aside: Text | null;
+  action: "" | "draw" | "pick";
+  legend: boolean;
+}
+export interface Figure {
+  kind: "Figure";
+  name: string;
+  value: Text;
+}
+export interface Table extends Timed {
+  kind: "Table";
+  header: string[];
+  rows: (string | string[])[][];
+  title: string;
+  colours: string[];
+}
+export interface Group {
+  kind: "Row" | "Column";
+  children: Node[];
+  shares?: number[];
+  narrowest?: number;
+}
+export type Node = Plot | Text | Figure | Table | Group;
+
+export interface Clock {
+  key: string;
+  name: string;
+  labels: string[];
+  seconds: number;
+  position: number | null;
+}
+export interface Drawing {
+  added: number[][];
+  erased: number[];
+  cleared: boolean;
+}
+export interface Sheet {
+  key: string;
+  window: [number, number, number, number];
+  base: Points;
+  rows: Tensor;
+  drawing: Drawing;
+  class_names: string[];
+  classes: number;
+  fitted_points: number;
+}
+export interface Payload {
+  scene: { body: Node; summary: string; clock: Clock | null; sheet: Sheet | null; waiting: boolean };
+  revision: string;
+  language: string;
+  words: Record<string, string>;
+  pens: { colour: string; shape: string }[];
+  shades: [string, string];
+  grid: number;
+  mostPoints: number;
+}
+
+// What the modules pass to each other.
+
+export interface Point {
+  x: number;
+  y: number;
+  pen: number;
+  isTest: boolean;
+  shade?: number;
+}
+export interface Theme {
+  ink: string;
+  muted: string;
+  paper: string;
+  font: string;
+}
+export interface Scale {
+  (value: number): number;
+  invert(pixel: number): number;
+}
+/** Where and when a mark is drawn. Pixels are counted from the top left of the data area. */
+export interface View {
+  x: Scale;
+  y: Scale;
+  width: number;
+  height: number;
+  time: number;
+  theme: Theme;
+  payload: Payload;
+  points: Point[];
+}
+export type Send = (event: "drawing" | "pick" | "dial", value: unknown) => void;
+/** A part of the page that shows one node of the scene. */
+export interface Part {
+  element: HTMLElement;
+  set(node: Node): void;
+  show(time: number): void;
+  dispose?(): void;
+}

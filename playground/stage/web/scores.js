@@ -1,0 +1,133 @@
+// The browser's only model arithmetic: a basis times weights, and the class that the scores choose.
+/** @import { Field, Link } from "./scene.js" */
+import { between, clamp, now } from "./frames.js";
+
+/** @type {WeakMap<Field, Float32Array[]>} */
+const buffers = new WeakMap();
+
+/**
+ * Each score over the grid, row by row from the bottom.
+ * @param {Field} field
+ * @param {number} time
+ */
+export function scoreGrids(field, time) {
+  const [columns, powers] = field.across.shape;
+  const [rows, upPowers] = field.up.shape;
+  const [, count, size] = field.weights.shape;
+  const [across, up, terms] = [field.across.data, field.up.data, field.terms.data];
+  const weights = now(field.weights, 2, field, time);
+  const cut = field.cut ? now(field.cut, 0, { at: null }, time)[0] : 0;
+  const grids = buffers.get(field) ?? Array.from({ length: count }, () => new Float32Array(rows * columns));
+  buffers.set(field, grids);
+  const along = new Float64Array(powers);
+  grids.forEach((grid, score) => {
+    for (let row = 0; row < rows; row++) {
+      // Along one row of the grid, the score is a polynomial in the other input alone.
+      along.fill(0);
+      for (let t = 0; t < size; t++)
+        along[terms[2 * t]] += weights[score * size + t] * up[row * upPowers + terms[2 * t + 1]];
+      for (let column = 0, at = 0; column < columns; column++) {
+        let sum = 0;
+        for (let power = 0; power < powers; power++) sum += along[power] * across[at++];
+        grid[row * columns + column] = sum;
+      }
+    }
+  });
+  return { grids, columns, rows, cut };
+}
+
+/**
+ * @param {Link} link
+ * @param {number} score
+ */
+export function lookUp({ low, high, values: { data } }, score) {
+  const index = ((score - low) / (high - low)) * (data.length - 1);
+  const below = clamp(Math.floor(index), 0, data.length - 2);
+  return data[below] + (index - below) * (data[below + 1] - data[below]);
+}
+
+/** Turns the scores of one place into a class. It is reused, since it runs for every grid point. */
+export class Judge {
+  /** @param {Field} field */
+  constructor(field) {
+    this.field = field;
+    this.scores = new Float64Array(field.weights.shape[1]);
+    this.votes = new Float64Array(field.pens.length);
+    this.confidence = new Float64Array(field.pens.length);
+    this.first = Int32Array.from(field.pairs, (pair) => pair[0]);
+    this.second = Int32Array.from(field.pairs, (pair) => pair[1]);
+    this.ambiguous = false;
+  }
+
+  /**
+   * Take the scores at `share` of the way from one grid point to another.
+   * @param {Float32Array[]} grids
+   * @param {number} from
+   */
+  read(grids, from, to = from, share = 0) {
+    for (let i = 0; i < grids.length; i++) this.scores[i] = grids[i][from] + share * (grids[i][to] - grids[i][from]);
+    return this;
+  }
+
+  winner() {
+    return this.field.rule === "votes" ? this.byVotes() : this.byScore();
+  }
+
+  byScore() {
+    const { scores } = this;
+    let best = 0;
+    let claims = 0;
+    for (let i = 0; i < scores.length; i++) {
+      if (scores[i] > scores[best]) best = i;
+      if (scores[i] > 0) claims++;
+    }
+    this.ambiguous = claims !== 1;
+    return best;
+  }
+
+  byVotes() {
+    const { scores, votes, confidence, first, second } = this;
+    for (let c = 0; c < votes.length; c++) votes[c] = confidence[c] = 0;
+    for (let i = 0; i < scores.length; i++) {
+      votes[scores[i] > 0 ? second[i] : first[i]]++;
+      confidence[second[i]] += scores[i];
+      confidence[first[i]] -= scores[i];
+    }
+    let best = 0;
+    this.ambiguous = false;
+    for (let c = 1; c < votes.length; c++) {
+      if (votes[c] < votes[best]) continue;
+      this.ambiguous = votes[c] === votes[best];
+      if (!this.ambiguous || confidence[c] > confidence[best]) best = c;
+    }
+    return best;
+  }
+
+  /**
+   * The probability of a class among several.
+   * @param {Link} link
+   * @param {number} chosen
+   */
+  probability(link, chosen) {
+    const own = lookUp(link, this.scores[chosen]);
+    let total = 0;
+    for (let i = 0; i < this.scores.length; i++) {
+      const gap = lookUp(link, this.scores[i]) - own;
+      if (gap > -9) total += i === chosen ? 1 : Math.exp(gap);
+    }
+    return 1 / total;
+  }
+}
+
+/**
+ * A grid's value between its points.
+ * @param {Float32Array} grid
+ * @param {number} columns
+ * @param {number} across 0 to 1
+ * @param {number} up 0 to 1
+ */
+export function sample(grid, columns, across, up) {
+  const row = up * (grid.length / columns - 1);
+  const inRow = (/** @type {number} */ r) => between(grid, r * columns + across * (columns - 1));
+  return between([inRow(Math.floor(row)), inRow(Math.ceil(row))], row % 1);
+}

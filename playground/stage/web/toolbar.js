@@ -1,0 +1,116 @@
+// The pens and tools above the plane.
+/** @import { Editor } from "./editor.js" */
+/** @import { Payload, Theme } from "./scene.js" */
+import { button, icon, make, name, write } from "./dom.js";
+import { UNTOUCHED } from "./editor.js";
+import { swatch } from "./paint.js";
+
+const TOOLS = /** @type {const} */ (["point", "spray", "erase"]);
+
+export class Toolbar {
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    /** @type {(typeof TOOLS)[number]} */
+    this.tool = "point";
+    this.pen = 0;
+    this.isTest = false;
+    this.element = make("div", "lp-bar lp-toolbar");
+    this.element.setAttribute("role", "group");
+    this.built = "";
+    /** @type {(() => void)[]} */
+    this.refreshers = [];
+    /** @type {HTMLButtonElement[]} */
+    this.pens = [];
+  }
+
+  /**
+   * @param {Payload} payload
+   * @param {Theme} theme
+   */
+  set({ scene: { sheet }, words, pens }, theme) {
+    if (!sheet) return;
+    // One pen more than there are classes, to start a new class with.
+    const classes = sheet.class_names.slice(0, sheet.classes + 1);
+    if (this.pen >= classes.length) this.pen = 0;
+    const signature = JSON.stringify([classes, sheet.classes, words, theme]);
+    if (signature === this.built) return this.refresh();
+    this.built = signature;
+    this.refreshers = [];
+    const { editor } = this;
+    const marker = (/** @type {number} */ pen, hollow = false) => swatch({ ...pens[pen], size: 5, hollow }, theme);
+    const caption = (/** @type {string} */ text) => make("span", "lp-caption-on-wide", [text]);
+
+    this.pens = classes.map((className, pen) => {
+      const isNew = pen >= sheet.classes;
+      const choose = () => Object.assign(this, { pen, tool: this.tool === "erase" ? "point" : this.tool });
+      const element = this.control([marker(pen), make("span", "lp-name", [isNew ? "+" : className])], choose, {
+        pressed: () => this.pen === pen,
+      });
+      name(
+        element,
+        words[isNew ? "newClass" : "class"].replace("{name}", () => className),
+      );
+      return element;
+    });
+    const tools = TOOLS.map((tool) => {
+      const element = this.control([icon(tool), caption(words[tool])], () => (this.tool = tool), {
+        pressed: () => this.tool === tool,
+      });
+      name(element, words[tool], words[`${tool}Help`]);
+      return element;
+    });
+    const test = this.control(
+      [swatch({ shape: "circle", colour: "ink", size: 4.5, hollow: true }, theme), words.test],
+      () => (this.isTest = !this.isTest),
+      { pressed: () => this.isTest },
+    );
+    const undo = this.control([icon("undo")], () => editor.undo(), { enabled: () => editor.past.length > 0 });
+    const redo = this.control([icon("redo")], () => editor.redo(), { enabled: () => editor.future.length > 0 });
+    const clear = this.control([words.clear], () => editor.replace({ ...UNTOUCHED, cleared: true }), {
+      enabled: () => editor.points.length > 0,
+    });
+    const reset = this.control([words.reset], () => editor.replace(UNTOUCHED), { enabled: () => !editor.isUntouched });
+    for (const [key, element] of Object.entries({ test, undo, redo, clear, reset }))
+      name(element, words[key], words[`${key}Help`]);
+
+    const key = (/** @type {boolean} */ hollow) =>
+      make("span", "lp-entry", [
+        swatch({ shape: "circle", colour: "muted", size: 4, hollow }, theme),
+        words[hollow ? "testing" : "training"],
+      ]);
+    const full = make("span", "lp-full");
+    full.setAttribute("role", "status");
+    this.refreshers.push(() => write(full, editor.isFull ? words.full : ""));
+
+    const groups = [this.pens, tools, [test], [undo, redo, clear, reset]].filter((group) => group.length);
+    this.element.setAttribute("aria-label", words.tools);
+    this.element.replaceChildren(
+      ...groups.map((group) => make("span", "lp-group", group)),
+      full,
+      make("span", "lp-legend", [key(false), key(true)]),
+    );
+    this.refresh();
+  }
+
+  /**
+   * @param {(Node | string)[]} children
+   * @param {() => unknown} act
+   * @param {{ pressed?: () => boolean, enabled?: () => boolean }} state
+   */
+  control(children, act, { pressed, enabled }) {
+    const element = button(children, () => {
+      act();
+      this.refresh();
+    });
+    this.refreshers.push(() => {
+      if (pressed) element.setAttribute("aria-pressed", String(pressed()));
+      if (enabled) element.disabled = !enabled();
+    });
+    return element;
+  }
+
+  refresh() {
+    for (const refresh of this.refreshers) refresh();
+  }
+}

@@ -1,0 +1,137 @@
+"""Two to four runs side by side, on the same points, clock and axes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.experiment import Experiment
+from core.studies.study import Study
+from playground.figures.curves import axis_for, trail
+from playground.figures.plane import caption, sheet_of
+from playground.figures.timeline import Timeline, timeline_of
+from playground.figures.weights import reach_of, weights_plot
+from playground.lab import Lab
+from playground.language import _, said, sentences
+from playground.options import Options
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text
+from playground.views.panels import OWN_BEST, VARY, Panel, panels_of
+from playground.views.training import model_plane, strategy_note
+from playground.views.verdict import verdict
+from playground.views.waiting import or_points
+from playground.wording import number, percent, status_word
+
+
+@or_points
+def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    panels, vary = panels_of(lab, experiment, options), VARY.of(options)
+    studies = [lab.study(panel.experiment) for panel in panels]
+    timeline = timeline_of([study.run for study in studies], "compare")
+    sentence = verdict(vary, panels, studies)
+    sample = lab.sample(experiment)
+    body: list[Node] = [
+        _side_by_side(panels, studies, timeline, options),
+        Text(sentence, "lead"),
+        Row(_curves(panels, studies, timeline, same_loss=vary not in ("model", "multiclass")), narrowest=220),
+        Text(_warnings(panels, studies), "warning"),
+        _results(panels, studies, OWN_BEST.of(options)),
+        Text(strategy_note(studies), "caption"),
+        caption(experiment, sample),
+    ]
+    return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample))
+
+
+def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline, options: Options) -> Row:
+    reach = reach_of([study.run for study in studies])
+    is_rooted = reach > 4 * min(reach_of([study.run]) for study in studies)
+    has_lanes = any(study.run.strategy for study in studies)
+    columns = []
+    for panel, study in zip(panels, studies, strict=True):
+        at, run = timeline.at(study.run), study.run
+        height = 0.48 if len(panels) == 4 else 0.58
+        top = model_plane(
+            study, at, options, panel.colour, title=panel.title, colour=panel.colour, height=height
+        )
+        bars = weights_plot(
+            study.sample,
+            run,
+            at,
+            panel.colour,
+            reach,
+            None,
+            is_rooted,
+            title=_("Weights"),
+            height=0.42 if has_lanes else 0.2 if len(panels) == 4 else 0.26,
+        )
+        columns.append(Column([top, bars]))
+    return Row(columns, narrowest=150)
+
+
+def _curves(panels: list[Panel], studies: list[Study], timeline: Timeline, same_loss: bool) -> list[Node]:
+    def overlay(title: str, series: list[np.ndarray], up: Axis) -> Plot:
+        marks = [
+            trail(study, values, timeline, colour=panel.colour, label=panel.title)
+            for panel, study, values in zip(panels, studies, series, strict=True)
+        ]
+        # The panels above are the legend.
+        return Plot(title, timeline.axis, up, marks, 0.3, legend=False)
+
+    splits = [[study.train for study in studies], [study.test for study in studies if study.test]]
+    if same_loss:
+        titles = _("Training loss, without the penalty"), _("Test loss")
+        measured = [[evaluation.loss for evaluation in split] for split in splits]
+    elif studies[0].sample.dataset.is_regression:  # different losses cannot share an axis
+        titles = _("Training MAE"), _("Test MAE")
+        measured = [[evaluation.mae for evaluation in split] for split in splits]
+    else:
+        titles = _("Training error rate"), _("Test error rate")
+        measured = [[1 - evaluation.accuracy for evaluation in split] for split in splits]
+    up = axis_for("", [*measured[0], *measured[1]])
+    plots: list[Node] = [
+        overlay(title, series, up) for title, series in zip(titles, measured, strict=True) if series
+    ]
+    count = max(study.weight_count for study in studies)
+    return [
+        *plots,
+        overlay(_("Nonzero weights"), [study.nonzero for study in studies], Axis("", 0, 1.1 * count)),
+    ]
+
+
+def _warnings(panels: list[Panel], studies: list[Study]) -> str:
+    """Each note once, with the panels that it is about."""
+    about: dict[str, list[str]] = {}
+    for panel, study in zip(panels, studies, strict=True):
+        if note := sentences(*map(said, study.run.notes)):
+            about.setdefault(note, []).append(panel.title)
+    return "\n".join(
+        note if len(titles) == len(panels) else _("{panel}: {note}", panel=" / ".join(titles), note=note)
+        for note, titles in about.items()
+    )
+
+
+def _results(panels: list[Panel], studies: list[Study], shows_strength: bool) -> Table:
+    first = studies[0]
+    columns: dict[str, Callable[[Study], str]] = {}
+    if shows_strength:
+        columns[_("Strength λ")] = lambda s: number(s.settings.strength or 0)
+    if first.sample.dataset.is_regression:
+        columns[_("Training MSE")] = lambda s: number(s.train.mse[-1])
+        columns[_("Test MSE")] = lambda s: number(s.test.mse[-1]) if s.test else "–"
+        columns[_("Test MAE")] = lambda s: number(s.test.mae[-1]) if s.test else "–"
+        columns[_("Test R²")] = lambda s: number(s.test.r2[-1]) if s.test else "–"
+    else:
+        columns[_("Training accuracy")] = lambda s: percent(s.train.accuracy[-1])
+        columns[_("Test accuracy")] = lambda s: percent(s.test.accuracy[-1]) if s.test else "–"
+        columns[_("Training loss")] = lambda s: number(s.train.loss[-1])
+        columns[_("Test loss")] = lambda s: number(s.test.loss[-1]) if s.test else "–"
+    columns[_("Nonzero weights")] = lambda s: f"{s.nonzero[-1]} / {s.weight_count}"
+    columns[_("Largest weight")] = lambda s: number(s.largest_weight)
+    if first.run.strategy:
+        columns[_("Models")] = lambda s: str(len(s.run.parts) or 1)
+        columns[_("Rows read")] = lambda s: f"{int(s.run.rows_processed):,}"
+    columns[_("Updates")] = lambda s: f"{int(s.run.updates_total):,}"
+    columns[_("Status")] = lambda s: status_word(s.run.status)
+    rows = [
+        [panel.title, *(cell(s) for cell in columns.values())]
+        for panel, s in zip(panels, studies, strict=True)
+    ]
+    return Table(["", *columns], rows, _("At the end of the run"), [panel.colour for panel in panels])

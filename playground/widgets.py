@@ -1,0 +1,87 @@
+"""Streamlit's widgets, each showing a value that lives in the visit and reporting a change to it.
+
+So a link, a lesson or another page can set any value, and no widget holds state of its own. A widget whose
+`name` a teacher's link hides is left out.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from playground.options import Option
+from playground.visit import current
+
+T = TypeVar("T")
+Kind = Literal["list", "slider", "segments", "several", "switch"]
+
+
+def widget(
+    kind: Kind,
+    name: str,
+    label: str,
+    value: Any,
+    choices: Sequence[Any],
+    on_change: Callable[[Any], None],
+    show: Callable[[Any], str] = str,
+    **looks: Any,
+) -> None:
+    """For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`."""
+    visit = current()
+    if name in visit.hidden or (kind == "segments" and len(choices) < 2):
+        return
+    labels = [show(choice) for choice in choices]
+    # The browser sends back a label, so a widget with other labels has to be another widget.
+    key = f"{name} {hash((label, *labels)):x}"
+    # Widgets hold positions, because None is a choice here, and to Streamlit it is no choice.
+    held: Any = value
+    if kind != "switch":
+        held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
+    if st.session_state.get(key) != held:
+        st.session_state[key] = held
+
+    def changed() -> None:
+        new = st.session_state[key]
+        if kind != "switch":
+            new = [choices[i] for i in new] if kind == "several" else choices[new]
+        on_change(new)
+
+    looks |= {"key": key, "on_change": changed}
+    positions = range(len(choices))
+    match kind:
+        case "switch":
+            st.toggle(label, **looks)
+        case "list":
+            st.selectbox(label, positions, format_func=labels.__getitem__, filter_mode=None, **looks)
+        case "slider":
+            st.select_slider(label, positions, format_func=labels.__getitem__, **looks)
+        case "segments":
+            st.segmented_control(label, positions, format_func=labels.__getitem__, required=True, **looks)
+        case "several":
+            st.multiselect(label, positions, format_func=labels.__getitem__, **looks)
+
+
+def option_widget(
+    kind: Kind,
+    option: Option[T],
+    label: str,
+    choices: Sequence[Any] = (),
+    show: Callable[[Any], str] = str,
+    **looks: Any,
+) -> T:
+    """A widget for one of a page's options. Returns its value."""
+    visit = current()
+    value = option.of(visit.work.options)
+    if kind in ("list", "slider", "segments") and value not in choices:
+        value = choices[0]
+    widget(
+        kind,
+        option.name,
+        label,
+        value,
+        choices,
+        lambda new: visit.choose(**{option.name: new}),
+        show,
+        **looks,
+    )
+    return value

@@ -1,0 +1,136 @@
+"""A running app and a browser to use it with, for the tests, the benchmarks and the screenshots."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from core.experiment import Experiment
+from playground.storage.link import to_link
+from playground.work import Work
+
+ROOT = Path(__file__).resolve().parents[2]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "playground/app.py")
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+class Server:
+    def __init__(self, command: Sequence[str] = STREAMLIT, base: str = "", **popen: Any) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}{base}"
+        flags = {"address": "127.0.0.1", "port": self.port, "headless": "true", "baseUrlPath": base.strip("/")}
+        self.command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
+        self.popen = {"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
+
+    def start(self) -> "Server":
+        self.process = subprocess.Popen(self.command, start_new_session=True, **self.popen)
+        deadline = time.monotonic() + 300
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5):
+                return self
+            time.sleep(0.05)
+        self.stop()
+        raise RuntimeError(f"The app did not start: {self.command}")
+
+    def stop(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The system's Chromium if there is one, else Playwright's own."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+def link(options: dict[str, Any] | None = None, **settings: Any) -> str:
+    """The query that opens the default experiment with these changes."""
+    return "?e=" + to_link(Work(Experiment().but(**settings), options or {}))[0]
+
+
+class App:
+    """One tab."""
+
+    def __init__(self, page: Page, url: str) -> None:
+        self.page, self.url = page, url
+        self.stage = page.get_by_test_id("stage")
+        self.errors: list[str] = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def open(self, path: str = "/", has_stage: bool = True) -> "App":
+        self.page.goto(self.url + path)
+        if has_stage:
+            self.page.wait_for_selector("[data-testid=stage][data-frame]", timeout=60_000)
+        return self.settle()
+
+    def settle(self) -> "App":
+        """Wait until Python has answered everything, and the answer is drawn."""
+        self.page.wait_for_function(
+            """() => {
+                const stage = document.querySelector('[data-testid=stage]');
+                const isIdle = document.querySelector('[data-test-script-state=notRunning] .st-key-keeper')
+                    && (!stage || stage.getAttribute('aria-busy') === 'false');
+                if (!isIdle) window.busyAt = performance.now();
+                window.busyAt ??= performance.now();
+                if (performance.now() - window.busyAt < 250) return false;
+                return delete window.busyAt;
+            }""",
+            timeout=60_000,
+        )
+        return self
+
+    def count(self, name: str = "points") -> float:
+        """`name` is points, fitted-points or frame."""
+        return float(self.stage.get_attribute(f"data-{name}") or "nan")
+
+    def plane(self, index: int = 0) -> Locator:
+        return self.page.get_by_test_id("plane").nth(index)
+
+    def spot(self, across: float, up: float, plane: int = 0) -> tuple[float, float]:
+        """The page position of a place on a plane, given as shares of its width and height."""
+        box = self.plane(plane).bounding_box()
+        assert box
+        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+    def click(self, across: float, up: float, plane: int = 0) -> None:
+        self.page.mouse.click(*self.spot(across, up, plane))
+
+    def press(self, name: str) -> None:
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def select(self, label: str, choice: str) -> None:
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=choice, exact=True).click()
+        self.settle()
+
+    def finish(self) -> "App":
+        """Put the clock at its end."""
+        self.stage.get_by_role("slider").press("End")
+        return self.settle()
