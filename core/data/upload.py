@@ -1,0 +1,114 @@
+"""The user's own table with what is to be predicted from it, as one value that is quick to compare."""
+
+import hashlib
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from core.data.columns import TableChoices
+from core.data.dataset import Dataset, measured
+from core.data.encoding import Encoded, encode
+from core.messages import InputError, Message
+
+# Rows × features × scores × epochs that a run gets through in about half a second.
+_STEPS_AT_A_GLANCE = 60_000_000
+
+
+def digest_of(table: pd.DataFrame) -> str:
+    rows = pd.util.hash_pandas_object(table, index=False).to_numpy()
+    return hashlib.sha256(ascii(list(table.columns)).encode() + rows.tobytes()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Make one with `Upload.of`. The table is hashed once, and must not be changed afterwards."""
+
+    table: pd.DataFrame = field(compare=False, repr=False)
+    digest: str
+    choices: TableChoices
+    name: str = field(default="", compare=False)  # of the file
+    _latest: dict[tuple[float, int], Encoded] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, choices: TableChoices, name: str = "") -> Self:
+        return cls(table, digest_of(table), choices, name)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when drawn points would lose their meaning, and gives away no name or value."""
+        return hashlib.sha256(ascii((self.digest, astuple(self.choices))).encode()).hexdigest()[:16]
+
+    def encoded(self, test_share: float, seed: int) -> Encoded:
+        """Raises InputError if the choices do not suit the table, but never because of the split alone."""
+        encoded = self._latest.get((test_share, seed))
+        if encoded is None:
+            try:
+                encoded = encode(self.table, self.choices, test_share, seed)
+            except InputError as error:
+                whole = encode(self.table, self.choices, 0.0, seed)
+                note = Message("No rows are held out, since this split fails. {cause}", cause=error.message)
+                encoded = replace(whole, notes=(*whole.notes, note))
+            self._latest.clear()
+            self._latest[test_share, seed] = encoded
+        return encoded
+
+    def dataset(self, columns: tuple[int, int] | None, test_share: float, seed: int) -> Dataset:
+        """All of the features. `columns` asks for the two on the plane, where there are more than two."""
+        data = self.encoded(test_share, seed)
+        count = len(data.feature_names)
+        axes: tuple[int, ...]
+        if count <= 2:
+            axes = tuple(range(count))
+        elif columns and columns[0] != columns[1] and max(columns) < count:
+            axes = columns
+        else:
+            axes = _telling_pair(data)
+        target = self.choices.target
+        return measured(data.X, data.y, data.is_test, data.feature_names, target, data.class_names, axes)
+
+    def opening_settings(self, test_share: float, seed: int) -> dict[str, Any]:
+        """Fields of an experiment that suit a table of this size, so that its first run is quick."""
+        data = self.encoded(test_share, seed)
+        rows = int((~data.is_test).sum())
+        scores = len(data.class_names) if len(data.class_names) > 2 else 1
+        affordable = _STEPS_AT_A_GLANCE / (rows * (data.X.shape[1] + 10) * scores)
+        return {
+            "degree": 1,
+            "noise_columns": 0,
+            "optimizer": "adam",
+            "learning_rate": None,
+            "schedule": None,
+            "standardize": True,
+            "batch_size": next((size for size in (16, 32, 64, 128) if rows <= 128 * size), 256),
+            "epochs": next((epochs for epochs in (200, 100, 50, 20, 10) if epochs <= affordable), 5),
+        }
+
+
+def _telling_pair(data: Encoded) -> tuple[int, int]:
+    """The feature that explains most of the target, and the one that adds most to it, on training rows.
+
+    Measurements go before indicators, whose points would lie on two lines.
+    """
+    rows = np.flatnonzero(~data.is_test)[:5000]
+    X, y = data.X[rows], data.y[rows]
+    is_measured = np.array([len(np.unique(column)) > 2 for column in X.T])
+    targets = np.eye(len(data.class_names))[y] if data.class_names else y[:, None]
+    X, targets = _unit_columns(X - X.mean(axis=0)), _unit_columns(targets - targets.mean(axis=0))
+
+    def best(columns: np.ndarray, taken: int = -1) -> int:
+        explained = ((columns.T @ targets) ** 2).mean(axis=1)  # from 0 to 1
+        return int(np.where(np.arange(len(explained)) == taken, -1, explained + is_measured).argmax())
+
+    first = best(X)
+    rest = X - np.outer(X[:, first], X[:, first] @ X)
+    return first, best(_unit_columns(np.where(np.abs(rest) > 1e-9, rest, 0)), first)
+
+
+def _unit_columns(columns: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(columns, axis=0)
+    return columns / np.where(lengths > 0, lengths, 1)
