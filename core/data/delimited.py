@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 import charset_normalizer
@@ -34,6 +35,9 @@ SEPARATORS = {
     "，": N_("Full-width comma"),
 }
 
+# Two accented letters of one case, inside or at the end of a word: ação, Größe, créé.
+ACCENT_PAIR = re.compile(rb"(?<=[A-Za-z])[\xdf-\xff]{2}(?![\x80-\xff])|(?<=[A-Z])[\xc0-\xdc]{2}(?=[A-Z])")
+
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
 
@@ -51,7 +55,20 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
             "The file is neither an Excel workbook nor text in {encodings}. Save it as CSV in UTF-8.",
             encodings=encoding or " / ".join(ENCODINGS),
         )
-    return str(match), names.get(match.encoding, "UTF-8")
+    name = names.get(match.encoding, "UTF-8")
+    if encoding is None and name in ("GBK", "Windows-1252"):
+        # A word or two is too little to score as prose, and may be valid in both.
+        likelier = "Windows-1252" if _looks_western(content) else "GBK"
+        with suppress(UnicodeDecodeError):
+            return content.decode(ENCODINGS[likelier][0]), likelier
+    return str(match), name
+
+
+def _looks_western(content: bytes) -> bool:
+    """Accents and signs come one byte at a time, and Chinese in runs of two or more."""
+    runs = list(islice(re.finditer(rb"[\x80-\xff]+", content), SAMPLE_LINES))
+    western = [run for run in runs if len(run[0]) == 1 or ACCENT_PAIR.match(content, run.start())]
+    return 2 * len(western) > len(runs)
 
 
 def split_text(text: str, separator: str | None) -> tuple[Grid, str]:

@@ -17,10 +17,17 @@ import numpy as np
 from core.data.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
-from playground.storage.record import VERSION, check_version, experiment_from, settings_of
+from playground.storage.record import (
+    DAMAGE,
+    VERSION,
+    check_version,
+    experiment_from,
+    settings_of,
+    without_table,
+)
 from playground.work import Work
 
-LONGEST_LINK = 7800  # with the address before it, under the 8 KB that web servers accept
+LONGEST_LINK = 7500  # with the address and the hidden controls, under the 8 KB that web servers accept
 _MOST_UNPACKED = 2_000_000
 
 
@@ -57,8 +64,7 @@ def _unpack(token: str) -> tuple[dict[str, Any], Drawing]:
 def _header(work: Work) -> tuple[dict[str, Any], Drawing]:
     experiment, left_out = work.experiment, ""
     if experiment.source == UPLOAD:
-        stand_in = "wave" if experiment.task == "regression" else "moons"
-        experiment, left_out = experiment.but(source=stand_in, upload=None), "table"
+        experiment, left_out = without_table(experiment), "table"
     header = {"settings": settings_of(experiment), "options": dict(work.options), "left_out": left_out}
     return header, experiment.drawing
 
@@ -82,7 +88,9 @@ def to_kept(work: Work) -> str:
     header, drawing = _header(work)
     drawings = work.all_drawings() if header["left_out"] else work.shelf
     shelf = {sheet: _shelved(other) for sheet, other in drawings.items()}
-    return _pack(header | {"shelf": shelf, "private": dict(work.private)}, drawing)
+    # The stand-in has no use for the table's columns on the plane, so they wait with its other choices.
+    plane = {"plane": work.experiment.columns} if header["left_out"] else {}
+    return _pack(header | {"shelf": shelf, "private": {**work.private, **plane}}, drawing)
 
 
 def from_link(token: str) -> Opened:
@@ -96,13 +104,5 @@ def from_link(token: str) -> Opened:
         return Opened(work, header["left_out"])
     except InputError:
         raise
-    except (
-        ValueError,
-        TypeError,
-        KeyError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-        zlib.error,
-    ) as error:
+    except DAMAGE as error:
         raise InputError("It is damaged or cut short. Ask for it again, and copy all of it.") from error

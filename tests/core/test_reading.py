@@ -101,7 +101,11 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(name):
         ("utf-16", "UTF-16", "北京"),
         ("utf-16-le", "UTF-16", "Besançon"),
         ("gbk", "GBK", "中华人民共和国的首都"),
-        ("cp1252", "Windows-1252", "Café"),
+        *(("gbk", "GBK", word) for word in ("否", "坏瓜", "A类", "身高cm", "℃", "臺灣")),
+        *(
+            ("cp1252", "Windows-1252", word)
+            for word in ("Café", "Köln", "ação", "Größe", "°C", "it’s", "AÇÃO")
+        ),
     ],
 )
 def test_encodings(codec, name, label, tmp_path):

@@ -1,0 +1,82 @@
+"""What a fitted model says, for those who want to use it: coefficients, metrics and predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.messages import N_
+from core.studies.sample import Split
+from core.studies.study import Study
+from core.studies.thresholds import roc_curve
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    predicted: np.ndarray  # class indices, or numbers
+    probabilities: np.ndarray | None  # a column for each of the run's classes
+
+
+@np.errstate(over="ignore")
+def ratios(study: Study) -> np.ndarray | None:
+    """The factor by which one more unit of each feature multiplies the odds, or the predicted number.
+
+    Softmax has odds only between two classes, so its ratios are against the first class. There are none
+    for a power of an input, which cannot change while the other powers stay as they are.
+    """
+    run = study.run
+    if run.settings.model not in ("logistic", "poisson", "log_linear") or study.sample.features.degree > 1:
+        return None
+    return np.exp(run.weights - run.weights[0] if run.strategy == "softmax" else run.weights)
+
+
+@np.errstate(all="ignore")
+def predictions(study: Study, X: np.ndarray) -> Predictions:
+    """For rows of features."""
+    run = study.run
+    has_probabilities = study.model.has_probabilities and run.strategy != "ovo"
+    return Predictions(run.predict(X), run.predict_proba(X) if has_probabilities else None)
+
+
+def metrics(study: Study, rows: Split) -> dict[str, float]:
+    """How the final weights do on these rows, beside a guess that ignores the features."""
+    X, y = rows
+    run, trained_on = study.run, study.sample.train.y
+    last = run.evaluate(X, y, frames=slice(-1, None))
+    if study.sample.dataset.is_regression:
+        return {
+            N_("R²"): float(last.r2[0]),
+            N_("Mean absolute error"): float(last.mae[0]),
+            N_("Root mean squared error"): float(np.sqrt(last.mse[0])),
+            N_("The same, always guessing the mean"): float(np.sqrt(np.mean((y - trained_on.mean()) ** 2))),
+        }
+    found = {
+        N_("Accuracy"): float(last.accuracy[0]),
+        N_("The same, always guessing the commonest class"): float(
+            np.mean(y == np.bincount(trained_on).argmax())
+        ),
+    }
+    if study.model.has_probabilities and not run.parts:
+        found[N_("Log loss")] = float(last.loss[0])
+    if run.strategy is None:
+        is_positive, is_called = y == run.classes[1], run.predict(X) == run.classes[1]
+        hits = np.sum(is_positive & is_called)
+        with np.errstate(invalid="ignore"):
+            found[N_("Precision")] = float(hits / is_called.sum())
+            found[N_("Recall")] = float(hits / is_positive.sum())
+            found[N_("Area under the ROC curve")] = roc_curve(run.scores(X), is_positive)[2]
+    return found
+
+
+def confusion_matrix(study: Study, rows: Split) -> np.ndarray:
+    """How many rows of each class (down) were given each class (across)."""
+    count = len(study.sample.dataset.class_names)
+    return np.bincount(count * rows.y + study.run.predict(rows.X), minlength=count**2).reshape(count, count)
+
+
+def all_features(study: Study) -> np.ndarray:
+    """The training and test rows, back in the order of the data set."""
+    sample = study.sample
+    is_test = sample.dataset.is_test
+    X = np.empty((len(is_test), len(sample.features.names)))
+    X[~is_test], X[is_test] = sample.train.X, sample.test.X
+    return X

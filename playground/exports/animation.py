@@ -1,0 +1,67 @@
+"""A scene as one HTML file that plays with no server and no network."""
+
+import base64
+import json
+import re
+from typing import NamedTuple
+
+from playground.stage import assets
+
+
+class Colours(NamedTuple):
+    paper: str
+    ink: str
+    accent: str
+
+
+# Users' text is only ever inside the scene, which is in base 64, so none of it can become markup.
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:">
+<title>Linear Playground</title>
+<style>
+body {{
+  --st-background-color: {colours.paper};
+  --st-text-color: {colours.ink};
+  --st-primary-color: {colours.accent};
+  --st-font: "Source Sans 3", system-ui, sans-serif;
+  --lp-reserved: 130px;
+  margin: 12px 20px;
+  background: var(--st-background-color);
+}}
+* {{ box-sizing: border-box; }}
+{style}
+</style>
+<script type="importmap">{modules}</script>
+<main></main>
+<script type="module">
+import {{ Stage }} from "stage/stage.js";
+const scene = Uint8Array.from(atob("{scene}"), (byte) => byte.charCodeAt(0));
+new Stage(document.querySelector("main"), scene, null);
+</script>
+</html>
+"""
+
+
+def offline_page(payload: bytes, language: str, colours: Colours) -> bytes:
+    # A module at a data: address has no folder, so its imports go through the import map by name.
+    modules = {
+        f"stage/{name}": "data:text/javascript;base64,"
+        + _base64(re.sub(r'from "\./', 'from "stage/', code).encode())
+        for name, code in assets.files().items()
+        if name.endswith(".js")
+    }
+    return _PAGE.format(
+        language=language,
+        colours=colours,
+        style=assets.files()["stage.css"],
+        modules=json.dumps({"imports": modules}),
+        scene=_base64(payload),
+    ).encode()
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,7 +1,0 @@
-"""/data"""
-
-from playground.visit import keep
-
-
-def page() -> None:
-    keep()

@@ -1,0 +1,92 @@
+"""The ways in: a file, pasted cells, or a bundled table with all of its columns."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.data.sources import SOURCES, TABLES, bundled_table
+from playground.language import _
+from playground.pages.data.draft import TableFile
+from playground.uploader import uploader
+from playground.visit import current
+from playground.wording import plain
+
+Take = Callable[[TableFile], None]
+TO_TRY = ("penguins", "wine", "breast_cancer")
+
+
+def welcome(take: Take) -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=900):
+        st.space("small")
+        st.title(_("Train on a table of your own"), anchor=False)
+        st.markdown(
+            _(
+                "Give each case a row and each measurement a column. Pick what to predict, watch L1 and L2 "
+                "learn it side by side, and get coefficients in your own units and predictions for new rows."
+            )
+        )
+        if name := current().work.private.get("name"):
+            st.info(
+                plain(_("You were working on {name}. Give it again, and your choices come back.", name=name))
+            )
+        left, right = st.columns(2, gap="medium")
+        with left.container(border=True, height="stretch"):
+            _file(take)
+            st.caption(
+                _(
+                    "CSV, TSV, text or Excel, with up to 200,000 rows. Your table stays in the server's memory "
+                    "while this tab is open. It is never written to its disk, put in a link or shown to anyone else."
+                )
+            )
+        with right.container(border=True, height="stretch"):
+            _paste(take)
+        st.space("xsmall")
+        st.markdown(f"**{_('Or try one of ours, with all of its columns')}**")
+        for place, name in zip(st.columns(len(TO_TRY), gap="medium"), TO_TRY, strict=True):
+            with place.container(border=True, height="stretch"):
+                _bundled(name, take)
+
+
+def another(take: Take) -> None:
+    # A new key closes it once it has been used.
+    key = f"another_table_{id(st.session_state.draft)}"
+    with st.popover(_("Another table"), icon=":material/upload:", key=key), st.container(width=380):
+        _file(take)
+        _paste(take)
+
+
+def _file(take: Take) -> None:
+    uploader("table_file", _("Upload a file"), lambda name, content: take(TableFile(name, content)))
+
+
+def _paste(take: Take) -> None:
+    def pasted() -> None:
+        if st.session_state.pasted.strip():
+            take(TableFile(_("Pasted cells"), st.session_state.pasted))
+
+    with st.form("paste", border=False):
+        st.text_area(
+            _("Paste cells"),
+            key="pasted",
+            height=130,
+            placeholder=_("Copy cells from a spreadsheet, with their header, and paste them here."),
+        )
+        st.form_submit_button(_("Read the cells"), on_click=pasted)
+
+
+def _bundled(name: str, take: Take) -> None:
+    source, table = SOURCES[name], bundled_table(name)
+    path = TABLES / f"{name}.csv"
+    st.button(
+        _(source.label),
+        icon=":material/table:",
+        width="stretch",
+        on_click=lambda: take(TableFile(path.name, path.read_bytes())),
+    )
+    size = _(
+        "{rows:,} rows, {features} features, {classes} classes.",
+        rows=len(table.values),
+        features=len(table.names),
+        classes=len(table.class_names),
+    )
+    st.caption(f"{size}  \n{plain(_(source.credit))}")

@@ -1,0 +1,114 @@
+"""Predictions for rows that the user types or uploads."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.encoding import Coding, Encoded
+from core.messages import InputError, Message
+from core.studies.study import Study
+from playground.exports import sheets
+from playground.language import _, said, sentences
+from playground.pages.data.draft import TableFile
+from playground.pages.data.grid import Rows, edit_rows, show_columns
+from playground.sharing.download import download_button
+from playground.uploader import uploader
+from playground.wording import plain
+
+ROWS_SHOWN = 1000
+
+
+@dataclass
+class _NewRows:
+    typed: list[dict[str, Any]] | None = None  # by column, so that they outlast a change of features
+    file: TableFile | None = None
+    table: pd.DataFrame | None = None  # of that file
+    warnings: tuple[Message, ...] = ()
+
+    def take(self, name: str, content: bytes) -> None:
+        self.file, self.table = TableFile(name, content), None
+
+    def drop_file(self) -> None:
+        self.file = self.table = None
+
+
+def forget() -> None:
+    st.session_state.pop("new_rows", None)
+
+
+def show(study: Study, data: Encoded) -> None:
+    new: _NewRows = st.session_state.setdefault("new_rows", _NewRows())
+    st.subheader(_("Predict new rows"), anchor=False)
+    left, right = st.columns([3, 2], gap="medium")
+    try:
+        with left:
+            table = _uploaded(new) if new.file else _typed(new, data)
+        X = study.sample.features.expand(data.transform(table))
+    except InputError as error:
+        right.error(plain(said(error.message)))
+        return
+    if table.empty:
+        return
+    predicted = sheets.predicted(study, X)
+    with right:
+        st.caption(_("A prediction for each row, in the same order."))
+        show_columns(
+            [(name, values[:ROWS_SHOWN]) for name, values in predicted], "%.4g", alt=_("Predictions")
+        )
+        if notes := data.transform_notes(table):
+            st.caption(plain(sentences(*map(said, notes))))
+        download_button(
+            _("All rows with their predictions (CSV)"),
+            "new_predictions.csv",
+            lambda: sheets.as_csv([*table.items(), *predicted]),
+        )
+
+
+def _uploaded(new: _NewRows) -> pd.DataFrame:
+    assert new.file
+    about = st.container(horizontal=True, vertical_alignment="center")
+    about.caption(plain(new.file.name))
+    about.button(_("Type rows instead"), type="tertiary", icon=":material/close:", on_click=new.drop_file)
+    if new.table is None:
+        # New rows come from the same place as the table, so a decimal mark that had to be named holds here too.
+        reading = new.file.read(decimal=st.session_state.draft.corrections.get("decimal"))
+        new.table, new.warnings = reading.table, reading.warnings
+    show_columns(list(new.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
+    if new.warnings:
+        st.warning(plain(sentences(*map(said, new.warnings[:3]))))
+    return new.table
+
+
+def _typed(new: _NewRows, data: Encoded) -> pd.DataFrame:
+    names = [coding.column for coding in data.codings]
+
+    def rows_now() -> Rows:
+        return [
+            [_cell(record, coding) for coding in data.codings]
+            for record in ([{}] if new.typed is None else new.typed)
+        ]
+
+    def accept(rows: Rows) -> Rows:
+        new.typed = [dict(zip(names, row, strict=True)) for row in rows]
+        return rows_now()
+
+    st.caption(_("Change the typical row, add or paste more, or upload a file with the same columns."))
+    edit_rows(
+        "typed_rows", rows_now(), [_column(coding) for coding in data.codings], accept, alt=_("New rows")
+    )
+    uploader("new_rows_file", _("Upload new rows"), new.take, label_visibility="collapsed")
+    return pd.DataFrame(rows_now(), columns=names)
+
+
+def _cell(record: dict[str, Any], coding: Coding) -> Any:
+    """What was typed, unless it was for another table's column of that name."""
+    value = record.get(coding.column, coding.usual)
+    return value if value is None or isinstance(value, str) == isinstance(coding.usual, str) else coding.usual
+
+
+def _column(coding: Coding) -> tuple[Any, str]:
+    if isinstance(coding.usual, str):
+        return st.column_config.SelectboxColumn(coding.column, options=[coding.usual, *coding.levels]), "str"
+    return st.column_config.NumberColumn(coding.column, format="plain"), "float"

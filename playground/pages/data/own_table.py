@@ -1,0 +1,133 @@
+"""The user's table: from a file, through choices, to results."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.experiment import UPLOAD, Experiment
+from core.messages import InputError
+from playground import controls
+from playground.lab import Lab
+from playground.language import _, said
+from playground.live import live
+from playground.options import Options
+from playground.pages.data import choosing, intake, new_rows, preview, results
+from playground.pages.data.draft import Draft, TableFile
+from playground.stage.scene import Scene
+from playground.views import table
+from playground.views.panels import OWN_BEST
+from playground.visit import current, keep
+from playground.widgets import option_widget
+from playground.wording import plain
+
+
+def show(bar: DeltaGenerator) -> None:
+    visit = current()
+    # One container, because an element that appears above the stage would mount it anew.
+    with st.container(key="table_setup"):
+        draft = _settled_draft(st.container(key="table_busy"))
+        if draft.name:
+            _setup(draft, bar)
+        else:
+            intake.welcome(_take)
+        is_trained = bool(draft.name) and not draft.problem and visit.experiment.source == UPLOAD
+        if is_trained:
+            _above_stage()
+    if not is_trained:
+        visit.payload = b""
+        keep()
+        return
+    has_own_best = OWN_BEST.of(visit.work.options)
+    without = {"task", "source", *(("strength", "scale") if has_own_best else ())}
+    experiment = visit.experiment
+    # The strength applies to the L1 and L2 panels, even where the chosen prior has none.
+    controls.sidebar(without=without)
+    if experiment.prior == "flat" and "prior" not in experiment.unused() and not has_own_best:
+        with st.sidebar:
+            shown = experiment.but(prior="laplace")
+            controls.controls(["strength", "scale"], shown, visit.lab.sample(shown), visit.change)
+    live(_scene, below=results.show)
+
+
+def _settled_draft(busy: DeltaGenerator) -> Draft:
+    visit = current()
+    draft: Draft | None = st.session_state.get("draft")
+    if draft is None or draft.upload != visit.experiment.upload:  # a saved experiment has been opened
+        draft = st.session_state.draft = Draft.of_upload(visit.experiment.upload)
+    if not draft.is_settled:
+        with busy, st.spinner(_("Reading the table…"), show_time=True):
+            visit.work = draft.settle(visit.work)
+        if visit.notice and not draft.problem:
+            visit.notice = None  # it asked for the table
+            st.rerun()
+    return draft
+
+
+def _take(file: TableFile) -> None:
+    st.session_state.draft = st.session_state.draft.followed_by(file)
+
+
+def _remove() -> None:
+    visit = current()
+    before = visit.experiment
+    work = visit.work.moved_to(Experiment() if before.source == UPLOAD else replace(before, upload=None))
+    visit.work, visit.lab = replace(work, private={}), Lab()
+    st.session_state.draft = Draft()
+    new_rows.forget()
+
+
+def _setup(draft: Draft, bar: DeltaGenerator) -> None:
+    visit = current()
+    with bar:
+        st.space("stretch")
+        intake.another(_take)
+        if draft.replaces:
+            label = _("Back to {name}", name=draft.replaces.name) if draft.replaces.name else _("Back")
+            st.button(
+                plain(label),
+                icon=":material/undo:",
+                on_click=st.session_state.update,
+                args=({"draft": draft.replaces},),
+            )
+        else:
+            st.button(_("Remove the table"), icon=":material/delete:", on_click=_remove)
+
+    with st.expander(_("The table, and what to predict from it"), expanded=True):
+        left, right = st.columns([3, 2], gap="medium")
+        with left:
+            preview.show(draft)
+        with right:
+            choosing.show(draft)
+    if draft.problem:
+        st.error(plain(said(draft.problem)))
+    elif visit.experiment.source != UPLOAD:
+        st.button(_("Train on this table"), type="primary", on_click=draft.choose)
+
+
+def _above_stage() -> None:
+    visit = current()
+    if "prior" in visit.experiment.unused():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = _(
+            "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by cross-validation."
+        )
+        option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
+        st.space("stretch")
+        if "pages" in visit.hidden:
+            return
+        if st.button(_("Path and cross-validation"), type="tertiary", icon=":material/show_chart:"):
+            visit.choose(priors_view="path")
+            st.switch_page(visit.pages["priors"])
+        st.page_link(visit.pages["compare"], label=_("Compare other settings"), icon=":material/view_column:")
+
+
+def _scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    """A strength that cross-validation finds becomes the experiment's, so that exports match the picture."""
+    scene = table.scene(lab, experiment, options)
+    with suppress(InputError):  # the scene says what is wrong
+        shown = table.as_shown(lab, experiment, options)
+        current().change(hold=shown.hold, strength=shown.strength)
+    return scene

@@ -1,0 +1,111 @@
+"""Under the stage: coefficients, metrics and predictions of the model with the chosen prior."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from core.data.encoding import Encoded
+from core.messages import InputError
+from core.priors import PRIORS
+from core.studies import report
+from core.studies.study import Study
+from playground.exports import sheets
+from playground.language import _, listed, said, sentences
+from playground.pages.data import new_rows
+from playground.pages.data.grid import show_columns
+from playground.sharing.download import download_button
+from playground.visit import current
+from playground.wording import number, plain
+
+
+def show() -> None:
+    visit = current()
+    experiment = visit.experiment
+    assert experiment.upload
+    with suppress(InputError):  # the stage has already said what is wrong
+        study = visit.lab.study(experiment)
+        if study.run.status == "diverged":
+            return
+        data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
+        st.divider()
+        left, right = st.columns([3, 2], gap="medium")
+        with left:
+            _coefficients(study, data)
+        with right:
+            _metrics(study)
+        new_rows.show(study, data)
+
+
+def _coefficients(study: Study, data: Encoded) -> None:
+    columns = sheets.weights(study)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
+        st.subheader(plain(title), anchor=False)
+        download_button(_("CSV"), "weights.csv", lambda: sheets.as_csv(columns), type="tertiary")
+    show_columns(columns, "%.4g", alt=_("Coefficients"))
+    st.caption(plain(sentences(_how_to_read(study), _references(data), _caution(study))))
+
+
+def _how_to_read(study: Study) -> str:
+    run, names = study.run, study.sample.dataset.class_names
+    parts = [_("A weight is the change in the score for one more unit of its feature, in your own units.")]
+    if study.sample.features.degree > 1:
+        parts = [_("The weights are of powers of your columns, so none can be read on its own.")]
+    elif run.settings.model == "logistic" and run.strategy is None:
+        parts.append(
+            _("That unit multiplies the odds of “{label}” by the odds ratio.", label=names[run.classes[1]])
+        )
+    elif run.settings.model == "logistic":
+        parts.append(
+            {
+                "ovr": _("An odds ratio is of that class against the rest."),
+                "ovo": _("An odds ratio is of the second class against the first."),
+            }.get(run.strategy or "")
+            or _("An odds ratio is of that class against “{label}”.", label=names[run.classes[0]])
+        )
+    elif names and run.strategy is None:
+        parts.append(_("A higher score means “{label}”.", label=names[run.classes[1]]))
+    if run.settings.standardize:
+        parts.append(_("Standardised weights can be compared with one another."))
+    return sentences(*parts)
+
+
+def _references(data: Encoded) -> str:
+    references = [f"{coding.column} = {coding.usual}" for coding in data.codings if coding.levels]
+    return _("Labels are measured against: {labels}.", labels=listed(references)) if references else ""
+
+
+def _caution(study: Study) -> str:
+    if study.run.status == "separable":
+        return _("The classes are separable, so these weights would grow for ever. Choose a prior.")
+    if study.run.status == "unfinished" and study.optimum:
+        return _("The run has not converged. For the final values, choose the exact optimizer.")
+    if study.settings.prior != "flat":
+        return _("The prior pulls them towards zero; choose the flat one for the usual estimates.")
+    return ""
+
+
+def _metrics(study: Study) -> None:
+    sample = study.sample
+    splits = {_("Training"): sample.train} | ({_("Test"): sample.test} if len(sample.test.y) else {})
+    measured = {title: report.metrics(study, rows) for title, rows in splits.items()}
+    names = list(measured[_("Training")])
+    st.subheader(_("How well it predicts"), anchor=False)
+    show_columns(
+        [
+            (_("Measure"), [_(name) for name in names]),
+            *((title, [number(values[name]) for name in names]) for title, values in measured.items()),
+        ],
+        alt=_("How well it predicts"),
+    )
+    if sample.dataset.is_regression:
+        return
+    labels = [said(name) for name in sample.dataset.class_names]
+    if study.run.strategy is None:
+        st.caption(plain(_("Precision and recall are of “{label}”.", label=labels[study.run.classes[1]])))
+    counts = report.confusion_matrix(study, list(splits.values())[-1])
+    called = [
+        (_("Called {label}", label=label), column) for label, column in zip(labels, counts.T, strict=True)
+    ]
+    title = _("Test rows of") if len(splits) == 2 else _("Training rows of")
+    show_columns([(title, labels), *called], alt=_("Confusion matrix"))

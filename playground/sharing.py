@@ -1,5 +1,0 @@
-"""Sharing, saving and exporting."""
-
-
-def share_button() -> None:
-    pass

@@ -1,0 +1,84 @@
+"""The link to the page in view, with controls hidden if a teacher wishes, and the code that embeds it."""
+
+import html
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from playground.language import LANGUAGES, _
+from playground.settings import SETTINGS
+from playground.sharing.saving import save_button
+from playground.storage.link import to_link
+from playground.visit import current
+
+
+def tab() -> None:
+    visit = current()
+    token, left_out = to_link(visit.work)
+    address_place = st.container()
+
+    labels = _hideable()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hidden = st.multiselect(
+            _("Hide controls"),
+            list(labels),
+            [name for name in labels if name in visit.hidden],
+            labels.__getitem__,
+            help=_(
+                "For a class: a hidden control keeps its value. It is no lock, since anyone can edit a link."
+            ),
+            placeholder=_("Nothing is hidden"),
+        )
+        languages = {"": _("The reader's own"), **LANGUAGES}
+        language = st.selectbox(
+            _("Language of the link"),
+            list(languages),
+            list(languages).index(visit.language if visit.language_is_chosen else ""),
+            languages.__getitem__,
+            filter_mode=None,
+            width=190,
+        )
+    query = {**visit.query, "lang": language, "hide": ",".join(hidden), "e": token}
+    address = (
+        f"{st.context.url}?{urlencode({name: value for name, value in query.items() if value}, safe=',')}"
+    )
+
+    with address_place:
+        if left_out == "table":
+            st.warning(_("A link never holds your table. This one has the settings alone, on built-in data."))
+        elif left_out == "drawing":
+            st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))
+            save_button(with_table=False)
+        else:
+            st.caption(
+                _(
+                    "It opens this page with every setting and every drawn point. Nothing is stored on the server."
+                )
+            )
+        with st.container(key="share_link"):
+            st.code(address, language=None)
+
+    st.caption(_("To embed it in a course page, paste this into the page's HTML."))
+    with st.container(key="share_embed"):
+        st.code(
+            f'<iframe src="{html.escape(address)}&amp;embed=true"\n'
+            '  title="Linear Playground" width="100%" height="760" style="border: 0"></iframe>',
+            language=None,
+        )
+
+
+def _hideable() -> dict[str, str]:
+    """Labels by name: what surrounds every page, the widgets of this one, and the settings folded away."""
+    visit = current()
+    frame = {
+        "pages": _("Other pages"),
+        "examples": _("Examples"),
+        "language": _("Language"),
+        "share": _("Share, save or export"),
+    }
+    settings = {name: _(setting.label) for name, setting in SETTINGS.items()}
+    labels = frame | visit.offered | settings | {"columns": _("Columns on the plane")}
+    labels |= {name: name for name in sorted(visit.hidden) if name not in labels}
+    # The browser sends back a label, so no two may be alike.
+    texts = list(labels.values())
+    return {name: text if texts.count(text) == 1 else f"{text} ({name})" for name, text in labels.items()}

@@ -1,0 +1,125 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from core.data.drawing import Drawing, Point
+from core.experiment import Experiment
+from core.messages import InputError
+from core.models import MODELS
+from core.priors import PRIORS
+from playground.exports.peers import peer_script
+from playground.exports.script import core_script
+from playground.lab import Lab
+from tests.awkward import AWKWARD, awkward_experiment
+
+SOURCES = {"linear": "wave", "absolute": "line_with_outliers", "log_linear": "growth", "poisson": "counts"}
+DRAWN = Drawing((Point(100, 60000, 1, 0), Point(30000, 20000, 0, 1)), (3, 5))
+CASES = {
+    f"{model} {prior}": {
+        "source": SOURCES.get(model, "overlapping"),
+        "model": model,
+        "prior": prior,
+        "degree": 2,
+        "noise_columns": 2,
+        "strength": 0.03,
+    }
+    for model in MODELS
+    for prior in PRIORS
+    if model != "perceptron"
+}
+CASES |= {
+    f"{strategy} {model} {prior}": {
+        "source": "overlapping",
+        "classes": 3,
+        "degree": 1,
+        "model": model,
+        "multiclass": strategy,
+        "prior": prior,
+    }
+    for strategy, model in [
+        ("softmax", "logistic"),
+        ("ovr", "logistic"),
+        ("ovo", "logistic"),
+        ("ovr", "least_squares_classifier"),
+        ("ovo", "probit"),
+    ]
+    for prior in PRIORS
+}
+CASES |= {
+    "opening scene": {},
+    "drawn": {"drawing": DRAWN, "degree": 3, "prior": "gaussian"},
+    "held by scale": {"source": "wave", "hold": "scale", "scale": 0.2, "degree": 3},
+    "one feature": {"source": "line", "degree": 1},
+    "own units": {"source": "penguins", "degree": 2, "prior": "gaussian"},
+    "no intercept": {"degree": 2, "fit_intercept": False},
+    "softmax without intercept": {"source": "iris", "degree": 1, "fit_intercept": False, "prior": "gaussian"},
+    "not standardised": {"degree": 2, "standardize": False, "prior": "elastic_net", "l1_ratio": 0.2},
+    "from a start": {"degree": 1, "start": ((1.0, -2.0), 0.5), "epochs": 2, "learning_rate": 0.01},
+}
+WITHOUT_PEER = {
+    "absolute elastic_net": CASES["absolute elastic_net"],
+    "perceptron": {"model": "perceptron"},
+    "separable": {"source": "three_points", "prior": "flat", "degree": 1},
+}
+
+
+def study_of(settings):
+    return Lab().study(Experiment().but(**settings))
+
+
+def results_of(script):
+    names = {"__name__": "__main__"}
+    exec(compile(script, "script.py", "exec"), names)
+    return names
+
+
+@pytest.mark.parametrize("name", CASES | WITHOUT_PEER)
+def test_the_core_script_repeats_the_run(name):
+    study = study_of((CASES | WITHOUT_PEER)[name])
+    found = results_of(core_script(study))
+    assert_allclose(found["weights"], study.run.weights, rtol=1e-9, atol=1e-12)
+    assert_allclose(found["intercept"], study.run.intercept, rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name not in WITHOUT_PEER])
+def test_the_peer_script_finds_the_optimum(name):
+    study = study_of(CASES[name])
+    script = peer_script(study)
+    found, optimum, scale = results_of(script), study.optimum, study.run.scaling.scale
+    assert "core" not in script.replace("score", "")
+    assert np.shape(found["weights"]) == optimum.weights.shape
+    assert_allclose(found["weights"] * scale, optimum.weights * scale, atol=1e-4)
+    assert_allclose(found["intercept"], optimum.intercept, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", WITHOUT_PEER)
+def test_a_model_without_a_peer_says_why(name):
+    with pytest.raises(InputError, match=r"Neither|no optimum"):
+        peer_script(study_of(WITHOUT_PEER[name]))
+
+
+@pytest.mark.parametrize("write", [core_script, peer_script])
+def test_names_and_labels_stay_text(write):
+    study = Lab().study(awkward_experiment().but(prior="gaussian"))
+    script = write(study)
+    found = results_of(script)
+    assert found["FEATURES"] == list(study.sample.features.names)
+    assert set(found["CLASSES"]) == set(AWKWARD[:3])
+    called = {
+        node.func.id for node in ast.walk(ast.parse(script)) if isinstance(getattr(node, "func", 0), ast.Name)
+    }
+    assert "exit" not in called
+
+
+def test_a_saved_script_prints_the_weights(tmp_path):
+    study = study_of({"source": "line", "degree": 1})
+    (path := tmp_path / "run.py").write_text(core_script(study), encoding="utf-8")
+    root = Path(__file__).parents[2]
+    printed = subprocess.check_output([sys.executable, path], text=True, env={"PYTHONPATH": str(root)})
+    values = [float(line.split()[0]) for line in printed.splitlines()[-2:]]
+    assert_allclose(values, [*study.run.weights, study.run.intercept], rtol=1e-9)
