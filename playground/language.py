@@ -3,6 +3,7 @@
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from babel.messages.pofile import read_po
 
@@ -25,10 +26,11 @@ def use_language(code: str) -> None:
 
 @cache
 def _translations(code: str) -> dict[str, str]:
-    if code == "en":
-        return {}
-    with (LOCALE / f"{code}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+    entries: list[Any] = []
+    for path in sorted((LOCALE / code).glob("*.po")):
+        with path.open("rb") as file:
+            entries += read_po(file)
+    return {str(entry.id): str(entry.string) for entry in entries if entry.id and entry.string}
 
 
 def _(template: str, /, **values: object) -> str:

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from core.experiment import Experiment
 from playground.lab import Lab
 from playground.stage import assets
+from playground.storage.spooling import keep_uploads_in_memory
 from playground.views import compare
 
 compiled = threading.Event()  # set once the opening scene can be computed without a wait
@@ -54,5 +55,6 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # Visitors share the cores, and these matrices are too small to gain from threads of their own.
     threadpool_limits(1)
+    keep_uploads_in_memory()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield

@@ -24,6 +24,8 @@ class Visit:
     language_is_chosen: bool = False
     hidden: frozenset[str] = frozenset()  # controls that a teacher's link hides
     pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
+    query: dict[str, str] = field(default_factory=dict)  # what the page in view adds to the address
+    offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
     notice: Message | None = None  # about the link that was opened
     revision: str = ""  # of the last drawing that the browser sent
     payload: bytes = b""  # the scene on the stage, for export
@@ -110,6 +112,12 @@ def _arrive() -> Visit:
 def keep(**query: str) -> None:
     """Hand the work to the browser tab, and put its link in the address, with any further `query`."""
     visit = current()
+    visit.query = query
+
+    def restore(kept: str) -> None:
+        visit.restore(kept)
+        st.rerun()  # the controls change too
+
     is_fresh = (visit.experiment, visit.work.options) == (Experiment(), {})
     data = {
         "visit": visit.identity,
@@ -124,4 +132,4 @@ def keep(**query: str) -> None:
             "e": "" if is_fresh else to_link(visit.work)[0],
         },
     }
-    mount("keeper", data, {"restore": visit.restore})
+    mount("keeper", data, {"restore": restore})

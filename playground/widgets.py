@@ -28,6 +28,7 @@ def widget(
 ) -> None:
     """For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`."""
     visit = current()
+    visit.offered.setdefault(name, label)
     if name in visit.hidden or (kind == "segments" and len(choices) < 2):
         return
     labels = [show(choice) for choice in choices]

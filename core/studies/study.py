@@ -35,7 +35,9 @@ class Study:
         self.experiment, self.sample, self.check = experiment, sample, check
         self.model = MODELS[experiment.model]
         self.settings = settings_for(experiment, sample)
-        self.run = self.fit(self.settings, frames=FRAMES[record], record=record)
+        # Each frame is evaluated on every row, so a large table gets fewer of them.
+        frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES[record]))
+        self.run = self.fit(self.settings, frames=frames, record=record)
 
     def fit(self, settings: Settings, frames: int = 2, record: str = "spread") -> Run:
         return fit_with(*self.sample.train, settings, frames=frames, record=record, check=self.check)

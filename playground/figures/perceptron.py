@@ -55,14 +55,16 @@ def rule_text(study: Study, at: np.ndarray) -> Text:
         if not len(rows := updates.rows(frame)):
             texts.append(texts[-1])
             continue
-        before, after = updates.before[frame], updates.after[frame]
+        (w, b), (new_w, new_b) = (run.scaling.split(v[frame]) for v in (updates.before, updates.after))
         x = (X[rows[0]] - run.scaling.mean) / run.scaling.scale
         sign = 1 if y[rows[0]] == run.classes[-1] else -1
         step = f"{number(updates.rate[frame])} × ({sign:+})".replace("-", "−")
         lines = [
-            _("A mistake: y·z = {margin} ≤ 0", margin=number(sign * (before[:-1] @ x + before[-1]))),
-            f"w ← {vector(before[:-1])} + {step} × {vector(x)} = {vector(after[:-1])}",
-            f"b ← {number(before[-1])} + {step} = {number(after[-1])}" if run.settings.fit_intercept else " ",
+            _("A mistake: y·z = {margin} ≤ 0", margin=number(sign * (w @ x + float(b)))),
+            f"w ← {vector(w)} + {step} × {vector(x)} = {vector(new_w)}",
+            f"b ← {number(float(b))} + {step} = {number(float(new_b))}"
+            if run.settings.fit_intercept
+            else " ",
         ]
         texts.append("\n".join(lines))
     return Text(texts, "formula", leading(at))

@@ -34,7 +34,7 @@ def batch_rings(sample: Sample, run: Run, at: np.ndarray, colour: str = "ink") -
 
 
 def parameter_names(sample: Sample, run: Run) -> list[str]:
-    names = [*map(said, sample.features.names), "b"]
+    names = [*map(said, sample.features.names), *(["b"] if run.settings.fit_intercept else [])]
     if run.strategy is None:
         return names
     return [f"{score} · {name}" for score in score_names(sample, run) for name in names]

@@ -35,7 +35,8 @@ def mount(name: str, data: bytes | dict[str, Any], handlers: Handlers) -> None:
     """Show the component `name`. Each handler gets the value of its event, before the page is run."""
 
     def dispatch(event: str) -> None:
-        value = st.session_state[name].get(event)
+        # An event can arrive with a change of page, which has dropped the component. It is sent again.
+        value = st.session_state.get(name, {}).get(event)
         if value is not None:
             handlers[event](value)
 

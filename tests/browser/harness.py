@@ -12,11 +12,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core.experiment import Experiment
-from playground.storage.link import to_link
+from playground.storage.link import from_link, to_link
 from playground.work import Work
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,7 +36,12 @@ class Server:
     def __init__(self, command: Sequence[str] = STREAMLIT, base: str = "", **popen: Any) -> None:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}{base}"
-        flags = {"address": "127.0.0.1", "port": self.port, "headless": "true", "baseUrlPath": base.strip("/")}
+        flags = {
+            "address": "127.0.0.1",
+            "port": self.port,
+            "headless": "true",
+            "baseUrlPath": base.strip("/"),
+        }
         self.command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
         self.popen = {"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
 
@@ -109,6 +115,11 @@ class App:
     def count(self, name: str = "points") -> float:
         """`name` is points, fitted-points or frame."""
         return float(self.stage.get_attribute(f"data-{name}") or "nan")
+
+    def work(self) -> Work:
+        """What the address says now."""
+        query = parse_qs(urlsplit(self.page.evaluate("location.href")).query)
+        return from_link(query["e"][0]).work if "e" in query else Work()
 
     def plane(self, index: int = 0) -> Locator:
         return self.page.get_by_test_id("plane").nth(index)

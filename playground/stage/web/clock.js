@@ -59,7 +59,8 @@ export class Clock {
     const [before, share] = [this.settings, this.end ? this.time / this.end : 1];
     this.settings = clock;
     this.words = words;
-    this.element.hidden = !clock;
+    // It keeps its place, so that the plane does not move when the first fit arrives.
+    this.element.style.visibility = clock ? "" : "hidden";
     if (!clock) return this.setPlaying(false);
 
     const isNew = clock.key !== before?.key;

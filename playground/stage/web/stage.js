@@ -1,5 +1,5 @@
 // The whole component: the bars, the scene's parts, and the loop that draws them.
-/** @import { Node, Payload, Send } from "./scene.js" */
+/** @import { Node, Plot, Send } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -13,9 +13,8 @@ import { Toolbar } from "./toolbar.js";
 const editor = new Editor();
 const toolbar = new Toolbar(editor);
 
-/** @type {(node: Node) => boolean} */
-const takesDrawing = (node) =>
-  "children" in node ? node.children.some(takesDrawing) : node.kind === "Plot" && node.action === "draw";
+/** @type {(node: Node) => Plot[]} */
+const plotsIn = (node) => ("children" in node ? node.children.flatMap(plotsIn) : node.kind === "Plot" ? [node] : []);
 
 export class Stage {
   /**
@@ -29,6 +28,7 @@ export class Stage {
     this.send = send;
     this.request = 0;
     this.picked = false;
+    this.scenes = 1;
     this.clock = new Clock(
       () => this.redraw(),
       (tick) => this.send?.("dial", tick),
@@ -59,6 +59,7 @@ export class Stage {
    */
   update(bytes, send) {
     this.send = send;
+    this.scenes++;
     this.theme = themeOf(this.element);
     this.payload = unpack(bytes);
     this.apply();
@@ -75,7 +76,9 @@ export class Stage {
       this.redraw();
     };
     editor.receive(payload);
-    if (takesDrawing(scene.body)) {
+    const plots = plotsIn(scene.body);
+    if (!this.send) for (const plot of plots) plot.action = "";
+    if (plots.some((plot) => plot.action === "draw")) {
       toolbar.set(payload, this.theme);
       if (toolbar.element.parentElement !== this.element) this.body.element.before(toolbar.element);
     } else {
@@ -110,6 +113,7 @@ export class Stage {
         points: sheet ? editor.points.length : 0,
         fittedPoints: sheet?.fitted_points ?? 0,
         frame: clock.time,
+        scene: this.scenes,
       };
       for (const [key, value] of Object.entries(counts))
         if (element.dataset[key] !== String(value)) element.dataset[key] = String(value);

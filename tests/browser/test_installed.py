@@ -1,0 +1,33 @@
+"""The wheel gives a command that runs from any folder."""
+
+import os
+import subprocess
+import sys
+import tomllib
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import ROOT, Server, link
+
+
+def test_the_installed_command_has_its_theme_data_and_lessons(visitor, tmp_path):
+    site, elsewhere = tmp_path / "site", tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, ROOT], check=True
+    )
+    with Server(
+        [str(site / "bin/linear-playground")], cwd=elsewhere, env=os.environ | {"PYTHONPATH": str(site)}
+    ) as server:
+        app = visitor(server.url).open("/" + link(source="penguins") + "&lang=zh")
+        assert app.count("fitted-points") == 342
+        expect(app.stage.locator(".lp-play")).to_have_css("background-color", "rgb(67, 83, 217)")
+        expect(app.page.get_by_test_id("stSidebar")).to_contain_text("先验")
+        assert app.open("/learn").count() > 0
+
+
+def test_the_defaults_are_private():
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    assert config["server"]["address"] == "localhost"
+    assert config["browser"]["gatherUsageStats"] is False
+    assert config["client"]["showErrorDetails"] == "none"
