@@ -1,7 +1,189 @@
-"""/descent"""
+"""/descent: what an optimizer does, and what the batch size buys."""
 
-from playground.visit import keep
+from contextlib import suppress
+
+import streamlit as st
+
+from core.messages import N_, InputError
+from core.optimizers import OPTIMIZERS
+from playground import controls
+from playground.charts import chart
+from playground.descent_examples import EXAMPLES
+from playground.examples import examples_menu
+from playground.figures.batch_sweep import way_down
+from playground.figures.landscape import parameter_titles
+from playground.language import _, said
+from playground.live import live, progress
+from playground.options import one_of
+from playground.views.descent import laboratory, race, rate, step
+from playground.views.descent.ground import AXES, ground_of, picked, stepping
+from playground.views.descent.surface import surface
+from playground.visit import current, keep
+from playground.widgets import option_widget, widget
+from playground.wording import plain
+
+NAMES = {
+    "race": N_("Race"),
+    "step": N_("One step"),
+    "rate": N_("Learning rate"),
+    "surface": N_("3D surface"),
+    "laboratory": N_("Batch size"),
+}
+SCENES = {"race": race.scene, "step": step.scene, "rate": rate.scene, "laboratory": laboratory.scene}
+VIEW = one_of("descent_view", NAMES)
+
+# The settings that each view shows first, and those that it varies itself.
+_DATA = (
+    "task",
+    "source",
+    "columns",
+    "model",
+    "multiclass",
+    "degree",
+    "prior",
+    "strength",
+    "scale",
+    "l1_ratio",
+)
+_RACE = ("batch_size", "learning_rate", "standardize"), ("method",)
+SETTINGS = {
+    "race": _RACE,
+    "step": (("method", "batch_size", "learning_rate", "standardize"), ()),
+    "rate": (("standardize", "learning_rate", "schedule"), ("method", "batch_size", "epochs", "shuffle")),
+    "surface": _RACE,
+    "laboratory": (("learning_rate",), ("method", "batch_size")),
+}
 
 
 def page() -> None:
+    visit = current()
+    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
+        view = option_widget(
+            "segments",
+            VIEW,
+            _("View"),
+            list(NAMES),
+            lambda name: _(NAMES[name]),
+            label_visibility="collapsed",
+        )
+        if view == "race":
+            measure_picker()
+        st.space("stretch")
+        examples_menu(EXAMPLES)
+
+    with st.sidebar:
+        if view in ("race", "surface"):
+            racers_picker()
+        elif view == "laboratory":
+            sweep_pickers()
+    first, varied = SETTINGS[view]
+    shown = stepping(visit.experiment) if view == "step" else stepping(visit.experiment, "newton")
+    controls.sidebar((*first, *_DATA), varied, shown)
+
+    if view == "surface":
+        show_surface()
+    else:
+        live(SCENES[view], {"pick": take_start}, below=None if view == "laboratory" else axes_pickers)
+
+
+def take_start(place: list[float]) -> None:
+    visit = current()
+    with suppress(InputError):  # the map has gone since it was clicked
+        visit.choose(**picked(visit.lab, visit.experiment, visit.work.options, place))
+
+
+def measure_picker() -> None:
+    option_widget(
+        "list",
+        race.MEASURE,
+        _("Clock"),
+        list(race.MEASURES),
+        lambda name: _("Race by {unit}", unit=_(race.MEASURES[name])),
+        label_visibility="collapsed",
+        width=210,
+    )
+
+
+def racers_picker() -> None:
+    visit = current()
+    widget(
+        "several",
+        race.RACERS.name,
+        _("Racers"),
+        race.chosen_methods(visit.experiment, visit.work.options),
+        race.methods_for(visit.experiment),
+        lambda new: visit.choose(**{race.RACERS.name: new}),
+        race.racer_name,
+        max_selections=race.MOST_RACERS,
+        placeholder=race.racer_name("batch"),
+        help=_("Up to six. Batch takes all rows and Stochastic one; the others follow the batch size below."),
+    )
+
+
+def sweep_pickers() -> None:
+    option_widget(
+        "list",
+        laboratory.ROWS,
+        _("Rows to sweep on"),
+        laboratory.ROW_COUNTS,
+        lambda rows: _("{rows:,} generated rows", rows=rows) if rows else _("The current data"),
+        help=_("More rows of the chosen data set. For a table or a drawing, moons or a wave stand in."),
+    )
+    option_widget(
+        "segments",
+        laboratory.GOAL,
+        _("How far down"),
+        laboratory.GOALS,
+        way_down,
+        help=_("A run is there when J has fallen by this share of its first distance from the optimum."),
+        width="stretch",
+    )
+    visit = current()
+    widget(
+        "list",
+        "method",
+        _("Optimizer"),
+        stepping(visit.experiment, "newton").optimizer,
+        [name for name, optimizer in OPTIMIZERS.items() if optimizer.rule],
+        lambda name: visit.change(optimizer=name),
+        lambda name: _(OPTIMIZERS[name].label),
+        help=_("The rule that moves the weights."),
+    )
+
+
+def axes_pickers() -> None:
+    """The two parameters on the map, where there are more."""
+    visit = current()
+    with suppress(InputError):  # the view has already said what is missing
+        ground = ground_of(visit.lab, visit.experiment, visit.work.options)
+        titles, (across, up) = parameter_titles(ground.sample, ground.landscape), ground.landscape.pair
+        if not ground.landscape.is_slice:
+            return
+
+        def choose(new_across: int, new_up: int) -> None:
+            visit.choose(**{AXES.name: [up, across] if new_across == new_up else [new_across, new_up]})
+
+        about = _("The parameter on this axis of the slice. It opens on the two weights that matter most.")
+        with st.container(horizontal=True):
+            for label, value, on_change in (
+                (_("Slice across"), across, lambda new: choose(new, up)),
+                (_("Slice up"), up, lambda new: choose(across, new)),
+            ):
+                choices, show = range(len(titles)), titles.__getitem__
+                widget("list", AXES.name, label, value, choices, on_change, show, help=about, width=260)
+
+
+def show_surface() -> None:
+    visit = current()
+    try:
+        with progress():
+            figure, note, warning = surface(visit.lab, visit.experiment, visit.work.options)
+    except InputError as error:
+        st.warning(plain(said(error.message)))
+    else:
+        chart(figure, _("The objective as a surface over two parameters, with each racer's path."), "surface")
+        if warning:
+            st.warning(plain(warning))
+        st.caption(plain(note))
+        axes_pickers()
     keep()

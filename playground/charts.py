@@ -1,0 +1,24 @@
+"""The one place where a Plotly figure reaches the page."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+_CONFIG = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": False}
+_TEXTS = ("name", "text", "hovertext", "ticktext")
+
+
+def chart(figure: go.Figure, alt: str, key: str) -> None:
+    """The page's theme colours it. Its text is shown as written; keep users' text out of hover templates."""
+    st.plotly_chart(as_plain_text(figure.to_dict()), theme="streamlit", config=_CONFIG, alt=alt, key=key)
+
+
+def as_plain_text(part: Any, is_text: bool = False) -> Any:
+    """Plotly reads tags, links among them, in names and titles."""
+    if isinstance(part, dict):
+        return {key: as_plain_text(value, key in _TEXTS) for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [as_plain_text(item, is_text) for item in part]
+    return html.escape(part, quote=False) if is_text and isinstance(part, str) else part

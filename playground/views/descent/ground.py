@@ -1,0 +1,96 @@
+"""What the views share: the landscape, the start on it, and the runs from there."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.experiment import Experiment
+from core.run import Run
+from core.studies.landscape import Landscape, exact_fit, exact_settings, landscape_of
+from core.studies.sample import Sample
+from core.studies.study import settings_for
+from playground.figures.landscape import landscape_note
+from playground.figures.plane import caption, sheet_of
+from playground.lab import Lab, check
+from playground.language import _, said, sentences
+from playground.options import Option, Options
+from playground.stage.scene import Clock, Column, Node, Scene, Text
+
+T = TypeVar("T")
+
+
+def _is_pair(value: Any, accepts: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and len(value) == 2 and all(map(accepts, value))
+
+
+# Shares of the map's width and height, so that the start stays in its place when the data changes.
+# Until one is chosen it is far from the optimum, on the other side of zero.
+START = Option[list[float]](
+    "descent_start",
+    [],
+    lambda value: _is_pair(value, lambda v: type(v) in (int, float) and 0 <= v <= 1),
+)
+AXES = Option[list[int]](
+    "descent_axes", [], lambda value: _is_pair(value, lambda v: type(v) is int and v >= 0)
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    lab: Lab
+    experiment: Experiment
+    sample: Sample
+    landscape: Landscape
+    start: np.ndarray
+
+    def remember(self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
+        """For results that follow from the landscape, the start and `key`. Each run holds the rows."""
+        return self.lab.remember(
+            (self.landscape, *self.start.tolist(), key),
+            compute,
+            lambda _result: runs * self.sample.train.X.size,
+        )
+
+    def scene(self, top: Node, lead: str, clock: Clock, *rest: Node, warning: str = "") -> Scene:
+        warning = sentences(warning, *map(said, self.landscape.exact.notes))
+        note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
+        body = [
+            top,
+            Text(warning, "warning"),
+            Text(lead, "lead"),
+            Text(note, "caption"),
+        ]
+        body += [*rest, caption(self.experiment, self.sample)]
+        return Scene(Column(body), sentences(lead, warning), clock, sheet_of(self.experiment, self.sample))
+
+
+def exact_of(lab: Lab, experiment: Experiment) -> Run:
+    sample = lab.sample(experiment)
+    settings = exact_settings(settings_for(experiment, sample))
+    return lab.remember(
+        ("exact", sample, settings),
+        lambda: exact_fit(sample, settings, check),
+        lambda _run: sample.train.X.size,
+    )
+
+
+def ground_of(lab: Lab, experiment: Experiment, options: Options) -> Ground:
+    exact, axes = exact_of(lab, experiment), AXES.of(options)
+    pair = (axes[0], axes[1]) if axes else None
+    landscape = lab.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
+    start = landscape.place_of(START.of(options) or landscape.far_side)
+    return Ground(lab, experiment, lab.sample(experiment), landscape, start)
+
+
+def picked(lab: Lab, experiment: Experiment, options: Options, place: list[float]) -> dict[str, Any]:
+    """The options that change when this place on the map is clicked."""
+    shares = ground_of(lab, experiment, options).landscape.shares_of(place)
+    return {START.name: np.clip(shares, 0, 1).round(4).tolist()}
+
+
+def stepping(experiment: Experiment, *without: str) -> Experiment:
+    """The experiment, with plain descent in place of the exact solver and of the optimizers named."""
+    is_kept = (experiment.settings.optimizer or "exact") not in ("exact", *without)
+    return experiment if is_kept else experiment.but(optimizer="gd")

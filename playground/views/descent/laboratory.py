@@ -1,0 +1,57 @@
+"""The batch-size laboratory: nine measurements against the batch size, and what they show."""
+
+from core.experiment import Experiment
+from core.studies.batch_sweep import BatchSweep, sweep_batches, with_generated_rows
+from core.studies.study import settings_for
+from playground.figures.batch_sweep import sweep_plots
+from playground.lab import Lab, check
+from playground.language import _, said, sentences
+from playground.options import Options, one_of
+from playground.stage.scene import Column, Node, Row, Scene, Text
+from playground.views.descent.findings import findings, method_note, verdict
+from playground.views.descent.ground import exact_of, stepping
+from playground.views.waiting import or_points
+
+OWN_ROWS = 0
+ROW_COUNTS = (OWN_ROWS, 1000, 10_000, 100_000)
+GOALS = (0.1, 0.01, 0.001)
+ROWS = one_of("sweep_rows", ROW_COUNTS)
+GOAL = one_of("sweep_goal", GOALS, 0.01)
+
+
+def swept(experiment: Experiment, options: Options) -> Experiment:
+    """The experiment whose batch size is varied."""
+    rows = ROWS.of(options)
+    experiment = experiment if rows == OWN_ROWS else with_generated_rows(experiment, rows)
+    return stepping(experiment, "newton").but(batch_size=1)
+
+
+def sweep_of(lab: Lab, experiment: Experiment, options: Options) -> BatchSweep:
+    experiment = swept(experiment, options)
+
+    def sweep() -> BatchSweep:
+        sample = lab.sample(experiment)
+        return sweep_batches(sample, exact_of(lab, experiment), settings_for(experiment, sample), check)
+
+    return lab.remember(("batches", experiment), sweep)
+
+
+@or_points
+def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    sweep, goal = sweep_of(lab, experiment, options), GOAL.of(options)
+    experiment = swept(experiment, options)
+    sample, exact = lab.sample(experiment), exact_of(lab, experiment)
+    is_tested, is_regression = len(sample.test.y) > 0, sample.dataset.is_regression
+    if is_regression:
+        score = _("Test R²") if is_tested else _("Training R²")
+    else:
+        score = _("Test accuracy") if is_tested else _("Training accuracy")
+    plots, lead = sweep_plots(sweep, goal, score, is_regression), verdict(sweep, goal)
+    body: list[Node] = [Row(plots[first : first + 3], narrowest=240) for first in range(0, len(plots), 3)]
+    body += [Text(lead, "lead"), Text(sentences(*map(said, exact.notes)), "warning")]
+    claims = [
+        Column([Text(claim, "heading"), Text(finding)]) for claim, finding in findings(sweep, sample, score)
+    ]
+    body += [Row(claims[:3], narrowest=240), Row(claims[3:], narrowest=240)]
+    body.append(Text(method_note(sweep, experiment, exact), "caption"))
+    return Scene(Column(body), lead)
