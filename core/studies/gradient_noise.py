@@ -10,7 +10,7 @@ from core.progress import Progress
 from core.studies.race import angle_between
 
 GOOD_ANGLE = 15  # degrees. Such a step goes downhill 97% as fast as the best, so more rows add little.
-MOST_DRAWS, FEWEST_DRAWS = 300, 20
+FEWEST_DRAWS, USUAL_DRAWS, MOST_DRAWS = 20, 300, 4000
 ROWS_DRAWN = 400_000  # for each size
 
 
@@ -52,7 +52,9 @@ def noise_at(
     sizes, full = np.minimum(sizes, rows), objective.gradient(parameters).ravel()
     measured, angle = np.zeros((2, len(sizes)))
     for index, size in enumerate(sizes[sizes < rows].tolist()):
-        gradients = np.empty((np.clip(ROWS_DRAWN // size, FEWEST_DRAWS, MOST_DRAWS), len(full)))
+        # A whole epoch's batches if possible, or a few far-out rows would decide the result.
+        wanted = min(max(rows // size, USUAL_DRAWS), MOST_DRAWS, ROWS_DRAWN // size)
+        gradients = np.empty((max(wanted, FEWEST_DRAWS), len(full)))
         for gradient, batch in zip(gradients, _batches(rng, rows, size), strict=False):
             progress.report(index / len(sizes))
             gradient[:] = objective.gradient(parameters, batch).ravel()

@@ -46,6 +46,14 @@ class Racer:
         outside = np.flatnonzero(self.distance > finish * self.distance[0])
         return None if self.diverged or outside[-1] == len(self.distance) - 1 else int(outside[-1]) + 1
 
+    @property
+    def is_stranded(self) -> bool:
+        """Whether it ends low, but a good part of the map away from the optimum."""
+        landscape = self.landscape
+        end, goal = landscape.shares_of([self.path[-1], landscape.project(landscape.anchor[None])[0]])
+        is_low = self.distance[-1] < 0.01 * self.distance[0]
+        return bool(landscape.has_optimum and is_low and np.abs(end - goal).max() > 0.15)
+
     def spent(self, measure: str) -> np.ndarray:
         """The "epochs", "updates" or "rows" behind each frame."""
         history = self.run.history

@@ -48,7 +48,7 @@ def axis_titles(sample: Sample, landscape: Landscape) -> list[str]:
 def ceiling(landscape: Landscape) -> float:
     """The highest J that is told apart. An exponential wall would otherwise flatten all else."""
     rise = landscape.heights - landscape.lowest
-    return landscape.lowest + (float(min(rise.max(), 12 * np.median(rise))) or 1.0)
+    return landscape.lowest + (float(min(rise.max(), 3 * np.quantile(rise, 0.9))) or 1.0)
 
 
 def depth(landscape: Landscape) -> np.ndarray:
@@ -84,6 +84,7 @@ def landscape_plot(sample: Sample, landscape: Landscape, start: np.ndarray, mark
 def path_marks(entries: Sequence[Entry], ats: Sequence[np.ndarray]) -> list[Mark]:
     """The busiest path goes underneath. One that diverges ends where it leaves the map, with a cross."""
     marks: list[Mark] = []
+    crosses: list[Mark] = []
     for entry, at in sorted(zip(entries, ats, strict=True), key=lambda pair: -_length(pair[0].racer)):
         racer, colour = entry.racer, entry.colour
         path = racer.path
@@ -92,10 +93,12 @@ def path_marks(entries: Sequence[Entry], ats: Sequence[np.ndarray]) -> list[Mark
             path, at = path[: outside[0] + 1], at[: outside[0] + 1]
             cross = np.stack([np.full(2, np.nan), _exit(racer.landscape, *path[-2:])])
             when, note = np.array([0, at[-1]]), [_("diverged")]
-            marks.append(Dots(cross[:, :1], cross[:, 1:], colour, "cross", 6, at=when, snap=True, text=note))
+            crosses.append(
+                Dots(cross[:, :1], cross[:, 1:], colour, "cross", 6, at=when, snap=True, text=note)
+            )
         width, opacity = (1.2, 0.7) if _length(racer) > BUSY else (2, 0.95)
         marks.append(Line(path[:, 0], path[:, 1], colour, width, opacity=opacity, at=at, trail=True))
-    return marks
+    return marks + crosses
 
 
 def _length(racer: Racer) -> float:

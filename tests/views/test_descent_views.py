@@ -70,6 +70,12 @@ def test_racers_share_the_clock_of_the_chosen_measure(measure, together):
     assert len({path.at[-1] for path in trails(plots(scene.body)[0]).values()}) == (1 if together else 3)
 
 
+@pytest.mark.parametrize("standardize", [False, True])
+def test_being_low_in_a_ravine_is_not_called_arriving(standardize):
+    experiment = Experiment().but(source="penguin_sizes", degree=1, standardize=standardize)
+    assert ("far from the star" in race.scene(Lab(), experiment, {}).summary) != standardize
+
+
 def test_plain_descent_steps_along_the_batch_arrow_and_the_rings_are_its_rows():
     lab, experiment = Lab(), Experiment().but(**LINE, optimizer="gd", batch_size=4, standardize=False)
     landscape, data = plots(step.scene(lab, experiment, {}).body)
@@ -160,6 +166,15 @@ def test_the_verdict_names_the_size_that_took_least_time():
     size = sweep.sizes[np.nanargmin(sweep.epochs_to(0.01) * sweep.seconds)]
     assert laboratory.scene(lab, experiment, {}).summary.startswith(f"Batch size {size} did best here")
     assert laboratory.sweep_of(lab, experiment.but(batch_size=4), {"sweep_goal": 0.1}) is sweep
+
+
+def test_the_verdict_owns_up_when_its_winner_only_passes_through():
+    noisy = Experiment().but(**LINE, optimizer="gd", learning_rate=1.0)
+    lab = Lab()
+    sweep = laboratory.sweep_of(lab, noisy, {})
+    sweep.seconds[:] = 1.0  # so that no timing decides the winner
+    assert "does not stay there" in laboratory.scene(lab, noisy, {}).summary
+    assert "does not stay there" not in laboratory.scene(lab, noisy.but(schedule="cosine"), {}).summary
 
 
 def test_a_sweep_reports_progress_and_can_be_abandoned(monkeypatch):

@@ -48,12 +48,14 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
     elif best > 0 and not epochs[0] <= epochs[best]:
         parts.append(_("Single rows are too noisy to get there as soon."))
     if best < len(sizes) - 1 and np.isnan(epochs[-1]):
-        parts.append(_("The full batch, with one update an epoch, never got there."))
+        parts.append(_("The full batch, with one update an epoch, ran out of epochs."))
     elif best < len(sizes) - 1 and epochs[-1] > epochs[best]:
         factor = number(epochs[-1] / epochs[best], 2)
         parts.append(
             _("The full batch makes fewer updates, and needs {factor} times the epochs.", factor=factor)
         )
+    if sweep.left[best, -1] > goal:
+        parts.append(_("But size {size:,} does not stay there: it needs a falling rate.", size=sizes[best]))
     return sentences(*parts)
 
 
@@ -150,7 +152,9 @@ def _smoothness(sweep: BatchSweep) -> str:
     if smooth < rough / 2:
         return sentences(_("Yes."), found)
     return sentences(
-        _("Not here."), found, _("A large batch has less noise, but its steps can still overshoot.")
+        _("Hardly.") if smooth < rough else _("Not here."),
+        found,
+        _("A large batch has less noise, but its steps can still overshoot."),
     )
 
 
@@ -209,7 +213,7 @@ def method_note(sweep: BatchSweep, experiment: Experiment, exact: Run) -> str:
         _("These sizes diverged: {sizes}.", sizes=listed(diverged)) if diverged else "",
         _(
             "Times are this machine's processor time in the compiled loop, without compilation. The time to "
-            "get there is derived: epochs × time per epoch. A dark ring marks the best size. “Near the "
+            "get there is derived: epochs × time per epoch. A plain ring marks the best size. “Near the "
             "optimum” is {share} of the straight way to it.",
             share=percent(NEARLY_THERE),
         ),

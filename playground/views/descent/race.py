@@ -80,7 +80,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     paths = landscape_plot(sample, ground.landscape, ground.start, path_marks(entries, ats))
     return ground.scene(
         Row([paths, Column([*rows, distances])]),
-        outcome(entries),
+        sentences(outcome(entries), _ravine_note(entries)),
         course.clock,
         _results(entries),
         warning=divergence_note(entries),
@@ -134,6 +134,12 @@ def outcome(entries: list[Entry]) -> str:
         second=entries[by_updates].name,
         **values,
     )
+
+
+def _ravine_note(entries: list[Entry]) -> str:
+    if not all(entry.racer.is_stranded for entry in entries):
+        return ""
+    return _("Yet every run ends far from the star: the floor of this valley is almost flat.")
 
 
 def divergence_note(entries: list[Entry]) -> str:
