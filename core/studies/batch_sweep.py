@@ -59,6 +59,11 @@ class BatchSweep:
         is_there = self.left <= share
         return np.where(is_there.any(axis=1), self.epochs[is_there.argmax(axis=1)], np.nan)
 
+    def strays(self, share: float) -> np.ndarray:
+        """Whether a run that got there is out again at any look in the last tenth of its epochs."""
+        is_late = self.epochs >= np.maximum(0.9 * self.epochs[-1], self.epochs_to(share)[:, None])
+        return (is_late & (self.left > share)).any(axis=1)
+
     def seconds_to(self, share: float) -> np.ndarray:
         return self.epochs_to(share) * self.seconds
 

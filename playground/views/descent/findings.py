@@ -54,8 +54,10 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
         parts.append(
             _("The full batch makes fewer updates, and needs {factor} times the epochs.", factor=factor)
         )
-    if sweep.left[best, -1] > goal:
-        parts.append(_("But size {size:,} does not stay there: it needs a falling rate.", size=sizes[best]))
+    if sweep.strays(goal)[best]:
+        parts.append(
+            _("But size {size:,} does not stay there: its last steps are too large.", size=sizes[best])
+        )
     return sentences(*parts)
 
 
