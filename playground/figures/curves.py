@@ -45,7 +45,7 @@ def loss_plot(study: Study, timeline: Timeline, colour: str, **looks: Any) -> Pl
         trail(study, train, timeline, colour=colour, width=1.5 if is_perceptron else 2, label=_("training"))
     ]
     if test is not None and not is_perceptron:
-        marks.insert(0, trail(study, test, timeline, colour="ink", width=1.5, opacity=0.75, label=_("test")))
+        marks.insert(0, trail(study, test, timeline, colour="ink", width=2, dash="dot", label=_("test")))
     up = axis_for("", [mark.y for mark in marks])
     if study.optimum:
         goal = study.optimum.evaluate(*study.sample.train, frames=LAST).loss[0]
@@ -87,4 +87,4 @@ def figures_row(study: Study, at: np.ndarray) -> Row:
             figure(_("Training loss"), train.loss),
             figure(_("Test loss"), test.loss if test else None),
         ]
-    return Row(figures, narrowest=70)
+    return Row(figures, narrowest=112)

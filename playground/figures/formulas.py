@@ -80,16 +80,15 @@ def update_rule(study: Study) -> list[str]:
     if l1:
         first, second, rest = L1_STEP_LATEX.split(r",\quad", 2)
         memory = L1_MEMORY_EPOCHS * math.ceil(n / size) if size < n else 1
-        lines += [
-            rf"{first}, \quad \lambda_1 = {latex_number(l1)}, \quad K = {memory:g}",
-            rf"{second}, \quad {rest}",
-        ]
+        lines += [first, second, rest, rf"\lambda_1 = {latex_number(l1)}, \quad K = {memory:g}"]
     return lines
 
 
 def update_note(study: Study) -> str:
     settings = study.run.settings
     notes = [_("The perceptron counts y as −1 or +1.") if settings.model == "perceptron" else ""]
+    if settings.model == "perceptron" and settings.standardize:
+        notes.append(_("x is standardised on the training rows, and w is in those units."))
     if settings.model != "perceptron":
         notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
     if settings.model != "perceptron" and settings.schedule:
@@ -97,7 +96,7 @@ def update_note(study: Study) -> str:
     if settings.schedule and parts(settings.prior, settings.strength, settings.l1_ratio)[0]:
         notes.append(
             _(
-                "The last two lines are the L1 step: it pulls each weight towards zero, never past it, "
+                "The last four lines are the L1 step: it pulls each weight towards zero, never past it, "
                 "and saves up in c the pull that it did not need."
             )
         )

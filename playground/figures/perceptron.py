@@ -53,7 +53,8 @@ def rule_text(study: Study, at: np.ndarray) -> Text:
     texts = [_("The perceptron takes the rows in turn, and moves only when it gets one wrong.") + "\n \n "]
     for frame in range(1, len(at)):
         if not len(rows := updates.rows(frame)):
-            texts.append(texts[-1])
+            settled = _("A whole pass with no mistake, so it stops.") + "\n \n "
+            texts.append(settled if run.status == "converged" else texts[-1])
             continue
         (w, b), (new_w, new_b) = (run.scaling.split(v[frame]) for v in (updates.before, updates.after))
         x = (X[rows[0]] - run.scaling.mean) / run.scaling.scale

@@ -56,7 +56,7 @@ def sheet_of(experiment: Experiment, sample: Sample) -> Sheet:
         points_of(base),
         shown_rows(len(base.y)),
         experiment.drawing,
-        names[: len(PEN_NAMES)],
+        names,
         len(dataset.class_names),
         len(dataset.y),
     )

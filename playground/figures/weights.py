@@ -11,6 +11,9 @@ from playground.language import _, said
 from playground.palette import CLASS_COLOURS
 from playground.stage.marks import Bars
 from playground.stage.scene import Axis, Plot, Text
+from playground.wording import number
+
+MOST_TERMS = 6
 
 
 def reach_of(runs: Sequence[Run]) -> float:
@@ -65,6 +68,18 @@ def weights_plot(
     across = Axis("", -0.7, len(names) - 0.3, ticks=list(enumerate(names)))
     title = _("Standardised weights") if run.settings.standardize else _("Weights")
     return Plot(x=across, y=up, marks=bars, **({"title": title, "aside": zero_count(run, at)} | looks))
+
+
+def equation(sample: Sample, run: Run) -> str:
+    """The finished score in the data's own units, if it is short enough to read."""
+    kept = np.flatnonzero(run.weights)
+    if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
+        return ""
+    terms = [f"{number(run.weights[j])} {said(sample.features.names[j])}" for j in kept]
+    if run.settings.fit_intercept or not terms:
+        terms.append(number(run.intercept))
+    score = "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in terms[1:])
+    return _("In the data's own units, the score ends as z = {score}.", score=terms[0] + score)
 
 
 def zero_count(run: Run, at: np.ndarray | None) -> Text:

@@ -90,7 +90,7 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """A quantity over the whole plot: uint8 (rows upwards, columns), shaded and outlined at `levels`."""
+    """A quantity over the whole plot: 0 to 255 (rows upwards, columns), shaded and outlined at `levels`."""
 
     values: np.ndarray
     colour: str = "ink"

@@ -1,6 +1,7 @@
 """Two to four runs side by side, on the same points, clock and axes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,13 +29,16 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     timeline = timeline_of([study.run for study in studies], "compare")
     sentence = verdict(vary, panels, studies)
     sample = lab.sample(experiment)
+    units = _("The weights are those of the standardised features.") if experiment.standardize else ""
+    has_target = any(study.optimum not in (None, study.run) for study in studies)
+    dashes = _("A dashed line is the exact optimum that the run is heading for.") if has_target else ""
     body: list[Node] = [
         _side_by_side(panels, studies, timeline, options),
         Text(sentence, "lead"),
         Row(_curves(panels, studies, timeline, same_loss=vary not in ("model", "multiclass")), narrowest=220),
         Text(_warnings(panels, studies), "warning"),
         _results(panels, studies, OWN_BEST.of(options)),
-        Text(strategy_note(studies), "caption"),
+        Text(sentences(dashes, units, strategy_note(studies)), "caption"),
         caption(experiment, sample),
     ]
     return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample))
@@ -51,18 +55,10 @@ def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline,
         top = model_plane(
             study, at, options, panel.colour, title=panel.title, colour=panel.colour, height=height
         )
-        bars = weights_plot(
-            study.sample,
-            run,
-            at,
-            panel.colour,
-            reach,
-            None,
-            is_rooted,
-            title=_("Weights"),
-            height=0.42 if has_lanes else 0.2 if len(panels) == 4 else 0.26,
-        )
-        columns.append(Column([top, bars]))
+        bars = weights_plot(study.sample, run, at, panel.colour, reach, None, is_rooted, height=0.26)
+        if len(panels) == 4:  # narrow, so the caption says that they are standardised
+            bars = replace(bars, title=_("Weights"), height=0.2)
+        columns.append(Column([top, replace(bars, height=0.42) if has_lanes else bars]))
     return Row(columns, narrowest=150)
 
 

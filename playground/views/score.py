@@ -68,7 +68,7 @@ def _threshold_scene(study: Study, options: Options) -> Scene:
     beside: list[Node] = [
         Row(
             [Figure(name, Text([number(v) for v in values.tolist()])) for name, values in readings.items()],
-            narrowest=70,
+            narrowest=76,
         ),
         _squash_plot(study, scores, cuts, reach),
         _judgement(study, scores, cuts),

@@ -13,7 +13,7 @@ from playground.figures.parts import PART, balance, part_marks, sides_of
 from playground.figures.plane import caption, plane, prediction, sheet_of, target
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.updates import batch_rings, update_table
-from playground.figures.weights import reach_of, weights_plot
+from playground.figures.weights import equation, reach_of, weights_plot
 from playground.lab import Lab
 from playground.language import _, said, sentences
 from playground.options import Options, one_of
@@ -112,7 +112,7 @@ def _assembled(study: Study, timeline: Timeline, main: Plot, beside: list[Node])
     under: list[Node] = [
         Text(warning, "warning"),
         Text(outcome, "lead"),
-        Text(strategy_note([study]), "caption"),
+        Text(strategy_note([study]) or equation(study.sample, study.run), "caption"),
     ]
     body = Column([Row([main, Column(beside)]), *under, caption(study.experiment, study.sample)])
     return Scene(body, sentences(outcome, warning), timeline.clock, sheet_of(study.experiment, study.sample))

@@ -67,15 +67,17 @@ function ticksOf({ ticks, scale, ...ends }, count) {
 }
 
 const LINE = 13;
-const LONGEST = 76;
+const LONGEST = 110;
 const ruler = contextOf(document.createElement("canvas"));
 
 /** @type {(text: string, room: number) => string} */
 function fitted(text, room) {
   if (ruler.measureText(text).width <= room) return text;
-  let kept = text.slice(0, 200);
-  while (kept && ruler.measureText(`${kept}…`).width > room) kept = kept.slice(0, -1);
-  return `${kept}…`;
+  // Cut in the middle, since the names of one column's indicators differ only at the end.
+  const cutTo = (/** @type {number} */ half) => `${text.slice(0, half)}…${text.slice(text.length - half)}`;
+  let half = Math.min(text.length >> 1, 100);
+  while (half > 1 && ruler.measureText(cutTo(half)).width > room) half--;
+  return cutTo(half);
 }
 
 /**

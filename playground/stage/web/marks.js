@@ -96,7 +96,7 @@ export function drawPoints(context, points, view) {
     for (const point of points) {
       if (point.isTest !== isTest) continue;
       const look = point.shade === undefined ? point.pen : Math.round(8 * point.shade);
-      const pen = point.shade === undefined ? pens[look % pens.length] : null;
+      const pen = point.shade === undefined ? pens[look] : null;
       markers[look] ??= sprite(
         { shape: pen?.shape ?? "circle", colour: pen?.colour ?? mix(...shades, look / 8), size, hollow: isTest },
         view.theme,

@@ -35,7 +35,7 @@ export function themeOf(element) {
   return { ink: style.color, muted: mix(style.color, paper, 0.33), paper, font: style.fontFamily };
 }
 
-const DASHES = { solid: [], dash: [6, 4], dot: [0.5, 4] };
+const DASHES = { solid: [], dash: [6, 4], dot: [0.1, 3.5] };
 
 /**
  * @param {CanvasRenderingContext2D} context

@@ -8,6 +8,8 @@ import { describe, draw, drawPoints, moves } from "./marks.js";
 import { contextOf, resolve, swatch } from "./paint.js";
 import { Pointer } from "./pointer.js";
 
+const FOLLOW_THE_PEN = ["SheetPoints", "Residuals"];
+
 /**
  * @param {scene.Mark} mark
  * @param {scene.Theme} theme
@@ -160,11 +162,12 @@ export class PlotPart {
     const view = { ...before, time, points: hasSheet ? this.stage.editor.points : before.points };
     this.view = view;
     this.stale = false;
-    const edited = view.points !== before.points;
-    if (stale) this.paint(0, view);
-    if (stale || time !== before.time || (edited && this.layers[1].some((mark) => mark.kind === "Residuals")))
-      this.paint(1, view);
-    if (stale || (edited && !this.stampAdded(before.points, view))) this.paint(2, view);
+    this.layers.forEach((marks, layer) => {
+      const isEdited = view.points !== before.points && marks.some(({ kind }) => FOLLOW_THE_PEN.includes(kind));
+      const hasMoved = layer === 1 && time !== before.time;
+      if (stale || hasMoved || (isEdited && !(layer === 2 && this.stampAdded(before.points, view))))
+        this.paint(layer, view);
+    });
     if (stale || time !== before.time) this.pointer.explain();
   }
 

@@ -7,7 +7,7 @@ import { themeOf } from "./paint.js";
 import { groupPart } from "./parts.js";
 import { unpack } from "./payload.js";
 import { savePicture } from "./snapshot.js";
-import { Toolbar } from "./toolbar.js";
+import { markerKey, Toolbar } from "./toolbar.js";
 
 // One for the tab, so that undo, the chosen pen and edits on their way all survive a change of page.
 const editor = new Editor();
@@ -34,12 +34,14 @@ export class Stage {
       (tick) => this.send?.("dial", tick),
     );
     this.body = groupPart(this);
+    this.legend = make("div", "lp-legend");
+    this.picture = make("div", "lp-column", [this.legend, this.body.element]);
     this.summary = make("p", "lp-unseen");
     this.summary.setAttribute("aria-live", "polite");
-    this.camera = button([icon("picture")], () => savePicture(this.body.element, this.theme.paper));
+    this.camera = button([icon("picture")], () => this.savePicture());
     this.element = make("div", "lp-stage", [
       make("div", "lp-bar lp-top", [this.clock.element, this.camera]),
-      this.body.element,
+      this.picture,
       this.summary,
     ]);
     this.element.dataset.testid = "stage";
@@ -80,10 +82,13 @@ export class Stage {
     if (!this.send) for (const plot of plots) plot.action = "";
     if (plots.some((plot) => plot.action === "draw")) {
       toolbar.set(payload, this.theme);
-      if (toolbar.element.parentElement !== this.element) this.body.element.before(toolbar.element);
+      if (toolbar.element.parentElement !== this.element) this.picture.before(toolbar.element);
     } else {
       toolbar.element.remove();
     }
+    const hasPoints = plots.some((plot) => plot.marks.some(({ kind }) => kind === "SheetPoints"));
+    this.legend.replaceChildren(...(hasPoints ? markerKey(payload, this.theme) : []));
+    this.legend.hidden = toolbar.element.isConnected;
     clock.set(payload);
     this.body.set({ kind: "Column", children: [scene.body] });
     write(this.summary, scene.summary);
@@ -99,6 +104,13 @@ export class Stage {
   pick(x, y) {
     this.picked = true;
     this.send?.("pick", [x, y]);
+  }
+
+  savePicture() {
+    const { hidden } = this.legend;
+    this.legend.hidden = false;
+    savePicture(this.picture, this.theme.paper);
+    this.legend.hidden = hidden;
   }
 
   redraw() {

@@ -7,6 +7,31 @@ import { swatch } from "./paint.js";
 
 const TOOLS = /** @type {const} */ (["point", "spray", "erase"]);
 
+/**
+ * @param {Payload["words"]} words
+ * @param {Theme} theme
+ */
+const splitKey = (words, theme) =>
+  [false, true].map((hollow) =>
+    make("span", "lp-entry", [
+      swatch({ shape: "circle", colour: "muted", size: 4, hollow }, theme),
+      words[hollow ? "testing" : "training"],
+    ]),
+  );
+
+/**
+ * What the markers mean, for where there are no pens to say it.
+ * @param {Payload} payload
+ * @param {Theme} theme
+ */
+export function markerKey({ scene: { sheet }, words, pens }, theme) {
+  const classes = sheet?.class_names.slice(0, sheet.classes) ?? [];
+  const entries = classes.map((text, pen) =>
+    make("span", "lp-entry", [swatch({ ...pens[pen], size: 4, hollow: false }, theme), text]),
+  );
+  return [...entries, ...splitKey(words, theme)];
+}
+
 export class Toolbar {
   /** @param {Editor} editor */
   constructor(editor) {
@@ -74,11 +99,6 @@ export class Toolbar {
     for (const [key, element] of Object.entries({ test, undo, redo, clear, reset }))
       name(element, words[key], words[`${key}Help`]);
 
-    const key = (/** @type {boolean} */ hollow) =>
-      make("span", "lp-entry", [
-        swatch({ shape: "circle", colour: "muted", size: 4, hollow }, theme),
-        words[hollow ? "testing" : "training"],
-      ]);
     const full = make("span", "lp-full");
     full.setAttribute("role", "status");
     this.refreshers.push(() => write(full, editor.isFull ? words.full : ""));
@@ -88,7 +108,7 @@ export class Toolbar {
     this.element.replaceChildren(
       ...groups.map((group) => make("span", "lp-group", group)),
       full,
-      make("span", "lp-legend", [key(false), key(true)]),
+      make("span", "lp-legend", splitKey(words, theme)),
     );
     this.refresh();
   }
