@@ -92,17 +92,17 @@ class Upload:
 def _telling_pair(data: Encoded) -> tuple[int, int]:
     """The feature that explains most of the target, and the one that adds most to it, on training rows.
 
-    Measurements go before indicators, whose points would lie on two lines.
+    Measurements go before counts and indicators, whose points would lie on a few lines.
     """
     rows = np.flatnonzero(~data.is_test)[:5000]
     X, y = data.X[rows], data.y[rows]
-    is_measured = np.array([len(np.unique(column)) > 2 for column in X.T])
+    fineness = np.digitize([len(np.unique(column)) for column in X.T], (3, 10))
     targets = np.eye(len(data.class_names))[y] if data.class_names else y[:, None]
     X, targets = _unit_columns(X - X.mean(axis=0)), _unit_columns(targets - targets.mean(axis=0))
 
     def best(columns: np.ndarray, taken: int = -1) -> int:
         explained = ((columns.T @ targets) ** 2).mean(axis=1)  # from 0 to 1
-        return int(np.where(np.arange(len(explained)) == taken, -1, explained + is_measured).argmax())
+        return int(np.where(np.arange(len(explained)) == taken, -1, explained + fineness).argmax())
 
     first = best(X)
     rest = X - np.outer(X[:, first], X[:, first] @ X)

@@ -39,13 +39,14 @@ def with_rows(drawing: Drawing, base: Dataset, rows: Sequence[Row]) -> Drawing:
     for row, axis in np.argwhere(~_is_inside(places, base)):
         low, high = base.window[2 * axis : 2 * axis + 2]
         raise InputError(
-            "{value:g} is off the plane, which runs from {low:g} to {high:g}. Change it, or upload the rows as a table.",
+            "{value:g} is off the plane, which runs from {low:g} to {high:g}. "
+            "Change it, or upload the rows as a table.",
             value=float(places[row, axis]),
             low=low,
             high=high,
         )
     cells = to_grid(places, base.window).tolist()
-    points = (Point(*cell, int(row[2]), int(row[3])) for cell, row in zip(cells, rows, strict=True))
+    points = (Point._make((*cell, int(row[2]), int(row[3]))) for cell, row in zip(cells, rows, strict=True))
     return replace(drawing, added=tuple(points))
 
 

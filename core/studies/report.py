@@ -20,13 +20,15 @@ class Predictions:
 def ratios(study: Study) -> np.ndarray | None:
     """The factor by which one more unit of each feature multiplies the odds, or the predicted number.
 
-    Softmax has odds only between two classes, so its ratios are against the first class. There are none
-    for a power of an input, which cannot change while the other powers stay as they are.
+    Softmax has odds only between two classes, so its ratios are against the first class, which has NaN.
+    There are none for a power of an input, which cannot change while the other powers stay as they are.
     """
     run = study.run
     if run.settings.model not in ("logistic", "poisson", "log_linear") or study.sample.features.degree > 1:
         return None
-    return np.exp(run.weights - run.weights[0] if run.strategy == "softmax" else run.weights)
+    if run.strategy == "softmax":
+        return np.vstack([np.full_like(run.weights[0], np.nan), np.exp(run.weights[1:] - run.weights[0])])
+    return np.exp(run.weights)
 
 
 @np.errstate(all="ignore")
@@ -38,7 +40,7 @@ def predictions(study: Study, X: np.ndarray) -> Predictions:
 
 
 def metrics(study: Study, rows: Split) -> dict[str, float]:
-    """How the final weights do on these rows, beside a guess that ignores the features."""
+    """How the final weights do on these rows, beside always guessing the mean or the commonest class."""
     X, y = rows
     run, trained_on = study.run, study.sample.train.y
     last = run.evaluate(X, y, frames=slice(-1, None))
@@ -47,13 +49,11 @@ def metrics(study: Study, rows: Split) -> dict[str, float]:
             N_("R²"): float(last.r2[0]),
             N_("Mean absolute error"): float(last.mae[0]),
             N_("Root mean squared error"): float(np.sqrt(last.mse[0])),
-            N_("The same, always guessing the mean"): float(np.sqrt(np.mean((y - trained_on.mean()) ** 2))),
+            N_("RMSE of a constant guess"): float(np.sqrt(np.mean((y - trained_on.mean()) ** 2))),
         }
     found = {
         N_("Accuracy"): float(last.accuracy[0]),
-        N_("The same, always guessing the commonest class"): float(
-            np.mean(y == np.bincount(trained_on).argmax())
-        ),
+        N_("Accuracy of a constant guess"): float(np.mean(y == np.bincount(trained_on).argmax())),
     }
     if study.model.has_probabilities and not run.parts:
         found[N_("Log loss")] = float(last.loss[0])

@@ -72,6 +72,8 @@ def weights(study: Study) -> Columns:
         columns.insert(0, (title, [score for score in scores for _name in names]))
     if (ratios := report.ratios(study)) is not None:
         title = _("Odds ratio") if run.settings.model == "logistic" else _("Factor on the prediction")
+        if run.strategy == "softmax":
+            title = _("Odds ratio against {label}", label=scores[0])
         columns.append((title, column(ratios)))
     if run.settings.standardize:
         columns.append((_("Standardised weight"), column(history.scaled_weights[-1])))

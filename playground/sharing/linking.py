@@ -11,8 +11,14 @@ from playground.sharing.saving import save_button
 from playground.storage.link import to_link
 from playground.visit import current
 
+# Streamlit shows the copy button only under the pointer, and here copying is the whole point.
+_STYLE = """<style>
+[role="dialog"] [data-testid="stCode"] > div { opacity: 1; visibility: visible; transform: none; }
+</style>"""
+
 
 def tab() -> None:
+    st.html(_STYLE)
     visit = current()
     token, left_out = to_link(visit.work)
     address_place = st.container()
@@ -50,21 +56,15 @@ def tab() -> None:
             st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))
             save_button(with_table=False)
         else:
-            st.caption(
-                _(
-                    "It opens this page with every setting and every drawn point. Nothing is stored on the server."
-                )
-            )
-        with st.container(key="share_link"):
-            st.code(address, language=None)
+            st.caption(_("It opens this page with every setting and drawn point. The server stores nothing."))
+        st.code(address, language=None)
 
     st.caption(_("To embed it in a course page, paste this into the page's HTML."))
-    with st.container(key="share_embed"):
-        st.code(
-            f'<iframe src="{html.escape(address)}&amp;embed=true"\n'
-            '  title="Linear Playground" width="100%" height="760" style="border: 0"></iframe>',
-            language=None,
-        )
+    st.code(
+        f'<iframe src="{html.escape(address)}&amp;embed=true"\n'
+        '  title="Linear Playground" width="100%" height="760" style="border: 0"></iframe>',
+        language=None,
+    )
 
 
 def _hideable() -> dict[str, str]:
@@ -77,7 +77,8 @@ def _hideable() -> dict[str, str]:
         "share": _("Share, save or export"),
     }
     settings = {name: _(setting.label) for name, setting in SETTINGS.items()}
-    labels = frame | visit.offered | settings | {"columns": _("Columns on the plane")}
+    offered = {name: label for name, label in visit.offered.items() if not name.startswith("table_")}
+    labels = frame | offered | settings | {"columns": _("Columns on the plane")}
     labels |= {name: name for name in sorted(visit.hidden) if name not in labels}
     # The browser sends back a label, so no two may be alike.
     texts = list(labels.values())

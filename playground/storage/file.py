@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.data import limits
-from core.data.columns import TableChoices, cleaned, is_numeric
+from core.data.columns import TableChoices, is_numeric
 from core.data.drawing import Drawing
 from core.data.upload import Upload
 from core.experiment import UPLOAD
@@ -27,6 +27,7 @@ from playground.work import Work
 FORMAT = "linear-playground"
 _MOST_LISTS = 1_000_000  # each takes far more memory than its two brackets
 _LONGEST_OPTIONS = 4000
+_CELL_TYPES: dict[str, set[type]] = {"number": {int, float, type(None)}, "text": {str, type(None)}}
 
 
 def to_file(work: Work, with_table: bool = False) -> bytes:
@@ -95,8 +96,7 @@ def _check_size(content: bytes) -> None:
 def _table_record(upload: Upload) -> dict[str, Any]:
     columns = []
     for name, column in upload.table.items():
-        values = cleaned(column) if is_numeric(column) else column
-        cells = values.astype(column.dtype).to_numpy(dtype=object, na_value=None).tolist()
+        cells = column.to_numpy(dtype=object, na_value=None).tolist()
         columns.append({"name": name, "type": "number" if is_numeric(column) else "text", "cells": cells})
     return {"name": upload.name, "choices": asdict(upload.choices), "columns": columns}
 
@@ -105,8 +105,9 @@ def _upload_from(record: dict[str, Any]) -> Upload:
     columns, choices = record["columns"], TableChoices(**record["choices"])
     limits.check_cells(len(columns), sum(len(column["cells"]) for column in columns))
     names = [column["name"] for column in columns]
-    if not all(isinstance(text, str) for text in (record["name"], *names)) or len(set(names)) < len(names):
-        raise ValueError("names that are not text, or that repeat")
+    "".join([record["name"], *names]).encode()  # raises unless each is proper text
+    if len(set(names)) < len(names):
+        raise ValueError("names that repeat")
     if not {choices.target, *choices.features} <= set(names):
         raise ValueError("a choice of a column that is not there")
     table = pd.DataFrame(
@@ -118,7 +119,7 @@ def _upload_from(record: dict[str, Any]) -> Upload:
 def _column_from(kind: str, cells: list[Any]) -> Any:
     limits.check_rows(len(cells))
     types = set(map(type, cells))
-    if not types <= {"number": {int, float, type(None)}, "text": {str, type(None)}}[kind]:
+    if not types <= _CELL_TYPES[kind]:
         raise ValueError("a cell of the wrong type")
     if kind == "text":
         return pd.array(cells, dtype="str")

@@ -1,6 +1,6 @@
 """Work as text for an address: "<version>." and then, deflated and in URL-safe base 64,
 
-    JSON header, a newline, each added point's `across` then each `up` (2 bytes), each 2·pen + is_test (1 byte)
+    JSON header, newline, each added point's `across` then each `up` (2 bytes), each 2·pen + is_test (1 byte)
 
 A browser tab keeps more than a link does, in the same form.
 """
@@ -40,8 +40,12 @@ def _pack(header: dict[str, Any], drawing: Drawing) -> str:
     across, up, pen, is_test = np.array(drawing.added, dtype="<u2").reshape(-1, 4).T
     gaps = np.diff(drawing.erased, prepend=0).astype(int).tolist()  # small numbers deflate well
     text = json.dumps({**header, "erased": gaps, "cleared": drawing.cleared}, separators=(",", ":"))
-    points = across.tobytes() + up.tobytes() + (2 * pen + is_test).astype(np.uint8).tobytes()
-    packed = zlib.compress(text.encode() + b"\n" + points)
+    kinds = (2 * pen + is_test).astype(np.uint8).tobytes()
+    # A block each: places are incompressible, and in one block they would spoil the codes of the rest.
+    deflater, parts = zlib.compressobj(), (text.encode() + b"\n", across.tobytes() + up.tobytes(), kinds)
+    packed = (
+        b"".join(deflater.compress(part) + deflater.flush(zlib.Z_BLOCK) for part in parts) + deflater.flush()
+    )
     return f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 

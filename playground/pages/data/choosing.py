@@ -49,9 +49,8 @@ def show(draft: Draft) -> None:
         list(choices.features),
         others,
         lambda picked: draft.choose(features=[name for name in others if name in picked]),
-        help=_(
-            "The columns to predict from. A text column becomes one indicator for each label but its commonest."
-        ),
+        help=_("The columns to predict from. Text becomes an indicator for each label but the commonest."),
+        wrap=True,
         placeholder=_("Pick at least one feature."),
     )
     left_out = [columns[name] for name in others if name not in choices.features]

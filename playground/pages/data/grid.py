@@ -1,6 +1,6 @@
 """Streamlit's grids, with columns known by position: users' names may repeat, or mean something to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from playground.exports.sheets import Columns
 Rows = list[list[Any]]
 
 
-def show_columns(columns: Columns, number_format: str | None = None, **looks: Any) -> None:
+def show_columns(columns: Columns, number_format: str = "%.12g", **looks: Any) -> None:
     frame = pd.DataFrame(
         {str(place): pd.Series(values).array for place, (_name, values) in enumerate(columns)}
     )
@@ -27,7 +27,7 @@ def show_columns(columns: Columns, number_format: str | None = None, **looks: An
 
 @dataclass
 class _Editing:
-    """An editor reports every change since it appeared, and would start afresh if it were given new rows."""
+    """An editor reports every change since it appeared, and would start afresh if given new rows."""
 
     key: str
     layout: str
@@ -38,7 +38,7 @@ class _Editing:
 def edit_rows(
     name: str,
     rows: Rows,
-    columns: Sequence[tuple[Mapping[str, Any], str]],
+    columns: Sequence[tuple[Any, str]],
     accept: Callable[[Rows], Rows],
     **looks: Any,
 ) -> None:

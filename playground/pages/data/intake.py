@@ -34,8 +34,9 @@ def welcome(take: Take) -> None:
             _file(take)
             st.caption(
                 _(
-                    "CSV, TSV, text or Excel, with up to 200,000 rows. Your table stays in the server's memory "
-                    "while this tab is open. It is never written to its disk, put in a link or shown to anyone else."
+                    "CSV, TSV, text or Excel, with up to 200,000 rows. Your table stays in the server's "
+                    "memory until you close or reload this tab. It is never written to its disk, put in a "
+                    "link or shown to anyone else."
                 )
             )
         with right.container(border=True, height="stretch"):

@@ -41,7 +41,7 @@ def forget() -> None:
 def show(study: Study, data: Encoded) -> None:
     new: _NewRows = st.session_state.setdefault("new_rows", _NewRows())
     st.subheader(_("Predict new rows"), anchor=False)
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns([5, 4], gap="medium")
     try:
         with left:
             table = _uploaded(new) if new.file else _typed(new, data)
@@ -72,7 +72,7 @@ def _uploaded(new: _NewRows) -> pd.DataFrame:
     about.caption(plain(new.file.name))
     about.button(_("Type rows instead"), type="tertiary", icon=":material/close:", on_click=new.drop_file)
     if new.table is None:
-        # New rows come from the same place as the table, so a decimal mark that had to be named holds here too.
+        # New rows come from where the table did, so a decimal mark that had to be named holds here too.
         reading = new.file.read(decimal=st.session_state.draft.corrections.get("decimal"))
         new.table, new.warnings = reading.table, reading.warnings
     show_columns(list(new.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
@@ -104,8 +104,9 @@ def _typed(new: _NewRows, data: Encoded) -> pd.DataFrame:
 
 def _cell(record: dict[str, Any], coding: Coding) -> Any:
     """What was typed, unless it was for another table's column of that name."""
-    value = record.get(coding.column, coding.usual)
-    return value if value is None or isinstance(value, str) == isinstance(coding.usual, str) else coding.usual
+    usual = coding.usual if isinstance(coding.usual, str) else float(f"{coding.usual:.10g}")
+    value = record.get(coding.column, usual)
+    return value if value is None or isinstance(value, str) == isinstance(usual, str) else usual
 
 
 def _column(coding: Coding) -> tuple[Any, str]:

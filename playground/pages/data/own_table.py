@@ -112,7 +112,8 @@ def _above_stage() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         about = _(
-            "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by cross-validation."
+            "Equal strengths of L1 and L2 are not equally strong. "
+            "This finds each panel's by cross-validation."
         )
         option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
         st.space("stretch")

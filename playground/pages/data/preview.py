@@ -25,7 +25,7 @@ def show(draft: Draft) -> None:
         if draft.file and table is not None:
             with (
                 st.popover(_("Correct the reading"), icon=":material/tune:", type="tertiary"),
-                st.container(width=420),
+                st.container(width=500),
             ):
                 _corrections(draft)
     if table is None:

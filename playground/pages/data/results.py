@@ -28,7 +28,7 @@ def show() -> None:
             return
         data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
         st.divider()
-        left, right = st.columns([3, 2], gap="medium")
+        left, right = st.columns([5, 4], gap="medium")
         with left:
             _coefficients(study, data)
         with right:
@@ -42,7 +42,7 @@ def _coefficients(study: Study, data: Encoded) -> None:
         title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
         st.subheader(plain(title), anchor=False)
         download_button(_("CSV"), "weights.csv", lambda: sheets.as_csv(columns), type="tertiary")
-    show_columns(columns, "%.4g", alt=_("Coefficients"))
+    show_columns(columns, "%.5g", alt=_("Coefficients"))
     st.caption(plain(sentences(_how_to_read(study), _references(data), _caution(study))))
 
 

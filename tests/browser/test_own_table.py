@@ -1,0 +1,126 @@
+"""A table of one's own, from the upload to the predictions."""
+
+import io
+import resource
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from core.experiment import Experiment
+from tests.awkward import AWKWARD, awkward_table
+from tests.browser.files import downloaded, give, open_dialog
+from tests.browser.harness import link
+
+HOUSES = "id;area;rooms;town;price\n" + "".join(
+    f"{n};{'' if n == 3 else 40 + n * 7 % 50};{1 + n % 4};{['Köln', 'Bonn'][n % 3 > 0]};{80 + n * 7 % 50 * 2},5\n"
+    for n in range(1, 61)
+)
+
+
+def shown(app, text):
+    return app.page.get_by_text(text).first
+
+
+def type_in(grid, across, row, text):
+    """Grids are canvases, so a cell is known by where it is."""
+    grid.dblclick(position={"x": across, "y": 46 + 29 * row}, delay=30)
+    grid.page.locator(".gdg-input").fill(text)
+    grid.page.keyboard.press("Enter")
+
+
+def test_a_table_is_understood_corrected_kept_and_comes_back_after_a_reload(app, visitor):
+    give(app.open("/data", has_stage=False), "houses.csv", HOUSES.encode("cp1252"))
+    expect(app.stage).to_have_attribute("data-fitted-points", "59", timeout=30_000)
+    for text in ("Windows-1252, Semicolon, Decimal comma", "id (identifier)", "area (1)"):
+        expect(shown(app, text)).to_be_visible()
+    app.page.get_by_role("radio", name="Fill them in").click()
+    expect(app.stage).to_have_attribute("data-fitted-points", "60")
+
+    give(app.settle(), "broken.csv", b'a,b\n1,"2\n', behind="Another table")
+    expect(shown(app, "never closed")).to_be_visible()
+    app.page.get_by_role("button", name="Back to houses.csv").click()
+    expect(app.stage).to_have_attribute("data-fitted-points", "60")
+
+    app.page.get_by_role("link", name="Playground").click()
+    app.settle().page.get_by_role("radio", name="简体中文").click()
+    assert app.settle().count("fitted-points") == 60
+    app.page.get_by_role("radio", name="English").click()
+    app.settle().page.get_by_role("link", name="Your data").click()
+    other = visitor().open(app.settle().page.url.removeprefix(app.url), has_stage=False)
+    expect(shown(other, "never stored or put in a link")).to_be_visible()
+    assert "houses" not in other.page.content()
+
+    app.page.reload()
+    expect(shown(app, "You were working on houses.csv")).to_be_visible(timeout=30_000)
+    give(app.settle(), "houses.csv", HOUSES.encode("cp1252"))
+    expect(app.stage).to_have_attribute("data-fitted-points", "60")
+    expect(app.page.get_by_test_id("stAlert")).to_have_count(0)
+
+
+def test_pasted_cells_give_predictions_for_typed_and_uploaded_rows(app):
+    app.open("/data" + link(prior="flat"), has_stage=False)
+    cells = "".join(f"{x}\t{x * x % 7}\t{2 * x + 1}\n" for x in range(2, 60, 2))
+    app.page.get_by_role("textbox", name="Paste cells").fill(f"a\tb\tc\n{cells}")
+    app.press("Read the cells")
+    app.settle().select("Optimizer", "Exact")
+
+    def predictions():
+        return pd.read_csv(io.BytesIO(downloaded(app.settle(), "All rows with their predictions")))[
+            "Predicted c"
+        ]
+
+    type_in(app.page.get_by_test_id("stDataFrame").nth(3), 90, 0, "100")
+    assert list(predictions()) == pytest.approx([201])
+    give(app, "new.csv", b"B,A\n0,5\n3,-1\n")
+    assert list(predictions()) == pytest.approx([11, -1])
+
+
+def test_names_stay_text_on_the_page(app):
+    name = "**a** :red[b] <i id=bold>.csv"
+    table = awkward_table()
+    table.iloc[0, 1] = np.nan
+    give(app.open("/data", has_stage=False), name, table.to_csv(index=False).encode())
+    app.select("Target", AWKWARD[2])
+    text = app.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+    assert name in text
+    assert f"Missing cells: {AWKWARD[1]} (1)" in text
+    assert f"against “{AWKWARD[2]}”" in text
+    expect(app.page.locator("#bold, a[href='#here'], .katex")).to_have_count(0)
+    app.page.get_by_test_id("stDataFrame").first.hover()
+    expect(app.page.get_by_role("button", name="Search").first).to_be_visible()
+    expect(app.page.get_by_role("button", name="Download as CSV")).to_have_count(0)  # it writes live formulas
+    open_dialog(app, "Link")
+    expect(shown(app, "A link never holds your table")).to_be_visible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the limits of a running process")
+def test_a_large_upload_is_not_written_to_disk(app, server):
+    content = (
+        pd.DataFrame(np.random.default_rng(0).normal(size=(20_000, 6))).add_prefix("v").to_csv().encode()
+    )
+    assert len(content) > 2 * 2**20
+    app.open().open("/data", has_stage=False)
+    usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2**20, usual[1]))  # a larger file would fail
+    try:
+        give(app, "large.csv", content)
+        expect(app.stage).to_have_attribute("data-fitted-points", "20000", timeout=30_000)
+    finally:
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+    expect(shown(app, "It shows 3,000 of 20,000 rows")).to_be_visible()
+
+
+def test_drawn_points_are_edited_as_a_table(app):
+    app.open("/data" + link({"data_view": "points"}))
+    app.click(0.2, 0.2)
+    grid = app.settle().page.get_by_test_id("stDataFrame")
+    type_in(grid, 70, 0, "2")
+    assert app.settle().work().experiment.drawing.added[0].across == 49152
+    type_in(grid, 70, 0, "9")
+    expect(shown(app, "9 is off the plane")).to_be_visible()
+    app.press("Edit the data set's own points too")
+    drawing = app.settle().work().experiment.drawing
+    assert (len(drawing.added), drawing.cleared, app.count()) == (Experiment().size + 1, True, 201)

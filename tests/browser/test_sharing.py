@@ -1,0 +1,86 @@
+"""Links, embedding, files and exports, as the dialog hands them out."""
+
+import io
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from playground.storage.file import to_file
+from playground.work import Work
+from tests.awkward import AWKWARD, awkward_experiment
+from tests.browser.files import downloaded, give, open_dialog
+from tests.browser.harness import link
+
+
+def test_a_teachers_link_hides_controls_and_works_inside_a_course_page(app, visitor, tmp_path):
+    app.open("/compare" + link({"vary": "degree"}, source="xor"))
+    app.click(0.1, 0.9)
+    open_dialog(app.settle(), "Link")
+    for label in ("Other pages", "Share, save or export", "Optimizer", "What varies"):
+        app.page.get_by_role("combobox", name="Hide controls").fill(label)
+        app.page.get_by_role("option", name=label, exact=True).click()
+        app.settle()
+    address, snippet = app.page.get_by_role("dialog").locator("code").all_inner_texts()
+    assert address.startswith(f"{app.url}/compare?hide=pages,share,method,vary&e=")
+
+    (tmp_path / "index.html").write_text(f"<h1>Week 3</h1>{snippet}")
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as course:
+        threading.Thread(target=course.serve_forever, daemon=True).start()
+        student = visitor().page
+        student.goto(f"http://localhost:{course.server_port}")  # another site than the app's
+        course.shutdown()
+    frame = student.frame_locator("iframe")
+    expect(frame.get_by_test_id("stage")).to_have_attribute("data-fitted-points", "201", timeout=30_000)
+    frame.get_by_test_id("plane").first.click(position={"x": 60, "y": 8})
+    expect(frame.get_by_test_id("stage")).to_have_attribute("data-fitted-points", "202")
+    expect(frame.get_by_role("combobox", name="Model")).to_be_visible()
+    for role, name in [
+        ("combobox", "Optimizer"),
+        ("combobox", "What varies"),
+        ("button", "Share"),
+        ("link", "Learn"),
+    ]:
+        expect(frame.get_by_role(role, name=name)).to_have_count(0)
+
+
+def test_a_saved_file_opens_elsewhere_and_a_damaged_one_changes_nothing(app, visitor):
+    app.open("/" + link(source="circles", degree=2))
+    app.click(0.1, 0.9)
+    work = app.settle().work()
+    content = downloaded(open_dialog(app, "Save and open"), "Save the experiment")
+
+    other = open_dialog(visitor().open("/" + link(degree=3)), "Save and open")
+    give(other, "cut.json", content[:-30])
+    expect(other.page.get_by_text("your work is as it was. It is damaged")).to_be_visible()
+    assert other.work().experiment.degree == 3
+    give(other, "whole.json", content)
+    expect(other.stage).to_have_attribute("data-fitted-points", "201")
+    expect(other.page.get_by_role("dialog")).to_have_count(0)
+    assert other.settle().work() == work
+
+
+def test_exports_of_a_table_from_a_file_and_the_animation_offline(app, visitor, tmp_path):
+    open_dialog(app.open("/data", has_stage=False), "Save and open")
+    give(app, "mine.json", to_file(Work(awkward_experiment()), with_table=True))
+    expect(app.stage).to_have_attribute("data-fitted-points", "90", timeout=30_000)
+    open_dialog(app.settle(), "Export")
+    for button, rows in {"Points": 90, "Weights": 18, "Predictions": 90}.items():
+        assert len(pd.read_csv(io.BytesIO(downloaded(app, button)))) == rows
+    assert b"core.fit(" in downloaded(app, "This run, with core")
+    assert b"LogisticRegression(" in downloaded(app, "Its optimum")
+
+    (path := tmp_path / "animation.html").write_bytes(downloaded(app, "Animation"))
+    slide, asked = visitor(offline=True), []
+    slide.page.on("request", lambda request: asked.append(request.url))
+    slide.page.goto(path.as_uri())
+    slide.page.wait_for_function("() => document.querySelector('[data-testid=stage]')?.dataset.frame > 3")
+    slide.press("Pause")
+    assert slide.count() == 90
+    assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
+    expect(slide.page.locator("#bold")).to_have_count(0)
+    assert AWKWARD[1] not in path.read_text(encoding="utf-8")

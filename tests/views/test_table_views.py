@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.columns import suggest_choices
+from core.data.upload import Upload
+from core.experiment import UPLOAD, Experiment
+from core.studies import report
+from playground.exports import sheets
+from playground.lab import Lab
+from playground.stage.payload import pack
+from playground.views import table
+
+
+def experiment_on(features, classes, **settings):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(50, 10, (160, features))).add_prefix("measure ")
+    signal = frame.iloc[:, 0] + rng.normal(0, 3, 160)
+    frame["label" if classes else "amount"] = pd.qcut(signal, classes, labels=False) if classes else signal
+    upload = Upload.of(frame, suggest_choices(frame))
+    opening = upload.opening_settings(0.4, 8) | {"epochs": 20}
+    return Experiment().but(source=UPLOAD, upload=upload, **opening | settings)
+
+
+@pytest.mark.parametrize("features", [1, 2, 12])
+@pytest.mark.parametrize("classes", [0, 2, 8])
+def test_every_shape_of_table_is_fitted_and_reported(features, classes):
+    lab, experiment = Lab(), experiment_on(features, classes)
+    scene, study = table.scene(lab, experiment, {}), lab.study(experiment)
+    assert scene.clock
+    assert scene.sheet.fitted_points == 160
+    assert (b"a slice, with" in pack(scene)) == (features > 2)
+    assert len(sheets.weights(study)[0][1]) == (features + 1) * (classes if classes > 2 else 1)
+    assert np.isfinite(list(report.metrics(study, study.sample.test).values())).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "panels"), [({"prior": "gaussian"}, 2), ({"prior": "flat"}, 3), ({"model": "perceptron"}, 1)]
+)
+def test_the_chosen_prior_has_a_panel_beside_l1_and_l2(settings, panels):
+    assert pack(table.scene(Lab(), experiment_on(4, 2, **settings), {})).count(b'"SheetPoints"') == panels
+
+
+def test_the_report_follows_the_strength_that_cross_validation_chose():
+    lab, experiment = Lab(), experiment_on(12, 0)
+    assert table.as_shown(lab, experiment, {}) == experiment
+    assert table.as_shown(lab, experiment, {"own_best": True}).strength == lab.validation(experiment).best
