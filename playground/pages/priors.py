@@ -1,7 +1,187 @@
-"""/priors"""
+"""/priors: why a Laplace prior gives zeros and a Gaussian one does not."""
 
-from playground.visit import keep
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from core.experiment import Experiment
+from core.messages import N_, InputError
+from playground import controls
+from playground.figures.parts import REST, part_name
+from playground.language import _, said
+from playground.live import live
+from playground.options import one_of
+from playground.settings import SETTINGS
+from playground.views.priors import geometry, pair, path, penalty, posterior, selection
+from playground.views.priors.sweep import Sweep, name_of
+from playground.visit import current
+from playground.widgets import option_widget, widget
+from playground.wording import number
+
+VIEWS = {
+    "penalty": (N_("Prior to penalty"), penalty.scene),
+    "posterior": (N_("Posterior"), posterior.scene),
+    "geometry": (N_("Geometry"), geometry.scene),
+    "path": (N_("Path"), path.scene),
+    "selection": (N_("Feature selection"), selection.scene),
+}
+VIEW = one_of("priors_view", VIEWS)
+
+FIRST = ("task", "source", "columns", "model", "multiclass", "degree", "hold")
+TRAINING = ("method", "batch_size", "learning_rate", "schedule", "epochs", "seed", "shuffle")
+# Both priors are always shown, the dial is the strength, and every fit is exact.
+WITHOUT = ("prior", "strength", "scale", "l1_ratio", *TRAINING)
+RECIPE_CONTROLS = {
+    "rows": (N_("Rows"), N_("How many rows are generated. There may be fewer rows than features.")),
+    "features": (N_("Features"), N_("How many features there are, useful and useless together.")),
+    "useful": (N_("True features"), N_("How many of the features y really depends on.")),
+    "correlation": (
+        N_("Correlation"),
+        N_("How alike any two features are. Alike ones are harder to tell apart."),
+    ),
+    "noise": (N_("Noise"), N_("The standard deviation of the noise in y.")),
+    "seed": (N_("Data seed"), N_("Another seed gives another problem of the same kind.")),
+}
+RULES = {
+    "best": (
+        N_("{prior}, best: λ = {value}"),
+        N_("This prior, at the strength with the least held-out loss."),
+    ),
+    "one_standard_error": (
+        N_("{prior}, 1 SE: λ = {value}"),
+        N_("This prior, at the greatest strength whose loss is within one standard error of the least."),
+    ),
+}
 
 
 def page() -> None:
-    keep()
+    visit = current()
+    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
+        view = option_widget(
+            "segments",
+            VIEW,
+            _("View"),
+            list(VIEWS),
+            lambda name: _(VIEWS[name][0]),
+            label_visibility="collapsed",
+        )
+        if view in ("posterior", "geometry"):
+            pair_pickers()
+
+    if view == "selection":
+        recipe_sidebar()
+    else:
+        # Under a flat prior, the choice of what to hold would be hidden.
+        shown = visit.experiment.but(prior="laplace") if visit.experiment.prior == "flat" else None
+        controls.sidebar(
+            FIRST, (*WITHOUT, "multiclass") if view in ("posterior", "geometry") else WITHOUT, shown
+        )
+
+    live(VIEWS[view][1], {"dial": store_dial}, below=adopt_buttons if view == "path" else None)
+
+
+def store_dial(tick: int) -> None:
+    visit = current()
+    if VIEW.of(visit.work.options) == "selection":
+        dial = selection.dial_of(visit.experiment, visit.work.options)
+    else:
+        dial = Sweep(visit.lab, visit.experiment).dial
+    if tick in range(len(dial.values)):
+        visit.change(**{dial.hold: float(dial.values[int(tick)])})
+
+
+def pair_pickers() -> None:
+    visit = current()
+    sweep, options = Sweep(visit.lab, visit.experiment), visit.work.options
+    sample, names = sweep.sample, sweep.sample.features.names
+    looks: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
+    if len(names) > 2 and not pair.is_on_plane(sweep):
+        across, up = pair.columns_of(sweep, options)
+
+        def choose(*new: int) -> None:
+            visit.choose(**{pair.WEIGHTS.name: [up, across] if new[0] == new[1] else list(new)})
+
+        choices = range(len(names))
+        widget(
+            "list",
+            "weight_across",
+            _("Weight across"),
+            across,
+            choices,
+            lambda new: choose(new, up),
+            lambda column: f"→ {said(names[column])}",
+            **looks,
+        )
+        widget(
+            "list",
+            "weight_up",
+            _("Weight up"),
+            up,
+            choices,
+            lambda new: choose(across, new),
+            lambda column: f"↑ {said(names[column])}",
+            **looks,
+        )
+    if len(sample.classes) > 2:
+        classes = sample.classes.tolist()
+        option_widget(
+            "list",
+            pair.CLASS,
+            _("Two-class model"),
+            classes,
+            lambda pen: part_name(sample, [REST, pen]),
+            **looks | {"width": 200},
+        )
+
+
+def recipe_sidebar() -> None:
+    visit = current()
+    with st.sidebar:
+        for name, (label, about) in RECIPE_CONTROLS.items():
+            option_widget(
+                "slider", selection.RECIPE[name], _(label), selection.CHOICES[name], number, help=_(about)
+            )
+        shown = Experiment(prior="elastic_net", l1_ratio=visit.experiment.l1_ratio)
+        controls.controls(["l1_ratio"], shown, visit.lab.sample(visit.experiment), visit.change)
+        hold = SETTINGS["hold"]
+        widget(
+            "segments",
+            "hold",
+            _(hold.label),
+            visit.experiment.hold,
+            hold.choices_for(shown),
+            hold_for_recipe,
+            hold.show,
+            help=_(hold.help),
+            width="stretch",
+        )
+
+
+def hold_for_recipe(hold: str) -> None:
+    """The same Laplace prior, said the other way. The generated rows decide that, and not the user's own."""
+    visit = current()
+    dial = selection.dial_of(visit.experiment, visit.work.options)
+    strength, scale = (float(values("laplace")[dial.position]) for values in (dial.strengths, dial.scales))
+    visit.change(hold=hold, strength=strength, scale=scale)
+
+
+def adopt(prior: str, strength: float) -> None:
+    visit = current()
+    visit.change(**path.adopted(Sweep(visit.lab, visit.experiment), prior, strength))
+    visit.replays += 1  # or a dial that was once left on that tick would take this for its own echo
+
+
+def adopt_buttons() -> None:
+    visit = current()
+    if "adopt" in visit.hidden:
+        return
+    with suppress(InputError):  # the stage has already said what is missing
+        results = path.validations(Sweep(visit.lab, visit.experiment))
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.caption(_("Use on every page:"), width="content")
+        for prior, result in results.items():
+            for rule, (label, about) in RULES.items():
+                strength = getattr(result, rule)
+                text = _(label, prior=name_of(prior), value=number(strength, 2))
+                row.button(text, f"adopt {prior} {rule}", _(about), adopt, (prior, strength))

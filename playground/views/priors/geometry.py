@@ -1,0 +1,131 @@
+"""The geometry: a contour of the loss touches the diamond at a corner, and the circle off the axes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.experiment import Experiment
+from core.studies.geometry import equal_penalty, shrink, soft_threshold
+from playground.figures.contours import contours_of
+from playground.figures.plane import plane
+from playground.lab import Lab
+from playground.language import _, sentences
+from playground.options import Options
+from playground.palette import PRIOR_COLOURS
+from playground.stage.marks import Dots, Field, Line, Mark, level, upright
+from playground.stage.scene import Axis, Column, Figure, Plot, Row, Scene, Text
+from playground.views.priors.pair import Pair, pair_of, written
+from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
+from playground.views.waiting import or_points
+
+HEIGHT, HEIGHT_BESIDE = 0.8, 0.46
+
+
+@or_points
+def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    sweep = Sweep(lab, experiment)
+    pair = pair_of(sweep, options)
+    surface = pair.surface
+    reach = max(1.1 * np.abs(surface.centre).sum(), surface.spread.max())
+    places = np.linspace(-reach, reach, 141)
+    contours = contours_of(surface.loss(places, places))
+    fits = [pair.fit_line(p, colour=PRIOR_COLOURS[p], width=2.5) for p in BOTH]
+    beside = Column(
+        [
+            _one_weight(pair, HEIGHT_BESIDE),
+            plane(sweep.sample, fits, title=_("On the points"), height=HEIGHT_BESIDE),
+        ]
+    )
+    panels = Row(
+        [Column([_panel(pair, prior, places, contours), _readings(pair, prior)]) for prior in BOTH],
+        narrowest=240,
+    )
+    reading = _(
+        "Every point of the coloured outline pays the same penalty, and the fit has the least loss of them."
+    )
+    top = Row([panels, beside], (10, 3), narrowest=230)
+    return sweep.scene("geometry", top, _lead(pair), reading, pair.treatment, warning=pair.warning)
+
+
+def _panel(pair: Pair, prior: str, places: np.ndarray, contours: Field) -> Plot:
+    surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
+    ends = places[[0, -1]]
+    heights = float(surface.loss.ev(0, 0)) * (np.arange(1, 9) / 4) ** 2
+    marks: list[Mark] = [
+        *(
+            replace(contours, cut=np.array([height]), colour="muted", width=1, opacity=0.4)
+            for height in heights
+        ),
+        Line(*upright(0.0, *ends), "muted", 1, opacity=0.5),
+        Line(*level(0.0, *ends), "muted", 1, opacity=0.5),
+    ]
+    if surface.status == "converged":
+        marks.append(Dots(surface.centre[:1], surface.centre[1:], "ink", "cross", label=_("no prior")))
+    marks += [
+        Line(*equal_penalty(modes, prior).transpose(2, 0, 1), colour, 2, fill=0.16),
+        replace(contours, cut=surface.loss.ev(*modes.T), width=1.75, label=_("equal loss")),
+        Line(*modes.T, colour, 3, "dot", label=_("path")),
+        Dots(*modes.T[..., None], "ink", "star", 7, label=_("fit")),
+    ]
+    return Plot(name_of(prior), *pair.axes(ends, ends), marks, HEIGHT, True, colour)
+
+
+def _readings(pair: Pair, prior: str) -> Row:
+    figures = []
+    for name, weights in zip(pair.names, pair.modes(prior).T, strict=True):
+        texts = [
+            text if weight else _("exactly 0") for weight, text in zip(weights, numbers(weights), strict=True)
+        ]
+        figures.append(Figure(_("weight of {feature}", feature=name), Text(texts)))
+    return Row(figures, narrowest=100)
+
+
+def _one_weight(pair: Pair, height: float) -> Plot:
+    """For a lone weight whose loss is a parabola, as curved as the surface is in its weaker weight."""
+    surface, dial = pair.surface, pair.sweep.dial
+    weaker = int(np.argmin(np.abs(surface.centre) / surface.spread))
+    curvature = 1 / (surface.sharpness * surface.spread[weaker] ** 2)
+    reach = 3 * max(abs(surface.centre[weaker]), surface.spread[weaker])
+    ends = np.array([-reach, reach])
+    l1, l2 = (dial.strengths(prior)[:, None] for prior in BOTH)
+    dead_zone = np.minimum(l1 / curvature, reach) * np.array([-1, 1])
+    corners = np.insert(dead_zone, [0, 2], ends, axis=1)
+    marks = [
+        Line(ends, ends, "muted", 1, "dash"),
+        Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("shrinks")),
+        Line(
+            corners,
+            soft_threshold(corners, l1, curvature),
+            PRIOR_COLOURS["laplace"],
+            2.5,
+            label=_("thresholds"),
+        ),
+    ]
+    return Plot(
+        _("One weight"), Axis(_("without the prior"), *ends), Axis(_("with it"), *ends), marks, height
+    )
+
+
+def _lead(pair: Pair) -> list[str]:
+    modes, lead = pair.modes("laplace"), []
+    for weights, laplace, gaussian in zip(
+        modes, written(modes), written(pair.modes("gaussian")), strict=True
+    ):
+        if weights.all():
+            diamond = _(
+                "The loss touches the diamond on a side, at {point}. A stronger prior finds a corner.",
+                point=laplace,
+            )
+        elif weights.any():
+            diamond = _(
+                "The loss touches the diamond at a corner, {point}, so the weight of {feature} is exactly "
+                "zero.",
+                point=laplace,
+                feature=pair.names[int(np.argmin(np.abs(weights)))],
+            )
+        else:
+            diamond = _("The diamond has shrunk to a point: both weights are exactly zero.")
+        lead.append(
+            sentences(diamond, _("The circle has no corners, and is touched at {point}.", point=gaussian))
+        )
+    return lead

@@ -1,0 +1,139 @@
+"""What the five views share: the dial, and an experiment's exact fits at every tick of it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.data.drawing import Drawing
+from core.experiment import Experiment
+from core.messages import InputError
+from core.models import MODELS
+from core.paths import Path, path, path_settings
+from core.priors import PRIORS
+from core.problem import Problem, prepare
+from core.studies.dial import Dial, Evidence, Pull, dial_on, ladder, pull_of
+from core.studies.sample import SAMPLE_FIELDS, Sample
+from core.studies.study import SQUARED_LOSS, noise_variance, path_keywords
+from playground.figures.plane import caption, sheet_of
+from playground.lab import Lab, check
+from playground.language import _, sentences
+from playground.stage.scene import Clock, Column, Node, Scene, Text
+from playground.wording import number
+
+T = TypeVar("T")
+
+BOTH = ("laplace", "gaussian")
+_TYPICAL = Evidence(50)  # for a sheet with no points of its own
+
+
+def name_of(prior: str) -> str:
+    return _(PRIORS[prior].label)
+
+
+def smooth(experiment: Experiment) -> Experiment:
+    """A loss with a corner has no path and no curvature, so the task's plainest model stands in for it."""
+    if MODELS[experiment.model].smooth:
+        return experiment
+    return experiment.but(model="linear" if experiment.task == "regression" else "logistic")
+
+
+def clock_of(dial: Dial, view: str) -> Clock:
+    if dial.hold == "strength":
+        name, labels = _("Strength λ"), [_("Strength λ = {value}", value=number(v)) for v in dial.values]
+    else:
+        name, labels = (
+            _("Prior's scale"),
+            [_("Prior's scale = {value}", value=number(v)) for v in dial.values],
+        )
+    return Clock(f"priors {view} {dial.hold} {len(labels)}", name, labels, position=dial.position)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    lab: Lab
+    asked: Experiment
+
+    @property
+    def experiment(self) -> Experiment:
+        return smooth(self.asked)
+
+    @property
+    def sample(self) -> Sample:
+        return self.lab.sample(self.asked)
+
+    @property
+    def undrawn(self) -> "Sweep":
+        """The data set as it came. Axes and ticks are chosen on it, so that they hold still under the pen."""
+        return Sweep(self.lab, self.asked.but(drawing=Drawing()))
+
+    def keywords(self, prior: str) -> dict[str, Any]:
+        return path_keywords(self.experiment.but(prior=prior), self.sample)
+
+    def remember(self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
+        """For work that depends on the rows and the model, and otherwise only on `what`."""
+        names = (*SAMPLE_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
+        key = ("priors", what, *(getattr(self.experiment, name) for name in names))
+        cells = self.sample.train.X.size if holds_rows else 0
+        return self.lab.remember(key, compute, lambda _result: cells)
+
+    def problem(self) -> Problem:
+        return prepare(*self.sample.train, path_settings(self.keywords("laplace")))
+
+    @property
+    def evidence(self) -> Evidence:
+        rows = max(len(self.sample.train.y), 1)
+        return self.remember("evidence", lambda: Evidence(rows, noise_variance(self.experiment, self.sample)))
+
+    @property
+    def landmarks(self) -> tuple[Pull, Evidence]:
+        """Of the data set as it came, or typical ones where that cannot be fitted."""
+        undrawn = self.undrawn
+
+        def measure() -> tuple[Pull, Evidence]:
+            try:
+                return pull_of(undrawn.problem()), undrawn.evidence
+            except InputError:
+                return Pull(), _TYPICAL
+
+        return undrawn.remember("landmarks", measure)
+
+    @property
+    def dial(self) -> Dial:
+        return dial_on(ladder(self.asked.hold, *self.landmarks), self.asked, self.evidence)
+
+    def path(self, prior: str) -> Path:
+        strengths, keywords = self.dial.strengths(prior), self.keywords(prior)
+        return self.remember(
+            (prior, *strengths),
+            lambda: path(*self.sample.train, strengths=strengths, check=check, **keywords),
+            holds_rows=True,
+        )
+
+    def scene(self, view: str, top: Node, lead: list[str], *notes: str, warning: str = "") -> Scene:
+        """`lead` has a sentence for each tick."""
+        dial, model = self.dial, self.experiment.model
+        if model != self.asked.model:
+            stand_in = _(
+                "{model} has a corner in its loss, which these pictures cannot use, so they show {stand_in}.",
+                model=_(MODELS[self.asked.model].label),
+                stand_in=_(MODELS[model].label),
+            )
+            warning = sentences(stand_in, warning)
+        if model in SQUARED_LOSS:
+            variance = number(dial.evidence.noise_variance)
+            notes += (
+                _(
+                    "The noise variance is {value}, estimated from the residuals with all features.",
+                    value=variance,
+                ),
+            )
+        under = [Text(lead, "lead"), Text(warning, "warning"), Text(sentences(*notes), "caption")]
+        body = Column([top, *under, caption(self.asked, self.sample)])
+        summary = sentences(lead[dial.position], warning)
+        return Scene(body, summary, clock_of(dial, view), sheet_of(self.asked, self.sample))
+
+
+def numbers(values: np.ndarray) -> list[str]:
+    return [number(value) for value in values.tolist()]
