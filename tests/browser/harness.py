@@ -100,9 +100,9 @@ class App:
         """Wait until Python has answered everything, and the answer is drawn."""
         self.page.wait_for_function(
             """() => {
-                const stage = document.querySelector('[data-testid=stage]');
+                const stage = document.querySelector('.st-key-stage');
                 const isIdle = document.querySelector('[data-test-script-state=notRunning] .st-key-keeper')
-                    && (!stage || stage.getAttribute('aria-busy') === 'false');
+                    && (!stage || stage.querySelector('[aria-busy=false]'));
                 if (!isIdle) window.busyAt = performance.now();
                 window.busyAt ??= performance.now();
                 if (performance.now() - window.busyAt < 250) return false;
