@@ -20,11 +20,11 @@ from playground.widgets import option_widget, widget
 from playground.wording import number
 
 VIEWS = {
-    "penalty": (N_("Prior to penalty"), penalty.scene),
+    "penalty": (N_("Penalty"), penalty.scene),
     "posterior": (N_("Posterior"), posterior.scene),
     "geometry": (N_("Geometry"), geometry.scene),
     "path": (N_("Path"), path.scene),
-    "selection": (N_("Feature selection"), selection.scene),
+    "selection": (N_("Selection"), selection.scene),
 }
 VIEW = one_of("priors_view", VIEWS)
 
@@ -56,15 +56,10 @@ RULES = {
 
 
 def page() -> None:
-    visit = current()
+    visit, names = current(), {name: _(label) for name, (label, _view) in VIEWS.items()}
     with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
         view = option_widget(
-            "segments",
-            VIEW,
-            _("View"),
-            list(VIEWS),
-            lambda name: _(VIEWS[name][0]),
-            label_visibility="collapsed",
+            "segments", VIEW, _("View"), list(VIEWS), names.__getitem__, label_visibility="collapsed"
         )
         if view in ("posterior", "geometry"):
             pair_pickers()

@@ -20,7 +20,7 @@ def test_the_dial_stores_its_strength_and_every_view_opens_on_it(app):
         "Posterior": "Only the mode is sparse",
         "Geometry": "at a corner",
         "Path": "of 27 weights",
-        "Feature selection": "Laplace finds 5 of the 5",
+        "Selection": "Laplace finds 5 of the 5",
     }.items():
         show(app, view)
         expect(app.stage.locator(".lp-lead")).to_contain_text(words)
@@ -46,3 +46,15 @@ def test_one_click_adopts_a_cross_validated_strength(app):
     experiment = app.settle().work().experiment
     assert (experiment.prior, experiment.strength) == ("gaussian", pytest.approx(offered, rel=0.05))
     expect(app.stage.locator(".lp-time")).to_have_text(f"Strength λ = {experiment.strength:.3g}")
+
+
+@pytest.mark.parametrize("view", ["penalty", "posterior", "geometry", "path"])
+def test_the_plane_stays_under_the_pen_when_the_first_fit_appears(app, view):
+    app.open("/priors" + link({"priors_view": view}, source="blank", degree=1))
+    before = app.spot(0.5, 0.5)
+    app.click(0.3, 0.4)
+    expect(app.stage.locator(".lp-warning").first).to_contain_text("only one training point")
+    app.page.keyboard.press("2")
+    app.click(0.7, 0.7)
+    expect(app.stage.locator(".lp-lead")).to_contain_text("Laplace" if view != "geometry" else "diamond")
+    assert app.settle().spot(0.5, 0.5) == pytest.approx(before, abs=8)

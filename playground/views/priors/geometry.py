@@ -16,12 +16,13 @@ from playground.stage.marks import Dots, Field, Line, Mark, level, upright
 from playground.stage.scene import Axis, Column, Figure, Plot, Row, Scene, Text
 from playground.views.priors.pair import Pair, pair_of, written
 from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
-from playground.views.waiting import or_points
+from playground.views.priors.unfitted import or_points_at
 
 HEIGHT, HEIGHT_BESIDE = 0.8, 0.46
+SHARES = (10, 3)
 
 
-@or_points
+@or_points_at(SHARES, HEIGHT_BESIDE)
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     pair = pair_of(sweep, options)
@@ -30,12 +31,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     places = np.linspace(-reach, reach, 141)
     contours = contours_of(surface.loss(places, places))
     fits = [pair.fit_line(p, colour=PRIOR_COLOURS[p], width=2.5) for p in BOTH]
-    beside = Column(
-        [
-            _one_weight(pair, HEIGHT_BESIDE),
-            plane(sweep.sample, fits, title=_("On the points"), height=HEIGHT_BESIDE),
-        ]
-    )
+    points = plane(sweep.sample, fits, title=_("On the points"), height=HEIGHT_BESIDE)
+    beside = Column([points, _one_weight(pair, HEIGHT_BESIDE)])
     panels = Row(
         [Column([_panel(pair, prior, places, contours), _readings(pair, prior)]) for prior in BOTH],
         narrowest=240,
@@ -43,13 +40,13 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     reading = _(
         "Every point of the coloured outline pays the same penalty, and the fit has the least loss of them."
     )
-    top = Row([panels, beside], (10, 3), narrowest=230)
+    top = Row([panels, beside], SHARES, narrowest=230)
     return sweep.scene("geometry", top, _lead(pair), reading, pair.treatment, warning=pair.warning)
 
 
 def _panel(pair: Pair, prior: str, places: np.ndarray, contours: Field) -> Plot:
     surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
-    ends = places[[0, -1]]
+    ends, outlines = places[[0, -1]], equal_penalty(modes, prior)
     heights = float(surface.loss.ev(0, 0)) * (np.arange(1, 9) / 4) ** 2
     marks: list[Mark] = [
         *(
@@ -62,10 +59,10 @@ def _panel(pair: Pair, prior: str, places: np.ndarray, contours: Field) -> Plot:
     if surface.status == "converged":
         marks.append(Dots(surface.centre[:1], surface.centre[1:], "ink", "cross", label=_("no prior")))
     marks += [
-        Line(*equal_penalty(modes, prior).transpose(2, 0, 1), colour, 2, fill=0.16),
+        Line(outlines[..., 0], outlines[..., 1], colour, 2, fill=0.16),
         replace(contours, cut=surface.loss.ev(*modes.T), width=1.75, label=_("equal loss")),
-        Line(*modes.T, colour, 3, "dot", label=_("path")),
-        Dots(*modes.T[..., None], "ink", "star", 7, label=_("fit")),
+        Line(modes[:, 0], modes[:, 1], colour, 3, "dot", label=_("path")),
+        Dots(modes[:, :1], modes[:, 1:], "ink", "star", 7, label=_("fit")),
     ]
     return Plot(name_of(prior), *pair.axes(ends, ends), marks, HEIGHT, True, colour)
 

@@ -18,10 +18,11 @@ from playground.palette import PRIOR_COLOURS, SERIES
 from playground.stage.marks import Dots, Line, Mark, level, upright
 from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Text
 from playground.views.priors.sweep import BOTH, Sweep, name_of
-from playground.views.waiting import or_points
+from playground.views.priors.unfitted import or_points_at
 from playground.wording import number, percent
 
 HEIGHT = 0.45
+SHARES = (9, 7, 5)
 _NAMED = 5  # features with a colour of their own
 _LISTED = 12
 
@@ -36,7 +37,7 @@ def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
     return {"prior": prior, hold: float(np.clip(sweep.dial.value_at(prior, strength), *RANGES[hold]))}
 
 
-@or_points
+@or_points_at(SHARES, HEIGHT)
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     dial, order = sweep.dial, sweep.path("laplace").entry_order
@@ -52,7 +53,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     rows = [
         Row(
             [_weights_plot(sweep, prior, order[:_NAMED], across, reach), beside, _fit(sweep, prior)],
-            (9, 7, 5),
+            SHARES,
             200,
         )
         for prior, beside in zip(BOTH, judged, strict=True)
@@ -71,7 +72,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
 
 
 def _separation(sweep: Sweep) -> str:
-    keywords = sweep.keywords("laplace") | {"prior": "flat"}
+    keywords: dict[str, Any] = sweep.keywords("laplace") | {"prior": "flat"}
     if (
         sweep.remember("status", lambda: fit(*sweep.sample.train, check=check, **keywords).status)
         != "separable"
@@ -97,7 +98,7 @@ def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis
         dots.append(_riders(dial.values, weights[..., [feature]], own, 3.5))
     cursor = Line(*upright(dial.values, -reach, reach), width=1)
     up = _("standardised weight (√ scale)") if sweep.experiment.standardize else _("weight (√ scale)")
-    marks = [*lines, cursor, *dots]
+    marks: list[Mark] = [*lines, cursor, *dots]
     return Plot(name_of(prior), across, Axis(up, -reach, reach, "root"), marks, HEIGHT, colour=colour)
 
 

@@ -16,14 +16,15 @@ from playground.palette import PRIOR_COLOURS
 from playground.stage.marks import Line, Mark
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
 from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
-from playground.views.waiting import or_points
+from playground.views.priors.unfitted import or_points_at
 
-HEIGHT = 0.39
+HEIGHT, PLANE_HEIGHT = 0.39, 0.8
+SHARES = (8, 5)
 _SHAPE = np.sinh(np.linspace(-6, 6, 161)) / np.sinh(6)  # crowded at zero, where a strong prior is a spike
 _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
 
-@or_points
+@or_points_at(SHARES, PLANE_HEIGHT)
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     dial, (pull, first) = sweep.dial, sweep.landmarks
@@ -42,8 +43,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         )
         for prior in BOTH
     ]
-    fits = plane(sweep.sample, _fits(sweep), title=_("The two fits"), height=2 * HEIGHT + 0.02)
-    top = Column([Row([Row(columns, narrowest=150), fits], (8, 5)), _table(dial)])
+    fits = plane(sweep.sample, _fits(sweep), title=_("The two fits"), height=PLANE_HEIGHT)
+    top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(dial)])
     return sweep.scene(
         "penalty",
         top,
@@ -66,8 +67,11 @@ def _lines(prior: str, w: np.ndarray, now: np.ndarray, before: np.ndarray | None
 
 
 def _density(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: float) -> Plot:
+    density = PRIORS[prior].density
+    assert density
+
     def heights(of: Dial) -> np.ndarray:
-        return np.array([PRIORS[prior].density(w, scale) for scale in of.scales(prior)])
+        return np.array([density(w, scale) for scale in of.scales(prior)])
 
     marks = _lines(prior, w, heights(dial), heights(before) if before else None, 0.15)
     axes = Axis(_("weight w"), w[0], w[-1]), Axis(_("density"), 0, top)
@@ -100,11 +104,12 @@ def _table(dial: Dial) -> Table:
     rows = []
     for prior in BOTH:
         scales, strengths, record = dial.scales(prior), dial.strengths(prior), PRIORS[prior]
+        assert record.density and record.variance
         columns = (
             scales,
             np.zeros_like(scales),
-            record.variance(scales),
-            record.density(0.0, scales),
+            np.vectorize(record.variance)(scales),
+            np.vectorize(record.density)(0.0, scales),
             strengths,
             1 / (dial.evidence.rows * strengths),
         )

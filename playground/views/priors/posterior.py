@@ -15,7 +15,7 @@ from playground.stage.marks import Dots, Line, Map, Mark, level, upright
 from playground.stage.scene import Column, Plot, Row, Scene
 from playground.views.priors.pair import Pair, pair_of, written
 from playground.views.priors.sweep import BOTH, Sweep, name_of
-from playground.views.waiting import or_points
+from playground.views.priors.unfitted import or_points_at
 
 DRAWS = 16
 HEIGHT = 0.465
@@ -23,7 +23,7 @@ _CELLS = 56
 _LEVELS = (255 * np.exp(-0.5 * np.array([0.5, 1, 1.5, 2]) ** 2)).tolist()  # a normal's ½ to 2 deviations
 
 
-@or_points
+@or_points_at((1, 1, 1, 1), HEIGHT)
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     pair, dial = pair_of(sweep, options), sweep.dial
@@ -78,10 +78,10 @@ def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: n
         )
 
     summaries: list[Mark] = [
-        Dots(*posterior.draws.transpose(2, 0, 1), "ink", size=1.5, opacity=0.55),
+        Dots(posterior.draws[..., 0], posterior.draws[..., 1], "ink", size=1.5, opacity=0.55),
         *peak(""),
-        Dots(*posterior.mean.T[..., None], "ink", size=4, hollow=True, label=_("mean")),
-        Dots(*modes.T[..., None], "ink", "star", 5.5, label=_("MAP")),
+        Dots(posterior.mean[:, :1], posterior.mean[:, 1:], "ink", size=4, hollow=True, label=_("mean")),
+        Dots(modes[:, :1], modes[:, 1:], "ink", "star", 5.5, label=_("MAP")),
     ]
     fits = [
         pair.lines(
@@ -100,7 +100,7 @@ def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: n
 
 def _lead(pair: Pair, posteriors: dict[str, Posterior]) -> list[str]:
     laplace, modes = posteriors["laplace"], pair.modes("laplace")
-    spills = np.isnan([posterior.mean[:, 0] for posterior in posteriors.values()]).any(axis=0)
+    spills = np.isnan(laplace.mean[:, 0]) | np.isnan(posteriors["gaussian"].mean[:, 0])
     columns = zip(written(modes), written(laplace.mean), written(pair.modes("gaussian")), strict=True)
     lead = []
     for tick, (mode, mean, gaussian) in enumerate(columns):

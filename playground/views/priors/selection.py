@@ -1,5 +1,7 @@
 """Feature selection, tested on a generated problem whose true weights are known."""
 
+from typing import Any
+
 import numpy as np
 
 from core.experiment import Experiment
@@ -16,7 +18,7 @@ from playground.views.priors.sweep import clock_of, name_of, numbers
 from playground.wording import number
 
 THREE = ("laplace", "gaussian", "elastic_net")
-CHOICES: dict[str, tuple[float, ...]] = {
+CHOICES: dict[str, tuple[Any, ...]] = {
     "rows": (10, 20, 30, 40, 60, 100, 200, 500),
     "features": (10, 20, 40, 60, 100, 150, 200),
     "useful": (1, 2, 3, 5, 8, 10),
