@@ -6,15 +6,17 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.extending import intrinsic, register_jitable
 
 # Sums may be reordered, so that they vectorise, but NaN and infinity keep their meaning. Kernels allocate
 # nothing, so they do without reference counts (_nrt), which would cost more than a row's arithmetic.
 OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
+INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @cache
@@ -40,7 +42,12 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inner(function: Callable[..., Any]) -> Any:
     """A compiled function that only other compiled functions call."""
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **OPTIONS)(function)
+    return numba.njit(**OPTIONS, **INLINED)(function)
+
+
+def also_compiled(function: Function) -> Function:
+    """An ordinary function that compiled functions may call too."""
+    return register_jitable(**OPTIONS, **INLINED)(function)
 
 
 @cache
@@ -49,8 +56,7 @@ def pointer(function: Callable[..., Any], signature: str) -> Any:
     return _compile(numba.cfunc, function, signature)
 
 
-@intrinsic
-def prefetch(_typing: Any, matrix: Any, offset: Any) -> Any:
+def _prefetch(_typing: Any, matrix: Any, offset: Any) -> Any:
     """Ask the processor to start loading `matrix.flat[offset]`."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
@@ -61,3 +67,6 @@ def prefetch(_typing: Any, matrix: Any, offset: Any) -> Any:
         builder.call(call, [address, flag(0), flag(3), flag(1)])  # to read, in every cache, as data
 
     return numba.void(matrix, offset), generate
+
+
+prefetch: Any = intrinsic(_prefetch)

@@ -16,7 +16,7 @@ def column_names(X: Any) -> tuple[str, ...] | None:
 def as_features(X: Any) -> np.ndarray:
     """X as a matrix of finite numbers. A flat list is one feature."""
     values = _as_numbers(X)
-    if values.ndim == 1 and not (values.dtype == object and any(map(np.ndim, values))):
+    if values.ndim == 1 and not _is_ragged(values):
         values = values[:, None]
     if values.ndim != 2:
         raise InputError("X must be a table, with the same number of columns in every row.")
@@ -78,8 +78,9 @@ def as_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _mixed(y: Any) -> bool:
-    """NumPy would silently turn a list that holds both words and numbers into words."""
-    return isinstance(y, list | tuple) and len({isinstance(label, str) for label in y}) > 1
+    """NumPy would silently turn a list of words and numbers into words, and refuse a ragged one."""
+    kinds = set(map(type, y)) if isinstance(y, list | tuple) else set()
+    return bool(kinds & {list, tuple}) or len({issubclass(kind, str) for kind in kinds}) > 1
 
 
 def _is_missing(label: Any) -> bool:
@@ -92,11 +93,15 @@ def _is_missing(label: Any) -> bool:
 def _as_column(values: np.ndarray, rows: int) -> np.ndarray:
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
-    if values.ndim != 1:
+    if values.ndim != 1 or _is_ragged(values):
         raise InputError("y must be one column, with one value for each row.")
     if len(values) != rows:
         raise InputError("X has {rows} rows but y has {values} values.", rows=rows, values=len(values))
     return values
+
+
+def _is_ragged(values: np.ndarray) -> bool:
+    return values.dtype == object and bool(set(map(type, values)) & {list, tuple, np.ndarray})
 
 
 def _as_numbers(values: Any) -> np.ndarray:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba.extending import overload
 from scipy.special import erfcx, log_ndtr, logit, ndtri, xlogy
 
-from core.compiling import inner, kernel
+from core.compiling import also_compiled
 
 Formula = Callable[[Any, Any], Any]
 
@@ -96,7 +96,7 @@ def probit(y: Any, z: Any) -> Any:
     return -log_ndtr((2 * y - 1) * z)
 
 
-@register_jitable
+@also_compiled
 def probit_slope(y: Any, z: Any) -> Any:
     """∓φ/Φ. Both vanish in the tail, but their ratio is the scaled error function, which does not."""
     sign = 2 * y - 1
@@ -122,34 +122,23 @@ def _compiled_erfcx(x):  # type: ignore[no-untyped-def]  # Numba wants the two s
 def softmax(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     """−ln p_y, for class numbers y and scores of shape (..., classes, rows)."""
     z = z - z.max(axis=-2, keepdims=True)
-    return np.log(np.exp(z).sum(axis=-2)) - z[..., y.astype(np.intp), np.arange(len(y))]
+    own = z.reshape(*z.shape[:-2], -1).take(y.astype(np.intp) * len(y) + np.arange(len(y)), axis=-1)
+    return np.log(np.exp(z).sum(axis=-2)) - own
 
 
-@inner
-def softmax_row_slope(y: float, z: np.ndarray) -> None:
-    """Replace one row's scores by p − 1 for its own class and p for the others."""
-    top, own, others = z[0], int(y), 0.0
+@also_compiled
+def softmax_slope(y: Any, z: np.ndarray) -> np.ndarray:
+    """p − 1 for a row's own class and p for the others. It overwrites z, whose first axis is the classes."""
+    top = z[0]
+    for c in range(1, len(z)):
+        top = np.maximum(top, z[c])
+    total = 0.0
     for c in range(len(z)):
-        top = z[c] if z[c] > top else top
+        z[c] = np.exp(z[c] - top)
+        total = total + z[c]
     for c in range(len(z)):
-        z[c] = math.exp(z[c] - top)
-        others += z[c] if c != own else 0.0
-    share = 1 / (others + z[own])
-    z[own] = -others
-    for c in range(len(z)):
-        z[c] *= share
-
-
-@kernel
-def _softmax_row_slopes(y: np.ndarray, z: np.ndarray) -> None:
-    for i in range(len(y)):
-        softmax_row_slope(y[i], z[i])
-
-
-def softmax_slope(y: np.ndarray, z: np.ndarray) -> np.ndarray:
-    by_row = z.T.copy()
-    _softmax_row_slopes(y, by_row)
-    return by_row.T
+        z[c] = z[c] / total - (y == c)
+    return z
 
 
 def softmax_curvature(y: np.ndarray, z: np.ndarray) -> np.ndarray:

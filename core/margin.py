@@ -31,7 +31,7 @@ def perceptron_bound(X: Any, y: Any, fit_intercept: bool = True) -> PerceptronBo
 
 def can_be_separated(problem: Problem) -> bool:
     """Whether some line has every row of two classes strictly on its own side."""
-    return _widest_margin(whitened(problem.design, problem.scaling.fit_intercept).design, problem.y) > 0
+    return _widest_margin(whitened(problem.objective()).design, problem.y) > 0
 
 
 def _widest_margin(design: np.ndarray, y: np.ndarray) -> float:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def about_outcome(run: "Run") -> Iterator[Message]:
     if run.status == "diverged":
         yield Message(
-            "The run diverged: a learning rate of {rate:g} overshoots. Try {suggested:g}, or the automatic rate.",
+            "The run diverged: a learning rate of {rate:g} overshoots. "
+            "Try {suggested:g}, or the automatic rate.",
             rate=run.settings.learning_rate,
             suggested=run.suggested_rate,
         )
@@ -31,12 +32,16 @@ def about_outcome(run: "Run") -> Iterator[Message]:
         )
     elif run.status == "separable":
         yield Message("Every count is 0, so the fit sinks for ever. Add a point with a count above 0.")
+    elif run.optimum and run.optimum.status == "unfinished" and not run.settings.standardize:
+        yield Message(
+            "The columns differ so much in size that the best fit is lost in rounding. Standardise them."
+        )
     elif run.status == "unfinished" and run.settings.model == "perceptron":
         unsettled = [part for part in run.parts or (run,) if part.status == "unfinished"]
         if all(can_be_separated(part.problem) for part in unsettled):
             yield Message(
-                "These classes can be separated, but the perceptron has not yet had a pass without a mistake. "
-                "Give it more epochs."
+                "These classes can be separated, but the perceptron has not yet had a pass without a "
+                "mistake. Give it more epochs."
             )
         else:
             yield Message(
@@ -49,9 +54,9 @@ def about_columns(run: "Run") -> Iterator[Message]:
     """Why the data leave some weights undecided. With a prior, the prior decides them."""
     if run.settings.strength or run.settings.model == "perceptron":
         return
-    design, intercept = run.problem.design, run.settings.fit_intercept
-    rows, width = design.shape
-    mean, centred, spread = centre(design[:, : width - intercept], intercept)
+    objective = run.problem.objective()
+    rows, width = objective.design.shape
+    mean, centred, spread = centre(objective.features, objective.fit_intercept)
     if rows < width:
         yield Message(
             "There are fewer rows ({rows}) than weights to fit ({weights}), so many fits are equally good. "
@@ -62,7 +67,7 @@ def about_columns(run: "Run") -> Iterator[Message]:
         return
     if not spread.all():
         yield Message("A column is constant, so it tells the model nothing. It can be left out.")
-    if whitening(centred, mean, spread).shape[1] < (spread > 0).sum():
+    if whitening(centred, mean + objective.origin, spread).shape[1] < (spread > 0).sum():
         yield Message(
             "Some columns are collinear: one can be made from the others, so many fits are equally good. "
             "The exact one has the smallest weights. Leave a column out, or choose a prior."

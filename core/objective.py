@@ -5,7 +5,7 @@ those of the smooth part, which is everything but the L1 term.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ class Objective:
     l1: float = 0.0
     l2: float = 0.0
     score_count: int = 1
+    origin: Any = 0.0  # what standardising took off each column, which says how finely it was rounded
 
     @lazy
     def shape(self) -> tuple[int, ...]:
@@ -45,6 +46,11 @@ class Objective:
     @lazy
     def weight_count(self) -> int:
         return self.design.shape[1] - self.fit_intercept
+
+    @property
+    def features(self) -> np.ndarray:
+        """The design without its column of ones."""
+        return self.design[:, : self.weight_count]
 
     @lazy
     def penalised(self) -> np.ndarray:
@@ -56,7 +62,7 @@ class Objective:
     @lazy
     def floor(self) -> float:
         """The mean loss of a perfect score for every row: the level from which J is fairly measured."""
-        return float(self.row_loss.floor(self.y).mean())
+        return float(self.row_loss.floor(self.y).sum()) / len(self.y)
 
     @np.errstate(over="ignore", invalid="ignore")
     def loss(self, parameters: Any) -> Any:
@@ -76,13 +82,27 @@ class Objective:
         """J, for one set of parameters or any stack of them."""
         return self.loss(parameters) + self.penalty(np.asarray(parameters, dtype=float))
 
-    @np.errstate(over="ignore")
+    def loss_and_gradient(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        """Of the mean loss alone. Both come from a block of rows while it is in the processor's cache."""
+        total: Any = 0.0
+        gradient: Any = 0.0
+        for design, y in self._row_blocks:
+            z = parameters @ design.T
+            total += self.row_loss.value(y, z).sum()
+            gradient += self.row_loss.slope(y, z) @ design
+        return total / len(self.y), gradient / len(self.y)
+
+    @lazy
+    def _row_blocks(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        count, width = self.design.shape
+        return [(self.design[rows], self.y[rows]) for rows in blocks(count, width, size=420_000)]
+
+    @np.errstate(over="ignore", invalid="ignore")
     def gradient(self, parameters: Any, rows: Any = None) -> np.ndarray:
         """The gradient on all rows, or on a batch of them."""
         parameters = np.asarray(parameters, dtype=float)
-        design, y = (self.design, self.y) if rows is None else (self.design[rows], self.y[rows])
-        slopes = self.row_loss.slope(y, score(parameters, design))
-        return slopes @ design / len(y) + self.l2 * self.penalised * parameters
+        batch = self if rows is None else replace(self, design=self.design[rows], y=self.y[rows])
+        return batch.loss_and_gradient(parameters)[1] + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
     def row_gradients(self, parameters: Any) -> np.ndarray:
@@ -101,11 +121,17 @@ class Objective:
         return mean_hessian(self.design, self.row_loss.curvature(self.y, z)) + ridge
 
     @lazy
+    def gram(self) -> np.ndarray:
+        """XᵀX/n, the column of ones included."""
+        return self.design.T @ self.design / len(self.design)
+
+    @lazy
     def largest_eigenvalue(self) -> float:
-        """Of XᵀX/n, the column of ones included."""
+        """Of XᵀX/n, which XXᵀ/n shares."""
         rows, width = self.design.shape
-        gram = self.design.T @ self.design if rows >= width else self.design @ self.design.T
-        return float(np.linalg.eigvalsh(gram)[-1]) / rows
+        return float(
+            np.linalg.eigvalsh(self.gram if rows >= width else self.design @ self.design.T / rows)[-1]
+        )
 
     @lazy
     def smoothness(self) -> float:
@@ -113,7 +139,7 @@ class Objective:
 
         It is infinite for Poisson, whose curvature has no bound, and for a loss with a corner.
         """
-        if self.row_loss == losses.SQUARED:
+        if self.row_loss == losses.SQUARED and self.l2:
             return float(np.linalg.eigvalsh(self.hessian(np.zeros(self.shape)))[-1])
         return self.row_loss.max_curvature * self.largest_eigenvalue + self.l2
 
@@ -121,7 +147,10 @@ class Objective:
         """Softmax ignores a shift common to all classes. Remove it wherever no penalty decides it."""
         if self.score_count == 1:
             return parameters
-        return parameters - self.shift_is_free * parameters.mean(axis=-2, keepdims=True)
+        shift = parameters.mean(axis=-2, keepdims=True)
+        if self.fit_intercept and (self.l1 or self.l2):  # It is in the user's units that intercepts sum to 0.
+            shift[..., -1] -= (shift[..., :-1] * self.origin).sum(axis=-1)
+        return parameters - self.shift_is_free * shift
 
     @property
     def shift_is_free(self) -> np.ndarray:
@@ -131,19 +160,23 @@ class Objective:
 def mean_hessian(design: np.ndarray, curvature: np.ndarray) -> np.ndarray:
     """The mean over rows of curvature · xxᵀ. For softmax the curvature is diag(p) − ppᵀ, given as p."""
     rows, width = design.shape
+    total: Any = 0.0
     if curvature.ndim == 1:
-        total = np.zeros((width, width))
-        for block in blocks(rows, 1, size=1024):
-            scaled = design[block] * np.sqrt(curvature[block, None])
+        root = np.sqrt(curvature / rows)
+        for first in range(0, rows, 1024):
+            scaled = design[first : first + 1024] * root[first : first + 1024, None]
             total += scaled.T @ scaled
-        return total / rows
+        return total
     classes = len(curvature)
-    total = np.zeros((classes * width, classes * width))
-    for block in blocks(rows, 1, size=512):
-        scaled = (curvature.T[block, :, None] * design[block, None, :]).reshape(-1, classes * width)
-        total -= scaled.T @ scaled
+    for first in range(0, rows, 512):
+        scaled = np.einsum(
+            "ci,ij->icj", curvature[:, first : first + 512], design[first : first + 512], order="C"
+        )
+        scaled = scaled.reshape(len(scaled), -1)
+        total += scaled.T @ scaled
+    total /= -rows
     # Probabilities sum to 1, so each row of blocks sums to 0. That gives the diagonal without cancellation.
     by_class, each = total.reshape(classes, width, classes, width), np.arange(classes)
     by_class[each, :, each] = 0.0
     by_class[each, :, each] = -by_class.sum(axis=2)
-    return total / rows
+    return total

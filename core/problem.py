@@ -49,8 +49,9 @@ class Problem:
 
     def objective(self, l1: float = 0.0, l2: float = 0.0) -> Objective:
         """Of a problem that is one model."""
-        intercept = self.scaling.fit_intercept
-        return Objective(self.design, self.y, self.row_loss, intercept, l1, l2, *self.score_shape)
+        scaling, scores = self.scaling, self.class_count if self.strategy else 1
+        origin = scaling.mean / scaling.scale
+        return Objective(self.design, self.y, self.row_loss, scaling.fit_intercept, l1, l2, scores, origin)
 
     def parts(self) -> list["Problem"]:
         """The problems that are solved: the binary ones of one-vs-rest and one-vs-one, or else itself."""
@@ -59,7 +60,13 @@ class Problem:
         tasks = multiclass.binary_tasks(self.strategy, self.class_count, self.y)
         labels = [self.classes[list(pair)] for pair in self.pairs] or [np.array([False, True])] * len(tasks)
         return [
-            replace(self, design=self.design[rows], y=y, classes=classes, strategy=None)
+            replace(
+                self,
+                design=self.design[rows] if self.pairs else self.design,
+                y=y,
+                classes=classes,
+                strategy=None,
+            )
             for (rows, y), classes in zip(tasks, labels, strict=True)
         ]
 

@@ -50,6 +50,8 @@ def replay_descent(objective: Objective, settings: Settings, start: np.ndarray, 
         if state.clock[loop.UPDATES] > updates:
             gradient[frame], direction[frame] = state.gradient, state.direction
             step_size[frame], rate[frame] = state.step_size, descent.plan.rates[epoch]
+            if descent.rule is None:
+                direction[frame], step_size[frame] = state.gradient, rate[frame]
             batch = state.order[position : position + batch_size]
             batches[frame] = batch.copy() if descent.plan.shuffle else batch
     before, gradient, direction, step_size, after = vectors.reshape(5, frames, *objective.shape)

@@ -84,8 +84,8 @@ def _deal(problem: Problem, folds: int, seed: int) -> np.ndarray:
         sizes = np.bincount(problem.y.astype(np.intp))
         if sizes.min() < folds:
             raise InputError(
-                "{folds} folds need {folds} training points of every class, and the smallest class has {size}. "
-                "Add points of that class.",
+                "{folds} folds need {folds} training points of every class, and the smallest class has "
+                "{size}. Add points of that class.",
                 folds=folds,
                 size=int(sizes.min()),
             )

@@ -9,10 +9,11 @@ import numpy as np
 
 from core.objective import Objective, mean_hessian
 from core.progress import Progress
-from core.solvers.quadratic import minimise_quadratic
+from core.solvers.interior import step_to_boundary
+from core.solvers.quadratic import Quadratic
 
 ITERATIONS = 100
-TOLERANCE = 1e-12  # of the residuals' size at the start
+TOLERANCE = 1e-14  # of the residuals' size at the start
 
 
 def least_absolute(objective: Objective, progress: Progress) -> tuple[np.ndarray, bool]:
@@ -50,15 +51,15 @@ def _interior_point(
         if (gap := products.mean()) < TOLERANCE:
             break
         weight = 1 / (parts / room).sum(axis=0)
-        normal = len(b) * mean_hessian(A, weight) + np.diag(ridge)
+        normal = Quadratic(len(b) * mean_hessian(A, weight) + np.diag(ridge))
         misfit, u = b - A @ x - parts[0] + parts[1], (room[1] - room[0]) / 2
         wanted = -products
         for correcting in (False, True):
             push = weight * (misfit - (side * wanted / room).sum(axis=0))
-            x_step = minimise_quadratic(normal, ridge * x - (u + push) @ A, zero, zero)
+            x_step = normal.minimise(ridge * x - (u + push) @ A, zero, zero)
             room_step = -side * (push - weight * (A @ x_step))
             parts_step = (wanted - parts * room_step) / room
-            length = 1 / max(1.0, (-room_step / room).max() / 0.999, (-parts_step / parts).max() / 0.999)
+            length = step_to_boundary((room, room_step), (parts, parts_step))
             new_parts, new_room = parts + length * parts_step, room + length * room_step
             if not correcting:
                 wanted = gap * ((new_parts * new_room).mean() / gap) ** 3 - products - parts_step * room_step

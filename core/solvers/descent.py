@@ -13,7 +13,7 @@ from core.progress import Progress
 from core.schedules import SCHEDULES
 from core.settings import Settings
 from core.solvers import loop
-from core.solvers.trace import Status, Trace, frame_marks
+from core.solvers.trace import Status, Trace, distinct, frame_marks
 
 WORK_PER_PIECE = 10_000_000  # multiplications between two chances to report progress
 L1_MEMORY_EPOCHS = 10
@@ -62,7 +62,8 @@ class Descent:
         # The loop knows softmax itself, and then never calls the slope.
         slope = objective.row_loss.slope if objective.score_count == 1 else losses.logistic_slope
         self.slope = pointer(slope, loop.SLOPE_SIGNATURE)
-        self.rule = pointer(OPTIMIZERS[settings.optimizer].rule, RULE_SIGNATURE)
+        plain = settings.optimizer == "gd" and batch_size == objective.score_count == 1 and not objective.l1
+        self.rule = None if plain else pointer(OPTIMIZERS[settings.optimizer].rule, RULE_SIGNATURE)
 
     def advance(self, batches: int) -> None:
         loop.run_batches(self.plan, self.state, self.slope, self.rule, batches)
@@ -95,7 +96,7 @@ def descend(
         per_epoch = math.ceil(clock_rows / batch_size)
         epochs, batch = np.divmod(frame_marks(settings.epochs * per_epoch, frames, record), per_epoch)
         seen = epochs * rows + batch * batch_size * rows // clock_rows
-        marks = np.unique(batches_done(seen, rows, batch_size))
+        marks = distinct(batches_done(seen, rows, batch_size))
 
     descent = Descent(objective, settings, start, marks)
     piece = max(1, WORK_PER_PIECE // (min(batch_size, rows) * (start.size + 30)))
@@ -108,14 +109,14 @@ def descend(
     trace = _collect(descent.state, objective)
     if perceptron and len(trace.update) > frames:
         wanted = frame_marks(int(trace.update[-1]), frames, record)[:-1]
-        trace = trace.take(np.unique(np.append(np.searchsorted(trace.update, wanted), len(trace.update) - 1)))
+        trace = trace.take(distinct(np.append(np.searchsorted(trace.update, wanted), len(trace.update) - 1)))
     return _without_overflow(trace, objective)
 
 
 def _candidate_marks(most: int, frames: int) -> np.ndarray:
     """Nobody knows how many mistakes there will be, so take frames to spare and choose afterwards."""
     later = frames * max(1, most / frames) ** np.linspace(0, 1, 4 * frames)
-    return np.unique(np.concatenate([np.arange(frames), later.astype(np.int64)]))
+    return distinct(np.concatenate([np.arange(frames), later.astype(np.int64)]))
 
 
 def _collect(state: loop.State, objective: Objective) -> Trace:

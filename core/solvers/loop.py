@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from core.compiling import inner, kernel, prefetch
-from core.losses import softmax_row_slope
+from core.losses import softmax_slope
 from core.optimizers import l1_step
 
 SLOPE_SIGNATURE = "f8(f8, f8)"
 # The counters in State.clock. A frame's clock is a copy of the first four.
 EPOCH, POSITION, UPDATES, MISTAKES, MISTAKES_BEFORE_EPOCH, FRAMES, OUTCOME = range(7)
 RUNNING, CLEAN_PASS, BLOWN_UP = range(3)
-LOOK_AHEAD = 6  # Shuffled rows are fetched this many early, or waiting for memory takes most of the time.
+FITS_IN_CACHE = 100_000  # numbers
+LOOK_AHEAD = 12  # rows
 
 
 class Plan(NamedTuple):
@@ -52,51 +53,41 @@ class State(NamedTuple):
 
 
 @kernel
-def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable, batches: int) -> None:
-    design, order, clock, slopes = plan.design, state.order, state.clock, state.slopes
-    w, gradient, direction, step_size = state.w, state.gradient, state.direction, state.step_size
-    rows, width = design.shape
+def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable | None, batches: int) -> None:
+    """Without a rule, this is plain descent on single rows, compiled on its own because it is so short."""
+    clock, w, rows = state.clock, state.w, len(plan.design)
     for _ in range(batches):
-        first = clock[POSITION]
+        first, rate = clock[POSITION], plan.rates[clock[EPOCH]]
         last = first + plan.batch_size if first + plan.batch_size < rows else rows
         if first == 0 and plan.shuffle:
-            shuffle(order, state.random)
+            shuffle(state.order, state.random)
 
-        for j in range(len(w)):
-            gradient[j] = plan.l2[j] * w[j]
-        share, mistakes = 1 / (last - first), 0
-        for position in range(first, last):
-            if position + LOOK_AHEAD < rows:
-                for j in range(0, width + 7, 8):
-                    prefetch(design, order[position + LOOK_AHEAD] * width + j)
-            x, y = design[order[position]], plan.y[order[position]]
-            for c in range(len(slopes)):
-                slopes[c] = dot(x, w[c * width :])
-            size = abs(slopes[0])
-            if len(slopes) == 1:
-                slopes[0] = slope(y, slopes[0])
-            else:
-                softmax_row_slope(y, slopes)
-            if not size + abs(slopes[0]) < plan.limit:
-                clock[OUTCOME] = BLOWN_UP
-                return
-            if plan.mistakes_only:
-                if slopes[0] == 0:
-                    continue
-                mistakes += 1
-            for c in range(len(slopes)):
-                add_multiple(gradient[c * width :], share * slopes[c], x)
+        if rule is None:
+            sloping = _step_on_row(plan, state, slope, first, rate)
+        else:
+            sloping = _batch_gradient(plan, state, slope, first, last)
+        if sloping < 0:
+            clock[OUTCOME] = BLOWN_UP
+            return
 
         clock[POSITION] = last
-        if mistakes or not plan.mistakes_only:
+        if sloping or not plan.mistakes_only:
             clock[UPDATES] += 1
-            clock[MISTAKES] += mistakes
-            rate = plan.rates[clock[EPOCH]]
-            rule(gradient, state.m, state.v, rate, float(clock[UPDATES]), direction, step_size)
-            for j in range(len(w)):
-                w[j] -= step_size[j] * direction[j]
-            if plan.l1_memory:
-                l1_step(w, step_size, plan.l1, plan.l1_memory, state.l1_down, state.l1_up)
+            clock[MISTAKES] += sloping
+            if rule is not None:
+                rule(
+                    state.gradient,
+                    state.m,
+                    state.v,
+                    rate,
+                    float(clock[UPDATES]),
+                    state.direction,
+                    state.step_size,
+                )
+                for j in range(len(w)):
+                    w[j] -= state.step_size[j] * state.direction[j]
+                if plan.l1_memory:
+                    l1_step(w, state.step_size, plan.l1, plan.l1_memory, state.l1_down, state.l1_up)
             frame = clock[FRAMES]
             if frame < len(plan.marks) and clock[UPDATES] == plan.marks[frame]:
                 for j in range(len(w)):
@@ -112,6 +103,60 @@ def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable, batch
                 clock[OUTCOME] = CLEAN_PASS
                 return
             clock[MISTAKES_BEFORE_EPOCH] = clock[MISTAKES]
+
+
+@inner
+def _batch_gradient(plan: Plan, state: State, slope: Callable, first: int, last: int) -> int:
+    """Fill in the gradient. Returns the rows with a slope (the perceptron's mistakes), or −1 on overflow."""
+    w, gradient, slopes, width = state.w, state.gradient, state.slopes, plan.design.shape[1]
+    for j in range(len(w)):
+        gradient[j] = plan.l2[j] * w[j]
+    share, sloping = 1 / (last - first), 0
+    for position in range(first, last):
+        row = _row_at(plan, state.order, position)
+        x = plan.design[row]
+        if len(slopes) == 1:
+            z = dot(x, w)
+            row_slope = slope(plan.y[row], z)
+            if row_slope != 0:
+                add_multiple(gradient, share * row_slope, x)
+        else:
+            for c in range(len(slopes)):
+                slopes[c] = dot(x, w[c * width :])
+            z = slopes[0]
+            row_slope = softmax_slope(plan.y[row], slopes)[0]
+            for c in range(len(slopes)):
+                add_multiple(gradient[c * width :], share * slopes[c], x)
+        if not abs(z) + abs(row_slope) < plan.limit:
+            return -1
+        sloping += row_slope != 0
+    return sloping
+
+
+@inner
+def _step_on_row(plan: Plan, state: State, slope: Callable, position: int, rate: float) -> int:
+    """The gradient of one row and the step down it, in one pass over w. Returns as `_batch_gradient` does."""
+    row = _row_at(plan, state.order, position)
+    x, w = plan.design[row], state.w
+    z = dot(x, w)
+    row_slope = slope(plan.y[row], z)
+    if not abs(z) + abs(row_slope) < plan.limit:
+        return -1
+    if row_slope != 0 or not plan.mistakes_only:
+        for j in range(len(x)):
+            state.gradient[j] = gradient = plan.l2[j] * w[j] + row_slope * x[j]
+            w[j] -= rate * gradient
+    return int(row_slope != 0)
+
+
+@inner
+def _row_at(plan: Plan, order: np.ndarray, position: int) -> int:
+    """On a large, shuffled table, also send for a later row, or most of the time goes in waiting for it."""
+    design, (rows, width) = plan.design, plan.design.shape
+    if plan.shuffle and design.size > FITS_IN_CACHE and position + LOOK_AHEAD < rows:
+        for j in range(0, width + 7, 8):
+            prefetch(design, order[position + LOOK_AHEAD] * width + j)
+    return order[position]
 
 
 @inner

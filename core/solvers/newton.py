@@ -1,15 +1,18 @@
 """Newton's method with a line search. With an L1 term, each step minimises the quadratic model plus L1."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from core.objective import Objective, mean_hessian
+from core.objective import Objective
 from core.progress import Progress
-from core.solvers.quadratic import minimise_quadratic
+from core.solvers.curvature import Curvature
 
-TOLERANCE = 1e-13  # It stops after a step that promised to lower J by less than this share.
-ITERATIONS = 500
+ITERATIONS = 200
+TOLERANCE = 1e-13  # A change in J below this share of it is negligible.
+THRIFTY_TOLERANCE = 1e-11
+GRADIENT_TOLERANCE = 5e-7
 
 
 class Iterates(NamedTuple):
@@ -18,88 +21,78 @@ class Iterates(NamedTuple):
     converged: bool
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def newton(
-    objective: Objective,
-    start: np.ndarray,
-    progress: Progress,
-    iterations: int = ITERATIONS,
-    low_enough: float = -np.inf,
-) -> Iterates:
-    """Iterate to the optimum, or until J is `low_enough`."""
-    design, y, loss = objective.design, objective.y, objective.row_loss
-    l1, l2 = objective.l1 * objective.penalised, objective.l2 * objective.penalised
+class Newton:
+    """A solver for one loss on given rows, at any penalty. With a `sample` it is thrifty: see `Curvature`."""
 
-    def value_at(w: np.ndarray, z: np.ndarray) -> float:
-        return loss.value(y, z).sum() / len(y) + np.vdot(l1, np.abs(w)) + 0.5 * np.vdot(l2 * w, w)
+    def __init__(self, objective: Objective, sample: int | None = None) -> None:
+        self.objective, self.thrifty = objective, sample is not None
+        self.curvature = Curvature(objective, sample)
+        # J is measured from here. A perfect fit has J = floor, where only the targets say what is small.
+        squares = float(objective.y @ objective.y) / len(objective.y)
+        self.baseline = objective.floor - 0.01 * abs(objective.floor) - 1e-12 * squares - 1e-200
 
-    w, z = start, start @ design.T
-    value = value_at(w, z)
-    # A perfect fit has J = floor, where only the size of the targets says what is negligible.
-    negligible = 1e-9 * float(y @ y) / len(y) + 0.01 * abs(objective.floor)
-    path, lengths = [w], [0.0]
-    for iteration in range(iterations):
-        progress.report(iteration / (iteration + 5))
-        slopes = loss.slope(y, z)
-        gradient = slopes @ design / len(y) + l2 * w
-        target = _model_minimum(objective, w, z, slopes, gradient, l1, l2)
-        step = target - w
-        promised = -np.vdot(gradient, step) - np.vdot(l1, np.abs(target) - np.abs(w))
-        tolerance = TOLERANCE * (value - objective.floor + negligible)
+    @np.errstate(over="ignore", invalid="ignore")
+    def minimise(
+        self,
+        start: np.ndarray,
+        penalty: tuple[float, float],
+        progress: Progress,
+        iterations: int = ITERATIONS,
+        low_enough: float = -math.inf,
+    ) -> Iterates:
+        """Iterate to the optimum, or until J is `low_enough`."""
+        objective, curvature = self.objective, self.curvature
+        l1, l2 = penalty[0] * objective.penalised, penalty[1] * objective.penalised
 
-        length, z_step = 1.0, step @ design.T
-        while True:
-            new_w, new_z = (target, z + z_step) if length == 1 else (w + length * step, z + length * z_step)
-            new_value = value_at(new_w, new_z)
-            if new_value <= value - 0.01 * length * promised + tolerance:
-                break
-            length /= 2
-            if length < 1e-30:
-                return Iterates(path, lengths, False)
-        w, z, value = new_w, new_z, new_value
-        path.append(w)
-        lengths.append(length)
-        if promised <= tolerance or value < low_enough:
-            return Iterates(path, lengths, True)
-    return Iterates(path, lengths, False)
+        def l1_term(w: np.ndarray) -> float:
+            return np.vdot(l1, np.abs(w)) if penalty[0] else 0.0
 
+        def measure(w: np.ndarray) -> tuple[float, np.ndarray]:
+            loss, gradient = objective.loss_and_gradient(w)
+            if penalty[1]:
+                loss, gradient = loss + 0.5 * np.vdot(l2 * w, w), gradient + l2 * w
+            return loss + l1_term(w), gradient
 
-def _model_minimum(
-    objective: Objective,
-    w: np.ndarray,
-    z: np.ndarray,
-    slopes: np.ndarray,
-    gradient: np.ndarray,
-    l1: np.ndarray,
-    l2: np.ndarray,
-) -> np.ndarray:
-    assert objective.row_loss.curvature is not None
-    columns = _working_columns(w, gradient, l1) if objective.l1 else slice(None)
-    # A row that is confidently wrong has a slope but next to no curvature, and would ask for an endless step.
-    curvature = np.maximum(objective.row_loss.curvature(objective.y, z), 1e-10 * np.abs(slopes))
-    hessian = mean_hessian(objective.design[:, columns], curvature)
-    hessian.flat[:: len(hessian) + 1] += l2[..., columns].ravel()
-    if objective.score_count > 1:
-        pin_shift(hessian, objective.shift_is_free[columns])
-    target, at = w.copy(), w[..., columns]
-    found = minimise_quadratic(hessian, gradient[..., columns].ravel(), at.ravel(), l1[..., columns].ravel())
-    target[..., columns] = found.reshape(at.shape)
-    return target
+        w, (value, gradient) = start, measure(start)
+        path, lengths, last_share = [w], [0.0], math.inf
+        if not math.isfinite(value):  # No step can be measured from a start that overflows.
+            w, (value, gradient) = 0 * start, measure(0 * start)
+        for iteration in range(iterations):
+            progress.report(iteration / (iteration + 5))
+            target = curvature.target(w, gradient, l1, l2)
+            step, size = target - w, value - self.baseline
+            promise = l1_term(w) - l1_term(target) - np.vdot(gradient, step)
+            share = abs(promise) / size
+            if self._is_last_step(share, w, gradient, l1):
+                return Iterates([*path, target], [*lengths, 1.0], True)
 
+            length, (new_value, new_gradient) = 1.0, measure(target)
+            shortest = 1e-30 if curvature.is_true else 0.1  # Below this, a rough Hessian is to blame.
+            while length >= shortest and not new_value <= value - 0.01 * length * promise + TOLERANCE * size:
+                length /= 2
+                target = w + length * step
+                new_value, new_gradient = measure(target)
+            if length < shortest:
+                if curvature.is_true:
+                    break
+                curvature.distrust(unexpected=True)
+                continue
+            if length == 1 and share < 0.1 * last_share:
+                curvature.learn(step, new_gradient - gradient, math.sqrt(share))
+            else:
+                curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
+            w, value, gradient, last_share = target, new_value, new_gradient, share
+            path.append(w)
+            lengths.append(length)
+            if value < low_enough:
+                return Iterates(path, lengths, True)
+        return Iterates(path, lengths, False)
 
-def pin_shift(hessian: np.ndarray, is_free: np.ndarray) -> None:
-    """Give curvature to softmax's common shift, which has none and no gradient, so that it stays put."""
-    width = len(is_free)
-    classes, free = len(hessian) // width, np.flatnonzero(is_free)
-    size = hessian.diagonal().reshape(classes, width).mean(axis=0)
-    hessian.reshape(classes, width, classes, width)[:, free, :, free] += size[free, None, None] / classes
-
-
-def _working_columns(w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> np.ndarray:
-    """The columns in use and the most promising others. The rest stay at zero and need no Hessian."""
-    urge = np.where((w != 0) | (l1 == 0), np.inf, np.abs(gradient) - l1)
-    urge = urge.max(axis=0) if urge.ndim > 1 else urge
-    columns = np.flatnonzero(urge > 0)
-    if len(columns) > 40 and len(columns) > (most := 40 + 2 * np.count_nonzero(urge == np.inf)):
-        return np.sort(np.argsort(-urge, kind="stable")[:most])
-    return columns
+    def _is_last_step(self, share: float, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> bool:
+        """For a step that promises to lower J by this share."""
+        if share <= TOLERANCE and self.curvature.is_true:
+            return True
+        if not self.thrifty or share > THRIFTY_TOLERANCE:
+            return False
+        # A rough Hessian may promise too little, so the optimality conditions have the last word.
+        return (np.abs(gradient + l1 * np.sign(w)) - l1 * (w == 0)).max() <= GRADIENT_TOLERANCE

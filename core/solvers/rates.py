@@ -52,6 +52,8 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
     residual = residual or 1.0
     if optimizer.adaptive:
         distance = residual / math.sqrt(lengths.mean() / design.shape[1])
+        if loss == losses.POISSON:  # The first step moves every weight at once, and exp punishes overshoot.
+            distance *= min(1.0, 1 / (optimizer.boldness * math.sqrt(design.shape[1])))
         if settings.optimizer == "adagrad":  # It slows down by itself.
             return optimizer.boldness * distance
         return optimizer.boldness * distance * min(1.0, math.sqrt(200 / updates))

@@ -11,7 +11,8 @@ from scipy.optimize import nnls
 from core import losses
 from core.objective import Objective
 from core.progress import Progress
-from core.solvers.newton import TOLERANCE, pin_shift
+from core.solvers.curvature import pin_shift
+from core.solvers.newton import TOLERANCE
 
 SLACK = 1e-9  # A row on the boundary may be wrong by this share of the mean margin.
 
