@@ -10,13 +10,16 @@ from core.experiment import UPLOAD, Experiment
 from core.studies.sample import Sample
 from core.studies.study import scale_for, settings_for
 from playground.language import _, said
+from playground.pickers import pair_picker
 from playground.settings import SETTINGS, changes_for, value_of
 from playground.visit import current
 from playground.widgets import widget
 
 Change = Callable[..., None]
 
-FIRST = ("task", "source", "columns", "model", "multiclass", "method", "batch_size", "prior", "strength", "scale", "l1_ratio", "degree")  # fmt: skip
+DATA_AND_MODEL = ("task", "source", "columns", "model", "multiclass")
+PRIOR = ("prior", "strength", "scale", "l1_ratio")
+FIRST = (*DATA_AND_MODEL, "method", "batch_size", *PRIOR, "degree")
 MORE_DATA = ("size", "noise", "classes", "test_share", "noise_columns", "data_seed")
 MORE_TRAINING = (
     "learning_rate",
@@ -32,17 +35,25 @@ _GREYED = ("method", "batch_size", "prior")  # always in their places; the other
 
 
 def sidebar(
-    first: Sequence[str] = FIRST, without: Collection[str] = (), shown: Experiment | None = None
+    first: Sequence[str] = FIRST,
+    without: Collection[str] = (),
+    shown: Experiment | None = None,
+    own: Callable[[], None] | None = None,
 ) -> None:
     """The `first` settings, then the rest folded away.
 
     A page leaves out those that it varies itself, and may give the experiment whose controls it wants.
+    Its `own` widgets come after the data and the model.
     """
     visit = current()
     experiment, left_out = shown or visit.experiment, {*without, *visit.hidden, *first}
     sample = visit.lab.sample(experiment)
     with st.sidebar:
-        controls([name for name in first if name not in without], experiment, sample, visit.change)
+        names: Sequence[str] = [name for name in first if name not in without]
+        controls([name for name in names if name in DATA_AND_MODEL], experiment, sample, visit.change)
+        if own:
+            own()
+        controls([name for name in names if name not in DATA_AND_MODEL], experiment, sample, visit.change)
         for key, label, names in (
             ("more_data", _("More about the data"), MORE_DATA),
             ("more_training", _("More about training"), (*FIRST, *MORE_TRAINING)),
@@ -111,15 +122,6 @@ def _columns(experiment: Experiment, sample: Sample, change: Change) -> None:
         names, pair = bundled_table(source.table).names, experiment.columns or source.columns
     else:
         return
-    across, up = pair
-
-    def choose(new_across: int, new_up: int) -> None:
-        change(columns=(up, across) if new_across == new_up else (new_across, new_up))
-
-    def show(column: int) -> str:
-        return said(names[column])
-
-    choices = range(len(names))
     about = _("The column of the table that is on this axis of the plane.")
-    widget("list", "columns", _("Across"), across, choices, lambda new: choose(new, up), show, help=about)
-    widget("list", "columns", _("Up"), up, choices, lambda new: choose(across, new), show, help=about)
+    titles = [said(name) for name in names]
+    pair_picker("columns", (_("Across"), _("Up")), pair, titles, lambda new: change(columns=new), help=about)

@@ -35,8 +35,9 @@ class Lab:
                 result: T = self._results[key][0]
                 return result
         result = compute()
+        entry = (result, cells(result))
         with self._lock:
-            self._results[key] = (result, cells(result))
+            self._results[key] = entry
             while len(self._results) > 1 and (
                 len(self._results) > MOST_RESULTS
                 or sum(size for _, size in self._results.values()) > MOST_CELLS

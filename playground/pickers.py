@@ -1,11 +1,17 @@
-"""Widgets above the stage that more than one page uses."""
+"""Widgets that more than one page uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.studies.sample import Sample
 from playground.figures.parts import PART, part_name, sides_of
 from playground.language import _
-from playground.widgets import option_widget
+from playground.options import Option
+from playground.widgets import option_widget, widget
 
 
 def part_picker(sample: Sample, strategies: Sequence[str | None]) -> None:
@@ -21,3 +27,42 @@ def part_picker(sample: Sample, strategies: Sequence[str | None]) -> None:
             label_visibility="collapsed",
             width=230,
         )
+
+
+def view_picker(option: Option[str], names: Mapping[str, str]) -> str:
+    """The page's views, by their untranslated names."""
+    return option_widget(
+        "segments", option, _("View"), list(names), lambda view: _(names[view]), label_visibility="collapsed"
+    )
+
+
+def pair_picker(
+    name: str,
+    labels: tuple[str, str],
+    pair: Sequence[int],
+    titles: Sequence[str],
+    on_change: Callable[[tuple[int, int]], None],
+    **looks: Any,
+) -> None:
+    """Which two of `titles` go across and up. Choosing the same one twice swaps them."""
+
+    def choose(axis: int, new: int) -> None:
+        across, up = (new, pair[1]) if axis == 0 else (pair[0], new)
+        on_change((pair[1], pair[0]) if across == up else (across, up))
+
+    for axis, label in enumerate(labels):
+        shown = [f"{'→↑'[axis]} {title}" for title in titles]
+        widget(
+            "list",
+            name,
+            label,
+            pair[axis],
+            range(len(titles)),
+            partial(choose, axis),
+            shown.__getitem__,
+            **looks,
+        )
+
+
+def above_stage() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", key="above_stage")

@@ -128,7 +128,8 @@ SETTINGS = {
     "scale": Setting(
         N_("Prior's scale"),
         N_(
-            "How large a weight the prior finds ordinary. With the scale held, more points weaken the penalty."
+            "How large a weight the prior finds ordinary. With the scale held, more points weaken the "
+            "penalty."
         ),
         "slider",
         _decades(-3, 2),
@@ -137,7 +138,8 @@ SETTINGS = {
     "hold": Setting(
         N_("Set the prior by"),
         N_(
-            "Hold the penalty's strength, or hold the prior's scale and let the strength follow the number of rows."
+            "Hold the penalty's strength, or hold the prior's scale and let the strength follow the number "
+            "of rows."
         ),
         "segments",
         list(HOLDS),
@@ -192,7 +194,8 @@ SETTINGS = {
     "schedule": Setting(
         N_("Schedule"),
         N_(
-            "How the rate changes during the run. A rate that you set is constant unless you choose otherwise."
+            "How the rate changes during the run. A rate that you set is constant unless you choose "
+            "otherwise."
         ),
         "list",
         [None, *SCHEDULES],

@@ -40,7 +40,8 @@ def objective_note(study: Study) -> str:
     if settings.strength:
         notes.append(
             _(
-                "Strength {strength} on {rows:,} rows is a prior of scale {scale}, or C = {c} in scikit-learn.",
+                "Strength {strength} on {rows:,} rows is a prior of scale {scale}, or C = {c} in "
+                "scikit-learn.",
                 strength=number(settings.strength),
                 rows=(rows := len(study.sample.train.y)),
                 scale=number(scale_for(study.experiment, study.sample, settings.strength)),

@@ -1,5 +1,7 @@
 """One update at a time: the rows that it looked at, and its numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.run import Run
@@ -40,8 +42,11 @@ def parameter_names(sample: Sample, run: Run) -> list[str]:
     return [f"{score} · {name}" for score in score_names(sample, run) for name in names]
 
 
-def update_table(sample: Sample, run: Run, at: np.ndarray) -> Table:
-    """The update that led to each frame: after = before − step size × direction + L1 step."""
+def update_table(sample: Sample, run: Run, at: np.ndarray, wanted: Sequence[int] = ()) -> Table:
+    """The update that led to each frame: after = before − step size × direction + L1 step.
+
+    Of many parameters it lists the `wanted` ones, the last, one that ends smallest, and the largest.
+    """
     updates = run.updates
     assert updates
     columns = {_("before"): updates.before}
@@ -59,7 +64,7 @@ def update_table(sample: Sample, run: Run, at: np.ndarray) -> Table:
     title = _("This update, weight by weight")
     if len(names) > MOST_LISTED:
         by_size = np.argsort(-np.abs(flat[-1][-1, :-1]), kind="stable")
-        listed = np.sort([*by_size[: MOST_LISTED - 2], by_size[-1], len(names) - 1])
+        listed = np.sort(list(dict.fromkeys([*wanted, len(names) - 1, by_size[-1], *by_size]))[:MOST_LISTED])
         title = _("This update, for {listed} of {count} parameters", listed=MOST_LISTED, count=len(names))
     rows = [
         [names[i], *(["–", *(number(value, 4) for value in values[1:, i].tolist())] for values in flat)]

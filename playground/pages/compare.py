@@ -5,7 +5,7 @@ import streamlit as st
 from playground import controls, examples
 from playground.language import _
 from playground.live import live
-from playground.pickers import part_picker
+from playground.pickers import above_stage, part_picker
 from playground.settings import SETTINGS, strategy_of
 from playground.views import compare
 from playground.views.panels import MOST_PANELS, OPENING, OWN_BEST, VARY, values_of, values_option
@@ -19,7 +19,7 @@ def page() -> None:
     sample, vary = visit.lab.sample(experiment), VARY.of(options)
     values = values_of(experiment, options)
 
-    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
+    with above_stage():
         option_widget(
             "list",
             VARY,
@@ -57,7 +57,8 @@ def page() -> None:
     if has_strength:
         with st.sidebar:
             about = _(
-                "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by cross-validation."
+                "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by "
+                "cross-validation."
             )
             option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
 

@@ -15,6 +15,7 @@ from playground.figures.landscape import parameter_titles
 from playground.language import _, said
 from playground.live import live, progress
 from playground.options import one_of
+from playground.pickers import above_stage, pair_picker, view_picker
 from playground.views.descent import laboratory, race, rate, step
 from playground.views.descent.ground import AXES, ground_of, picked, stepping
 from playground.views.descent.surface import surface
@@ -33,18 +34,6 @@ SCENES = {"race": race.scene, "step": step.scene, "rate": rate.scene, "laborator
 VIEW = one_of("descent_view", NAMES)
 
 # The settings that each view shows first, and those that it varies itself.
-_DATA = (
-    "task",
-    "source",
-    "columns",
-    "model",
-    "multiclass",
-    "degree",
-    "prior",
-    "strength",
-    "scale",
-    "l1_ratio",
-)
 _RACE = ("batch_size", "learning_rate", "standardize"), ("method",)
 SETTINGS = {
     "race": _RACE,
@@ -57,28 +46,17 @@ SETTINGS = {
 
 def page() -> None:
     visit = current()
-    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
-        view = option_widget(
-            "segments",
-            VIEW,
-            _("View"),
-            list(NAMES),
-            lambda name: _(NAMES[name]),
-            label_visibility="collapsed",
-        )
+    with above_stage():
+        view = view_picker(VIEW, NAMES)
         if view == "race":
             measure_picker()
         st.space("stretch")
         examples_menu(EXAMPLES)
 
-    with st.sidebar:
-        if view in ("race", "surface"):
-            racers_picker()
-        elif view == "laboratory":
-            sweep_pickers()
     first, varied = SETTINGS[view]
     shown = stepping(visit.experiment) if view == "step" else stepping(visit.experiment, "newton")
-    controls.sidebar((*first, *_DATA), varied, shown)
+    own = {"race": racers_picker, "surface": racers_picker, "laboratory": sweep_pickers}.get(view)
+    controls.sidebar((*controls.DATA_AND_MODEL, *first, *controls.PRIOR, "degree"), varied, shown, own)
 
     if view == "surface":
         show_surface()
@@ -156,21 +134,20 @@ def axes_pickers() -> None:
     visit = current()
     with suppress(InputError):  # the view has already said what is missing
         ground = ground_of(visit.lab, visit.experiment, visit.work.options)
-        titles, (across, up) = parameter_titles(ground.sample, ground.landscape), ground.landscape.pair
-        if not ground.landscape.is_slice:
-            return
-
-        def choose(new_across: int, new_up: int) -> None:
-            visit.choose(**{AXES.name: [up, across] if new_across == new_up else [new_across, new_up]})
-
-        about = _("The parameter on this axis of the slice. It opens on the two weights that matter most.")
-        with st.container(horizontal=True):
-            for label, value, on_change in (
-                (_("Slice across"), across, lambda new: choose(new, up)),
-                (_("Slice up"), up, lambda new: choose(across, new)),
-            ):
-                choices, show = range(len(titles)), titles.__getitem__
-                widget("list", AXES.name, label, value, choices, on_change, show, help=about, width=260)
+        if ground.landscape.is_slice:
+            with st.container(horizontal=True):
+                pair_picker(
+                    AXES.name,
+                    (_("Slice across"), _("Slice up")),
+                    ground.landscape.pair,
+                    parameter_titles(ground.sample, ground.landscape),
+                    lambda new: visit.choose(**{AXES.name: list(new)}),
+                    help=_(
+                        "The parameter on this axis of the slice. It opens on the two weights that matter "
+                        "most."
+                    ),
+                    width=260,
+                )
 
 
 def show_surface() -> None:

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core.messages import InputError
+from core.messages import N_, InputError
 from playground import controls, examples
 from playground.figures import formulas
 from playground.language import _
 from playground.live import live
 from playground.options import one_of
-from playground.pickers import part_picker
+from playground.pickers import above_stage, part_picker, view_picker
 from playground.settings import strategy_of
 from playground.views import score, training
 from playground.visit import current
@@ -26,15 +26,13 @@ def page() -> None:
     controls.sidebar()
 
     strategy = strategy_of(experiment, sample)
-    names = {"training": _("Training")}
+    names = {"training": N_("Training")}
     if experiment.unused().get("epochs") is None and strategy not in ("ovr", "ovo"):
-        names["updates"] = _("One update at a time")
+        names["updates"] = N_("One update at a time")
     if strategy is None:
-        names["score"] = _("The link") if experiment.task == "regression" else _("Score and threshold")
-    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
-        view = option_widget(
-            "segments", VIEW, _("View"), list(names), names.__getitem__, label_visibility="collapsed"
-        )
+        names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
+    with above_stage():
+        view = view_picker(VIEW, names)
         if experiment.model == "perceptron" and strategy is None and view != "score":
             option_widget("switch", training.OTHER_LINES, _("Other starts and orders"))
         part_picker(sample, [strategy])

@@ -12,6 +12,7 @@ from playground.figures.parts import REST, part_name
 from playground.language import _, said
 from playground.live import live
 from playground.options import one_of
+from playground.pickers import above_stage, pair_picker, view_picker
 from playground.settings import SETTINGS
 from playground.views.priors import geometry, pair, path, penalty, posterior, selection
 from playground.views.priors.sweep import Sweep, name_of
@@ -28,10 +29,10 @@ VIEWS = {
 }
 VIEW = one_of("priors_view", VIEWS)
 
-FIRST = ("task", "source", "columns", "model", "multiclass", "degree", "hold")
+FIRST = (*controls.DATA_AND_MODEL, "degree", "hold")
 TRAINING = ("method", "batch_size", "learning_rate", "schedule", "epochs", "seed", "shuffle")
 # Both priors are always shown, the dial is the strength, and every fit is exact.
-WITHOUT = ("prior", "strength", "scale", "l1_ratio", *TRAINING)
+WITHOUT = (*controls.PRIOR, *TRAINING)
 RECIPE_CONTROLS = {
     "rows": (N_("Rows"), N_("How many rows are generated. There may be fewer rows than features.")),
     "features": (N_("Features"), N_("How many features there are, useful and useless together.")),
@@ -56,11 +57,9 @@ RULES = {
 
 
 def page() -> None:
-    visit, names = current(), {name: _(label) for name, (label, _view) in VIEWS.items()}
-    with st.container(horizontal=True, vertical_alignment="center", key="above_stage"):
-        view = option_widget(
-            "segments", VIEW, _("View"), list(VIEWS), names.__getitem__, label_visibility="collapsed"
-        )
+    visit = current()
+    with above_stage():
+        view = view_picker(VIEW, {name: label for name, (label, _view) in VIEWS.items()})
         if view in ("posterior", "geometry"):
             pair_pickers()
 
@@ -92,30 +91,12 @@ def pair_pickers() -> None:
     sample, names = sweep.sample, sweep.sample.features.names
     looks: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
     if len(names) > 2 and not pair.is_on_plane(sweep):
-        across, up = pair.columns_of(sweep, options)
-
-        def choose(*new: int) -> None:
-            visit.choose(**{pair.WEIGHTS.name: [up, across] if new[0] == new[1] else list(new)})
-
-        choices = range(len(names))
-        widget(
-            "list",
-            "weight_across",
-            _("Weight across"),
-            across,
-            choices,
-            lambda new: choose(new, up),
-            lambda column: f"→ {said(names[column])}",
-            **looks,
-        )
-        widget(
-            "list",
-            "weight_up",
-            _("Weight up"),
-            up,
-            choices,
-            lambda new: choose(across, new),
-            lambda column: f"↑ {said(names[column])}",
+        pair_picker(
+            pair.WEIGHTS.name,
+            (_("Weight across"), _("Weight up")),
+            pair.columns_of(sweep, options),
+            [said(name) for name in names],
+            lambda new: visit.choose(**{pair.WEIGHTS.name: list(new)}),
             **looks,
         )
     if len(sample.classes) > 2:
@@ -164,7 +145,6 @@ def hold_for_recipe(hold: str) -> None:
 def adopt(prior: str, strength: float) -> None:
     visit = current()
     visit.change(**path.adopted(Sweep(visit.lab, visit.experiment), prior, strength))
-    visit.replays += 1  # or a dial that was once left on that tick would take this for its own echo
 
 
 def adopt_buttons() -> None:

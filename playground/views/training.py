@@ -122,7 +122,8 @@ def strategy_note(studies: list[Study]) -> str:
     strategies = {study.run.strategy for study in studies}
     notes = {
         "ovr": _(
-            "One-vs-rest is hatched where no model, or several, claim a place; the most confident one decides."
+            "One-vs-rest is hatched where no model, or several, claim a place; the most confident one "
+            "decides."
         ),
         "ovo": _("One-vs-one is hatched where the votes tie; the larger summed confidence decides."),
     }

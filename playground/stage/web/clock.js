@@ -20,8 +20,8 @@ export class Clock {
     this.time = 0;
     this.playing = false;
     this.lastMoment = 0;
-    /** @type {number | null} where the dial was left, until Python agrees */
-    this.reported = null;
+    /** @type {number[]} where the dial was left, until Python agrees */
+    this.reported = [];
 
     this.playButton = button([], () => this.toggle());
     this.playButton.classList.add("lp-play");
@@ -66,7 +66,8 @@ export class Clock {
     const isNew = clock.key !== before?.key;
     if (clock.position !== null) {
       // A dial follows Python when Python moved it, and otherwise stays under the hand.
-      const isEcho = clock.position === this.reported || clock.position === before?.position;
+      const isEcho = this.reported.includes(clock.position) || clock.position === before?.position;
+      if (isNew || clock.position === this.reported.at(-1)) this.reported = [];
       this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
       this.playing &&= !isNew;
     } else if (isNew) {
@@ -97,7 +98,7 @@ export class Clock {
 
   toggle() {
     if (this.playing) return this.step(0);
-    if (this.time >= this.end) this.time = 0;
+    if (this.time >= this.end || this.isDial) this.time = 0;
     this.setPlaying(true);
   }
 
@@ -118,7 +119,7 @@ export class Clock {
 
   rest() {
     if (!this.isDial) return;
-    this.reported = this.time;
+    this.reported.push(this.time);
     this.onDial(this.time);
   }
 
@@ -140,7 +141,8 @@ export class Clock {
     if (this.playing) {
       const seconds = (Number(this.speed.value) * (moment - this.lastMoment)) / 1000;
       this.time += (seconds / this.settings.seconds) * this.end;
-      if (this.time >= this.end) this.step(1);
+      // Playing a dial only shows its range, so it goes back to where it was set.
+      if (this.time >= this.end) this.seek(this.settings.position ?? this.end);
     }
     this.lastMoment = moment;
     const label = this.settings.labels[Math.floor(this.time)];

@@ -78,7 +78,12 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         height=0.56,
     )
     marks = [*path_marks([entry], [at]), *_arrows(landscape, updates, at)]
-    beside = Column([Row([data, Column([*figures])], (2, 1), narrowest=110), update_table(sample, run, at)])
+    beside = Column(
+        [
+            Row([data, Column([*figures])], (2, 1), narrowest=110),
+            update_table(sample, run, at, landscape.pair),
+        ]
+    )
     lead = _(
         "{racer}, first {count} updates: a batch's gradient is on average {angle}° off the full one, "
         "and J rises in {rises} of them.",
