@@ -11,18 +11,24 @@ from core.messages import InputError
 from core.studies.study import Study
 from playground.exports.script import script
 
+# Where softmax has many optima.
+_FREEDOM = {
+    "flat": "\nweights = weights - weights.mean(axis=0)",
+    "laplace": "\n# With an even number of classes, L1 may leave such a shift of the weights free.",
+}
+
 
 class Recipe(NamedTuple):
     imports: str
     body: str  # from X, y and n to the weights and the intercept
 
 
-def _sklearn(name: str, arguments: str, note: str = "") -> Recipe:
+def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") -> Recipe:
     comment = "".join(f"# {line}\n" for line in note.splitlines())
-    body = f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n"
+    body = f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n{afterwards}"
     return Recipe(
         f"from sklearn.linear_model import {name}",
-        body + "return np.squeeze(model.coef_), np.squeeze(model.intercept_)",
+        body + "return np.ravel(model.coef_), np.squeeze(model.intercept_)",
     )
 
 
@@ -32,7 +38,8 @@ def _logistic(l1: float, l2: float) -> Recipe:
             "LogisticRegression",
             'C=1 / (n * (L1 + L2)), l1_ratio=L1 / (L1 + L2), solver="saga",\n'
             "    tol=1e-9, max_iter=100_000, random_state=0",
-            "saga stops when the weights do, so if all of them are zero its intercept is only rough.",
+            afterwards="if not model.coef_.any():  # saga then stops before the intercept is done\n"
+            '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n',
         )
     strength = "1 / (n * L2)" if l2 else "np.inf"
     return _sklearn("LogisticRegression", f'C={strength}, solver="newton-cg", tol=1e-10, max_iter=1000')
@@ -108,12 +115,14 @@ def _solving(study: Study) -> str:
     """From the scaled rows Z to `weights` and `intercept`, with a row for each score if there are several."""
     match study.run.strategy:
         case "softmax":
-            is_flat = study.settings.prior == "flat"
+            level = "intercept" if study.settings.standardize else "intercept - weights @ mean"
             return (
                 "weights, intercept = solve(Z, y)\n"
-                "# Adding one number to every class's score changes no probability.\n"
-                "intercept = intercept - np.mean(intercept)"
-            ) + ("\nweights = weights - weights.mean(axis=0)" if is_flat else "")
+                "weights = weights.reshape(-1, Z.shape[1])  # a row for each class\n"
+                "# Adding one number to every class's score changes no probability."
+                f"{_FREEDOM.get(study.settings.prior, '')}\n"
+                f"intercept = intercept - np.mean({level})"
+            )
         case "ovr":
             models = "[solve(Z, 1.0 * (y == c)) for c in np.unique(y)]"
         case "ovo":
@@ -129,11 +138,9 @@ def _solving(study: Study) -> str:
 
 
 def _scaling(study: Study) -> str:
+    mean = "X.mean(axis=0)" if study.settings.fit_intercept else "np.zeros(X.shape[1])  # no intercept"
     if not study.settings.standardize:
-        return "mean, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])  # the features stay as they are"
-    mean = (
-        "X.mean(axis=0)" if study.settings.fit_intercept else "np.zeros(X.shape[1])  # no intercept, no shift"
-    )
+        return f"mean = {mean}\nscale = 1  # Centring alone changes no weight, and helps the solver."
     return (
         "# The penalty is on the weights of standardised features.\n"
         f"mean = {mean}\n"

@@ -21,7 +21,8 @@ from playground.wording import plain
 def tab() -> None:
     visit = current()
     experiment = visit.experiment
-    if experiment.source == UPLOAD:
+    is_lesson = "lesson" in visit.query  # a step has an experiment of its own
+    if experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
     _heading(
@@ -35,6 +36,9 @@ def tab() -> None:
         disabled=not payload,
     )
 
+    if is_lesson:
+        st.caption(_("For tables and scripts, open this step in the playground."))
+        return
     run = [SETTINGS[name].show(value_of(experiment, name)) for name in ("model", "prior", "method")]
     _heading(_("Tables (CSV)"), _("The tables and scripts are of one run: {run}.", run=listed(run)))
     sample, row = visit.lab.sample(experiment), st.container(horizontal=True)

@@ -20,7 +20,8 @@ _STYLE = """<style>
 def tab() -> None:
     st.html(_STYLE)
     visit = current()
-    token, left_out = to_link(visit.work)
+    is_lesson = "lesson" in visit.query  # a step has an experiment of its own
+    token, left_out = ("", "") if is_lesson else to_link(visit.work)
     address_place = st.container()
 
     labels = _hideable()
@@ -50,7 +51,9 @@ def tab() -> None:
     )
 
     with address_place:
-        if left_out == "table":
+        if is_lesson:
+            st.caption(_("It opens this step of the lesson, from its start."))
+        elif left_out == "table":
             st.warning(_("A link never holds your table. This one has the settings alone, on built-in data."))
         elif left_out == "drawing":
             st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))

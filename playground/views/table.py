@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from core.experiment import Experiment
 from playground.figures.plane import caption, plane, sheet_of
 from playground.lab import Lab
@@ -11,6 +13,8 @@ from playground.stage.marks import Bars
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text
 from playground.views import compare, training
 from playground.views.panels import OWN_BEST, VARY, panels_of, values_option
+
+MOST_NAMED = 30  # bars whose names fit under a panel
 
 
 def _comparing(experiment: Experiment, options: Options) -> Options:
@@ -23,7 +27,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     if "prior" in experiment.unused():
         return training.scene(lab, experiment, {})
     compared = compare.scene(lab, experiment, _comparing(experiment, options))
-    return replace(compared, body=_for_a_table(compared.body, lab.sample(experiment).dataset.is_slice))
+    is_slice, named = lab.sample(experiment).dataset.is_slice, _largest(compared.body)
+    return replace(compared, body=_for_a_table(compared.body, is_slice, named))
 
 
 def as_shown(lab: Lab, experiment: Experiment, options: Options) -> Experiment:
@@ -34,19 +39,55 @@ def as_shown(lab: Lab, experiment: Experiment, options: Options) -> Experiment:
     return next(panel.experiment for panel in panels if panel.experiment.prior == experiment.prior)
 
 
-def _for_a_table(node: Node, is_slice: bool) -> Node:
+def _for_a_table(node: Node, is_slice: bool, named: list[int]) -> Node:
     """A table's weights have long names, and say more than its plane, which may be only a slice."""
     if isinstance(node, Row | Column):
-        return replace(node, children=[_for_a_table(child, is_slice) for child in node.children])
-    if isinstance(node, Plot) and any(isinstance(mark, Bars) for mark in node.marks):
-        return replace(node, height=0.52)
+        return replace(node, children=[_for_a_table(child, is_slice, named) for child in node.children])
+    if isinstance(node, Plot) and _bars_in(node):
+        return replace(_narrowed(node, named), height=0.52)
     if isinstance(node, Plot) and node.square and is_slice:
         return replace(node, height=0.5, aside=Text(_("a slice, with the other features at their means")))
     return node
 
 
+def _bars_in(node: Node) -> list[Bars]:
+    if isinstance(node, Row | Column):
+        return [bars for child in node.children for bars in _bars_in(child)]
+    return [mark for mark in node.marks if isinstance(mark, Bars)] if isinstance(node, Plot) else []
+
+
+def _largest(node: Node) -> list[int]:
+    """The features that end with the largest weights in any panel, in the table's order."""
+    sizes = [np.abs(bars.values[-1]) for bars in _bars_in(node)]
+    return sorted(np.argsort(-np.max(sizes, axis=0), kind="stable")[:MOST_NAMED].tolist()) if sizes else []
+
+
+def _narrowed(plot: Plot, named: list[int]) -> Plot:
+    ticks = plot.x.ticks or ()
+    if len(ticks) <= len(named):
+        return plot
+    marks = [
+        replace(
+            bars,
+            values=bars.values[:, named],
+            names=[bars.names[at] for at in named],
+            target=None if bars.target is None else bars.target[named],
+        )
+        for bars in _bars_in(plot)
+    ]
+    across = replace(
+        plot.x,
+        title=_(
+            "the {shown} features with the largest weights, of {count}", shown=len(named), count=len(ticks)
+        ),
+        high=plot.x.high - len(ticks) + len(named),
+        ticks=list(enumerate(ticks[at][1] for at in named)),
+    )
+    return replace(plot, x=across, marks=marks)
+
+
 def points_scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sample = lab.sample(experiment)
+    sample = lab.sample(experiment.but(degree=1, noise_columns=0))
     body = Column([plane(sample, title=_("Points"), height=0.92), caption(experiment, sample)])
     summary = _("Points on the plane: {count:,}.", count=len(sample.dataset.y))
     return Scene(body, summary, sheet=sheet_of(experiment, sample))

@@ -15,7 +15,7 @@ from tests.browser.files import downloaded, give, open_dialog
 from tests.browser.harness import link
 
 HOUSES = "id;area;rooms;town;price\n" + "".join(
-    f"{n};{'' if n == 3 else 40 + n * 7 % 50};{1 + n % 4};{['Köln', 'Bonn'][n % 3 > 0]};{80 + n * 7 % 50 * 2},5\n"
+    f"{n};{'' if n == 3 else 40 + n * 7 % 50};{1 + n % 4};{['Köln', 'Bonn'][n % 3 > 0]};{80 + n * 7 % 50},5\n"
     for n in range(1, 61)
 )
 

@@ -7,15 +7,17 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from core.data.columns import TableChoices
 from core.data.drawing import Drawing, Point
-from core.experiment import Experiment
+from core.data.upload import Upload
+from core.experiment import UPLOAD, Experiment
 from core.messages import InputError
 from core.models import MODELS
 from core.priors import PRIORS
 from playground.exports.peers import peer_script
 from playground.exports.script import core_script
 from playground.lab import Lab
-from tests.awkward import AWKWARD, awkward_experiment
+from tests.awkward import AWKWARD, awkward_experiment, awkward_table
 
 SOURCES = {"linear": "wave", "absolute": "line_with_outliers", "log_linear": "growth", "poisson": "counts"}
 DRAWN = Drawing((Point(100, 60000, 1, 0), Point(30000, 20000, 0, 1)), (3, 5))
@@ -56,10 +58,17 @@ CASES |= {
     "held by scale": {"source": "wave", "hold": "scale", "scale": 0.2, "degree": 3},
     "one feature": {"source": "line", "degree": 1},
     "own units": {"source": "penguins", "degree": 2, "prior": "gaussian"},
+    "no weight left": {"source": "imbalanced", "degree": 1, "strength": 1.0},
+    "own units, not standardised": {"source": "penguins", "degree": 1, "standardize": False},
     "no intercept": {"degree": 2, "fit_intercept": False},
     "softmax without intercept": {"source": "iris", "degree": 1, "fit_intercept": False, "prior": "gaussian"},
     "not standardised": {"degree": 2, "standardize": False, "prior": "elastic_net", "l1_ratio": 0.2},
     "from a start": {"degree": 1, "start": ((1.0, -2.0), 0.5), "epochs": 2, "learning_rate": 0.01},
+}
+NARROW = Upload.of(awkward_table(), TableChoices(AWKWARD[2], AWKWARD[:1], "classification", "drop"))
+CASES |= {
+    f"{strategy} of one feature": {"source": UPLOAD, "upload": NARROW, "degree": 1, "multiclass": strategy}
+    for strategy in ("softmax", "ovr")
 }
 WITHOUT_PEER = {
     "absolute elastic_net": CASES["absolute elastic_net"],
@@ -95,6 +104,14 @@ def test_the_peer_script_finds_the_optimum(name):
     assert np.shape(found["weights"]) == optimum.weights.shape
     assert_allclose(found["weights"] * scale, optimum.weights * scale, atol=1e-4)
     assert_allclose(found["intercept"], optimum.intercept, atol=1e-4, rtol=1e-4)
+
+
+def test_where_the_optimum_is_not_unique_the_peer_finds_an_equal_one():
+    study = study_of({"source": "overlapping", "classes": 4, "degree": 1})
+    scale = study.run.scaling.scale
+    found, ours = results_of(peer_script(study))["weights"] * scale, study.optimum.weights * scale
+    assert_allclose(found - found[0], ours - ours[0], atol=1e-4)
+    assert np.abs(found).sum() == pytest.approx(np.abs(ours).sum(), abs=1e-4)
 
 
 @pytest.mark.parametrize("name", WITHOUT_PEER)

@@ -70,5 +70,7 @@ def test_after_a_reload_the_same_file_brings_everything_back(features, changes):
 )
 def test_damaged_memories_are_passed_over(damage):
     _, work = given(FILE)
-    _, back = given(FILE, replace(work, experiment=Experiment(), private=work.private | damage))
+    private = {"table": work.private["table"] | damage, "other": 1, **damage}
+    _, back = given(FILE, replace(work, experiment=Experiment(), private=private))
+    assert back.private["other"] == 1
     assert back.experiment.upload == work.experiment.upload

@@ -45,3 +45,13 @@ def test_the_report_follows_the_strength_that_cross_validation_chose():
     lab, experiment = Lab(), experiment_on(12, 0)
     assert table.as_shown(lab, experiment, {}) == experiment
     assert table.as_shown(lab, experiment, {"own_best": True}).strength == lab.validation(experiment).best
+
+
+def test_a_very_wide_table_shows_its_largest_weights_by_name():
+    lab, experiment = Lab(), experiment_on(80, 2, optimizer="exact")
+    plot = table.scene(lab, experiment, {}).body.children[0].children[0].children[1]
+    study = lab.study(experiment)
+    weights = dict(zip(study.sample.features.names, study.run.history.scaled_weights[-1], strict=True))
+    names = [name for _, name in plot.x.ticks]
+    assert (len(names), names[0]) == (table.MOST_NAMED, "measure 0")
+    assert list(plot.marks[0].values[-1]) == [weights[name] for name in names]

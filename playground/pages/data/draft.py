@@ -14,11 +14,12 @@ from core.data.reading import Reading, read
 from core.data.upload import Upload
 from core.experiment import UPLOAD, checked
 from core.messages import InputError, Message
-from playground.options import Options
+from playground.options import Option, Options
 from playground.storage.record import DAMAGE
 from playground.work import Work
 
 TEST_SHARE = 0.2
+MEMORY: Option[Options] = Option("table", {}, lambda value: isinstance(value, dict))  # in `Work.private`
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +86,12 @@ class Draft:
 
     def settle(self, work: Work) -> Work:
         """The work with this table in it, or as it was, with `problem` saying why."""
-        is_back = bool(self.file and self.replaces and work.private.get("file") == self.file.digest)
+        remembered = MEMORY.of(work.private)
+        is_back = bool(self.file and self.replaces and remembered.get("file") == self.file.digest)
         self.problem = None
         try:
             if self.table is None:
-                self._read(work.private if is_back and not self.corrections else {})
+                self._read(remembered if is_back and not self.corrections else {})
             work = self._adopted(work, is_back)
             self.upload, self.replaces = work.experiment.upload, None
         except InputError as error:
@@ -130,7 +132,7 @@ class Draft:
             with suppress(InputError):
                 changes["columns"] = checked("columns", work.private.get("plane"))
         moved = work.moved_to(experiment.but(source=UPLOAD, upload=upload, **changes))
-        return replace(moved, private=self._remembered())
+        return replace(moved, private={**work.private, MEMORY.name: self._remembered()})
 
     def _remembered(self) -> Options:
         """For the tab to keep, with columns by position."""

@@ -12,17 +12,28 @@ from playground.exports.sheets import Columns
 Rows = list[list[Any]]
 
 
-def show_columns(columns: Columns, number_format: str = "%.12g", **looks: Any) -> None:
+def show_columns(columns: Columns, digits: int = 10, **looks: Any) -> None:
     frame = pd.DataFrame(
         {str(place): pd.Series(values).array for place, (_name, values) in enumerate(columns)}
     )
     config = {
-        key: st.column_config.NumberColumn(name, format=number_format)
-        if pd.api.types.is_numeric_dtype(frame[key])
-        else st.column_config.TextColumn(name)
-        for key, (name, _values) in zip(frame, columns, strict=True)
+        key: _config(name, frame[key], digits) for key, (name, _values) in zip(frame, columns, strict=True)
     }
     st.dataframe(frame, column_config=config, hide_index=True, row_height=29, placeholder="–", **looks)
+
+
+def _config(name: str, cells: pd.Series, digits: int) -> Any:
+    if not pd.api.types.is_numeric_dtype(cells):
+        return st.column_config.TextColumn(name)
+    pattern = f"%.{digits}g" if pd.api.types.is_float_dtype(cells) else "%d"
+    return number_column(name, [pattern % cell for cell in cells.head(100).tolist()], pattern)
+
+
+def number_column(name: str, texts: Sequence[str], pattern: str) -> Any:
+    """Wide enough for the texts. Left to itself, a grid of many columns cuts off the leading digits."""
+    heading = sum(1 if letter.isascii() else 2 for letter in name)
+    width = 26 + 7 * max(min(heading, 28), *map(len, texts), 4)
+    return st.column_config.NumberColumn(name, width=width, format=pattern)
 
 
 @dataclass
@@ -42,7 +53,7 @@ def edit_rows(
     accept: Callable[[Rows], Rows],
     **looks: Any,
 ) -> None:
-    """Each column has its configuration and its dtype. `accept` stores the rows, and returns them as stored."""
+    """Each column is a configuration and a dtype. `accept` stores the rows, and returns them as stored."""
     state = st.session_state
     editing: _Editing | None = state.get(name)
     if (

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.data.sources import SOURCES, TABLES, bundled_table
 from playground.language import _
-from playground.pages.data.draft import TableFile
+from playground.pages.data.draft import MEMORY, TableFile
 from playground.uploader import uploader
 from playground.visit import current
 from playground.wording import plain
@@ -25,7 +25,7 @@ def welcome(take: Take) -> None:
                 "learn it side by side, and get coefficients in your own units and predictions for new rows."
             )
         )
-        if name := current().work.private.get("name"):
+        if name := MEMORY.of(current().work.private).get("name"):
             st.info(
                 plain(_("You were working on {name}. Give it again, and your choices come back.", name=name))
             )

@@ -12,7 +12,7 @@ from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, said, sentences
 from playground.pages.data.draft import TableFile
-from playground.pages.data.grid import Rows, edit_rows, show_columns
+from playground.pages.data.grid import Rows, edit_rows, number_column, show_columns
 from playground.sharing.download import download_button
 from playground.uploader import uploader
 from playground.wording import plain
@@ -54,9 +54,7 @@ def show(study: Study, data: Encoded) -> None:
     predicted = sheets.predicted(study, X)
     with right:
         st.caption(_("A prediction for each row, in the same order."))
-        show_columns(
-            [(name, values[:ROWS_SHOWN]) for name, values in predicted], "%.4g", alt=_("Predictions")
-        )
+        show_columns([(name, values[:ROWS_SHOWN]) for name, values in predicted], 4, alt=_("Predictions"))
         if notes := data.transform_notes(table):
             st.caption(plain(sentences(*map(said, notes))))
         download_button(
@@ -112,4 +110,4 @@ def _cell(record: dict[str, Any], coding: Coding) -> Any:
 def _column(coding: Coding) -> tuple[Any, str]:
     if isinstance(coding.usual, str):
         return st.column_config.SelectboxColumn(coding.column, options=[coding.usual, *coding.levels]), "str"
-    return st.column_config.NumberColumn(coding.column, format="plain"), "float"
+    return number_column(coding.column, [f"{coding.usual:.10g}"], "%.10g"), "float"

@@ -14,7 +14,7 @@ from playground.language import _, said
 from playground.live import live
 from playground.options import Options
 from playground.pages.data import choosing, intake, new_rows, preview, results
-from playground.pages.data.draft import Draft, TableFile
+from playground.pages.data.draft import MEMORY, Draft, TableFile
 from playground.stage.scene import Scene
 from playground.views import table
 from playground.views.panels import OWN_BEST
@@ -73,7 +73,7 @@ def _remove() -> None:
     visit = current()
     before = visit.experiment
     work = visit.work.moved_to(Experiment() if before.source == UPLOAD else replace(before, upload=None))
-    visit.work, visit.lab = replace(work, private={}), Lab()
+    visit.work, visit.lab = replace(work, private={**work.private, MEMORY.name: {}}), Lab()
     st.session_state.draft = Draft()
     new_rows.forget()
 
@@ -94,15 +94,17 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
         else:
             st.button(_("Remove the table"), icon=":material/delete:", on_click=_remove)
 
-    with st.expander(_("The table, and what to predict from it"), expanded=True):
+    with st.expander(
+        _("The table, and what to predict from it"), expanded=True, key=f"table_fold_{id(draft)}"
+    ):
         left, right = st.columns([3, 2], gap="medium")
         with left:
             preview.show(draft)
         with right:
             choosing.show(draft)
-    if draft.problem:
-        st.error(plain(said(draft.problem)))
-    elif visit.experiment.source != UPLOAD:
+            if draft.problem:
+                st.error(plain(said(draft.problem)))
+    if not draft.problem and visit.experiment.source != UPLOAD:
         st.button(_("Train on this table"), type="primary", on_click=draft.choose)
 
 

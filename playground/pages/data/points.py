@@ -23,7 +23,7 @@ def show() -> None:
     controls.sidebar(
         first=("task", "source", "columns"), without=(*controls.FIRST[3:], *controls.MORE_TRAINING)
     )
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns(2, gap="medium")
 
     def beside() -> None:
         with right:

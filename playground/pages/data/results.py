@@ -42,7 +42,7 @@ def _coefficients(study: Study, data: Encoded) -> None:
         title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
         st.subheader(plain(title), anchor=False)
         download_button(_("CSV"), "weights.csv", lambda: sheets.as_csv(columns), type="tertiary")
-    show_columns(columns, "%.5g", alt=_("Coefficients"))
+    show_columns(columns, 5, alt=_("Coefficients"))
     st.caption(plain(sentences(_how_to_read(study), _references(data), _caution(study))))
 
 
