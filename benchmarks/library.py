@@ -97,7 +97,7 @@ def compare(row: Row, size: tuple[int, int]) -> list[str]:
     name, theirs, reached = fastest_peer(case, goal)
     as_good = (goal <= reached + 1e-11 * np.abs(reached)).all()
     verdict = "worse answer" if not as_good else "met" if row.target <= theirs / ours < math.inf else "missed"
-    times = [f"{1e3 * ours:,.2f}", name, f"{1e3 * theirs:,.2f}", f"{theirs / ours:.1f}×"]
+    times = [f"{1e3 * ours:,.2f}", name, f"{1e3 * theirs:,.2f}", f"{theirs / ours:.2f}×"]
     return [row.name, f"{size[0]:,}×{size[1]}", *times, f"{row.target}× {verdict}"]
 
 

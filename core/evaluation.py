@@ -17,10 +17,10 @@ class Evaluation:
     """One value a frame. What does not apply to the task is None, and a mean over no rows is NaN."""
 
     loss: np.ndarray
-    accuracy: np.ndarray | None = None
-    mse: np.ndarray | None = None
-    mae: np.ndarray | None = None
-    r2: np.ndarray | None = None
+    accuracy: Any = None
+    mse: Any = None
+    mae: Any = None
+    r2: Any = None
 
 
 @np.errstate(all="ignore")

@@ -26,7 +26,7 @@ class Curvature:
         self.model: Quadratic | None = None
         self.columns: np.ndarray | None = None  # None for all of them
         # How far the scores have moved since the Hessian was taken, and how far they may.
-        self.travelled, self.range = 0.0, (0.15 if costly else 0.005) if sample else 0.0
+        self.travelled, self.range = 0.0, (0.3 if costly else 0.005) if sample else 0.0
 
     @property
     def is_true(self) -> bool:

@@ -154,8 +154,10 @@ def _row_at(plan: Plan, order: np.ndarray, position: int) -> int:
     """On a large, shuffled table, also send for a later row, or most of the time goes in waiting for it."""
     design, (rows, width) = plan.design, plan.design.shape
     if plan.shuffle and design.size > FITS_IN_CACHE and position + LOOK_AHEAD < rows:
+        later = order[position + LOOK_AHEAD]
+        prefetch(plan.y, later)
         for j in range(0, width + 7, 8):
-            prefetch(design, order[position + LOOK_AHEAD] * width + j)
+            prefetch(design, later * width + j)
     return order[position]
 
 
