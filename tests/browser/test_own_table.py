@@ -24,11 +24,15 @@ def shown(app, text):
     return app.page.get_by_text(text).first
 
 
-def type_in(grid, across, row, text):
+def type_in_first_cell(app, grid, text):
     """Grids are canvases, so a cell is known by where it is."""
-    grid.dblclick(position={"x": across, "y": 46 + 29 * row}, delay=30)
-    grid.page.locator(".gdg-input").fill(text)
-    grid.page.keyboard.press("Enter")
+    grid.hover(position={"x": 60, "y": 46})
+    app.settle()  # a grid takes clicks only once it has noticed the pointer
+    grid.click(position={"x": 70, "y": 46}, delay=50)
+    grid.locator("td[aria-selected=true]").wait_for(state="attached")
+    app.page.keyboard.press("Enter")
+    app.page.locator(".gdg-input").fill(text)
+    app.settle().page.keyboard.press("Enter")
 
 
 def test_a_table_is_understood_corrected_kept_and_comes_back_after_a_reload(app, visitor):
@@ -72,7 +76,7 @@ def test_pasted_cells_give_predictions_for_typed_and_uploaded_rows(app):
             "Predicted c"
         ]
 
-    type_in(app.page.get_by_test_id("stDataFrame").nth(3), 90, 0, "100")
+    type_in_first_cell(app, app.page.get_by_test_id("stDataFrame").nth(3), "100")
     assert list(predictions()) == pytest.approx([201])
     give(app, "new.csv", b"B,A\n0,5\n3,-1\n")
     assert list(predictions()) == pytest.approx([11, -1])
@@ -117,9 +121,9 @@ def test_drawn_points_are_edited_as_a_table(app):
     app.open("/data" + link({"data_view": "points"}))
     app.click(0.2, 0.2)
     grid = app.settle().page.get_by_test_id("stDataFrame")
-    type_in(grid, 70, 0, "2")
+    type_in_first_cell(app, grid, "2")
     assert app.settle().work().experiment.drawing.added[0].across == 49152
-    type_in(grid, 70, 0, "9")
+    type_in_first_cell(app, grid, "9")
     expect(shown(app, "9 is off the plane")).to_be_visible()
     app.press("Edit the data set's own points too")
     drawing = app.settle().work().experiment.drawing
