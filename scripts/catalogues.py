@@ -12,6 +12,7 @@ from babel.messages.pofile import read_po, write_po
 
 from core.data.sources import SOURCES, bundled_table
 from playground.language import LANGUAGES, LOCALE
+from playground.lessons.course import lessons
 
 ROOT = Path(__file__).resolve().parent.parent
 MARKERS = dict.fromkeys(("_", "N_", "Message", "InputError"), (1,))
@@ -29,7 +30,13 @@ def interface_messages() -> Messages:
             yield str(text), f"core/data/tables/{name}.csv"
 
 
-DOMAINS: dict[str, Callable[[], Messages]] = {"interface": interface_messages}
+def lesson_messages() -> Messages:
+    for lesson in lessons().values():
+        for text in (lesson.title, *(text for step in lesson.steps for text in step.texts())):
+            yield text, f"playground/lessons/content/{lesson.file}"
+
+
+DOMAINS: dict[str, Callable[[], Messages]] = {"interface": interface_messages, "lessons": lesson_messages}
 
 
 def read(code: str, domain: str) -> Catalog:
@@ -44,7 +51,8 @@ def update(code: str, domain: str) -> None:
         known = old.get(message)
         new.add(message, known.string if known else "", [(file, None)])
     with (LOCALE / code / f"{domain}.po").open("wb") as po:
-        header = f'msgid ""\nmsgstr ""\n"Language: {old.locale}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'
+        header = f'msgid ""\nmsgstr ""\n"Language: {old.locale}\\n"\n'
+        header += '"Content-Type: text/plain; charset=utf-8\\n"\n\n'
         po.write(f"# This translation is model-written.\n{header}".encode())
         write_po(po, new, width=0, omit_header=True)
 

@@ -1,7 +1,0 @@
-"""/learn"""
-
-from playground.visit import keep
-
-
-def page() -> None:
-    keep()

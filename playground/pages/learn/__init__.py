@@ -1,0 +1,135 @@
+"""/learn: short lessons, a step at a time. A step's experiment is its own, and never the visitor's."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from core.messages import Message
+from playground.language import _
+from playground.lessons.course import Prediction, Task, all_steps, lessons, step_at
+from playground.lessons.judging import Verdict, verdict_on
+from playground.lessons.progress import Attempt, Progress
+from playground.pages.learn.contents import contents
+from playground.pages.learn.hands_on import picture, step_controls
+from playground.pages.learn.state import choose, go_to, progress, shown_trial, start_again, store
+from playground.visit import current, keep
+from playground.widgets import widget
+
+STYLE = f"<style>{(Path(__file__).parent / 'lesson.css').read_text(encoding='utf-8')}</style>"
+
+
+def page() -> None:
+    if not st.session_state.get("has_reached_lessons"):
+        st.session_state.has_reached_lessons = True
+        arrive()
+    st.html(STYLE)
+    with st.sidebar:
+        contents()
+    lesson()
+
+
+def arrive() -> None:
+    if name := st.query_params.get("lesson"):
+        asked = step_at(name, st.query_params.get("step", 1))
+        store(replace(progress(), step=asked or step_at(name, 1) or progress().step))
+        if not asked:
+            current().notice = Message("The step in this link does not exist. Choose one from the lessons.")
+            st.rerun()  # the place for notices has been drawn already
+
+
+@st.fragment
+def lesson() -> None:
+    now, trial = progress(), shown_trial()
+    step = now.step
+    with st.container(key="lesson"):
+        with st.container(key="lesson_words", gap="xsmall"):
+            words(now)
+        with st.container(key="lesson_exercise", border=True, gap="xsmall"):
+            question(step.exercise, now.attempt.answer)
+            with st.container(key="lesson_controls", horizontal=True, vertical_alignment="center"):
+                if now.is_unlocked:
+                    step_controls(step, trial)
+            feedback = st.container()
+        beside = st.container(key="lesson_picture", gap="xsmall")
+        with st.container(key="lesson_more", gap="xsmall"):
+            onwards(now)
+    with beside:
+        picture(now, trial)
+        with st.container(key="lesson_slips", gap="xsmall"):
+            for slip in step.slips if now.is_unlocked else ():
+                st.warning(f"**{_('A common slip')}** · {_(slip)}")
+
+    if verdict := verdict_on(now, trial.lab):
+        with feedback:
+            show_verdict(verdict, step.exercise)
+        if verdict.passed and step.key not in now.passed:
+            store(replace(now, passed=now.passed | {step.key}))
+            st.rerun()  # the list of lessons changes too
+    keep(lesson=step.lesson, step=str(step.number))
+
+
+def words(now: Progress) -> None:
+    step, steps = now.step, lessons()[now.step.lesson].steps
+    with st.container(key="lesson_place", horizontal=True, vertical_alignment="center"):
+        st.caption(_(lessons()[step.lesson].title))
+        widget(
+            "segments",
+            "step",
+            _("Step"),
+            step.number,
+            [other.number for other in steps],
+            lambda chosen: go_to(steps[chosen - 1]),
+            lambda n: f"{n} ✓" if steps[n - 1].key in now.passed else str(n),
+            label_visibility="collapsed",
+        )
+    st.header(_(step.title), anchor=False)
+    st.markdown(_(step.text))
+    st.latex(step.formula)
+
+
+def question(exercise: Task | Prediction, answer: int | None) -> None:
+    kind = _("Try it") if isinstance(exercise, Task) else _("Predict")
+    st.markdown(f"**{kind}** · {_(exercise.ask)}")
+    with st.container(key="lesson_choices", horizontal=True, gap="xsmall"):
+        for index, (choice, _condition) in enumerate(getattr(exercise, "choices", ())):
+            st.button(
+                _(choice),
+                key=f"choice {index}",
+                on_click=choose,
+                args=(index,),
+                type="primary" if index == answer else "secondary",
+                wrap=True,
+            )
+
+
+def show_verdict(verdict: Verdict, exercise: Task | Prediction) -> None:
+    if verdict.passed:
+        st.success(f"**{_('Done.') if isinstance(exercise, Task) else _('Right.')}** {verdict.feedback}")
+    elif isinstance(exercise, Task):
+        st.info(f"**{_('Not yet.')}** {verdict.feedback}")
+    else:
+        st.warning(f"**{_('Not quite.')}** {verdict.feedback}")
+
+
+def onwards(now: Progress) -> None:
+    steps = all_steps()
+    at = steps.index(now.step)
+    before, after = steps[max(at - 1, 0)], steps[min(at + 1, len(steps) - 1)]
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(_("Back"), key="back", on_click=go_to, args=(before,), disabled=before is now.step)
+        st.button(
+            _("Next step") if after.lesson == now.step.lesson else _("Next lesson"),
+            key="next",
+            on_click=go_to,
+            args=(after,),
+            type="primary" if now.step.key in now.passed else "secondary",
+            disabled=after is now.step,
+        )
+        st.space("stretch")
+        st.button(_("Start again"), on_click=start_again, type="tertiary", disabled=now.attempt == Attempt())
+    if now.step.derivation:
+        with st.expander(_("Derivation, line by line"), key=f"derivation {now.step.key}"):
+            for reason, line in now.step.derivation:
+                st.markdown(_(reason))
+                st.latex(line)

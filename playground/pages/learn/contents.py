@@ -1,0 +1,48 @@
+"""The sidebar: the list of lessons, and the way out to the playground."""
+
+import streamlit as st
+
+from core.data.drawing import Drawing
+from core.messages import Message
+from playground.language import _
+from playground.lessons.course import all_steps, lessons
+from playground.lessons.progress import Progress, joined
+from playground.pages.learn.state import go_to, progress, shown_trial
+from playground.visit import current
+
+
+def contents() -> None:
+    now, visit = progress(), current()
+    visit.offered["lessons"] = _("List of lessons")
+    if "lessons" in visit.hidden:
+        return
+    with st.container(key="contents", gap="xxsmall"):
+        for order, one in enumerate(lessons().values(), start=1):
+            left = [step for step in one.steps if step.key not in now.passed]
+            st.button(
+                f"{order}\\. {_(one.title)}{'' if left else ' ✓'}",
+                key=f"open {one.name}",
+                on_click=go_to,
+                args=((left or one.steps)[0],),
+                type="secondary" if one.name == now.step.lesson else "tertiary",
+                width="stretch",
+                wrap=True,
+            )
+    done, count = len(now.passed), len(all_steps())
+    st.progress(done / count, _("{done} of {count} steps passed", done=done, count=count))
+    visit.offered["open"] = label = _("Open in the playground")
+    if "open" not in visit.hidden and st.button(label, icon=":material/open_in_new:", width="stretch"):
+        open_in_playground(now)
+
+
+def open_in_playground(now: Progress) -> None:
+    visit, trial, picture = current(), shown_trial(), now.attempt.picture(now.step)
+    experiment = trial.experiment
+    drawing = joined(visit.work.all_drawings().get(experiment.sheet, Drawing()), experiment.drawing)
+    if drawing != experiment.drawing:
+        visit.notice = Message(
+            "Your own drawing on this data set is kept, so the fit may differ from the lesson's."
+        )
+    own = experiment.but(drawing=drawing, upload=visit.experiment.upload)
+    visit.open(own, {**picture.options, **trial.options})
+    st.switch_page(visit.pages[picture.page])

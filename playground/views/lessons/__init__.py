@@ -1,0 +1,1 @@
+"""Small views that only the lessons show."""

@@ -1,0 +1,91 @@
+"""A student in the lessons: tasks are judged live, and their own work is left alone."""
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import PHONE, link
+
+
+def exercise(app):
+    return app.page.locator(".st-key-lesson_exercise")
+
+
+def visit_page(app, name):
+    app.page.get_by_role("link", name=name, exact=True).click()
+    app.settle()
+
+
+def test_the_first_step_opens_with_its_picture_and_is_passed_by_a_click(app):
+    app.open("/learn")
+    expect(exercise(app)).to_contain_text("Not yet.")
+    assert "lesson=least-squares&step=1" in app.page.evaluate("location.search")
+    app.click(0.55, 0.62)
+    expect(exercise(app)).to_contain_text("Done.")
+    expect(app.page.get_by_text("1 of 44 steps passed")).to_be_visible()
+
+
+def test_a_drawing_is_judged_kept_over_a_reload_and_left_in_its_step(app):
+    app.open("/learn?lesson=perceptron&step=4")
+    app.click(0.62, 0.66)
+    expect(exercise(app)).to_contain_text("Done.")
+    app.settle().page.reload()
+    expect(exercise(app)).to_contain_text("Done.", timeout=30_000)
+    assert app.settle().count() == 31
+    app.page.get_by_role("radio", name="2", exact=True).click()
+    expect(app.page.get_by_role("heading", name="Why it has to stop")).to_be_visible()
+    assert app.settle().count() == 30
+    expect(app.stage.get_by_role("button", name="Undo")).to_be_disabled()
+    visit_page(app, "Playground")
+    assert app.count() == 200
+    assert app.page.evaluate("location.search") == ""
+
+
+def test_a_prediction_plays_the_experiment_and_survives_a_change_of_language(app):
+    app.open("/learn?lesson=perceptron&step=1")
+    app.press("At most three")
+    expect(exercise(app)).to_contain_text("Not quite. It makes 7")
+    app.page.get_by_text("简体中文").click()
+    expect(exercise(app)).to_contain_text("一共 7 次")
+
+
+def test_a_dial_is_judged(app):
+    app.open("/learn?lesson=priors&step=2")
+    for _ in range(6):
+        app.stage.get_by_role("slider").press("ArrowRight")
+    expect(exercise(app)).to_contain_text("the noise is gone")
+
+
+def test_opening_in_the_playground_keeps_the_visitors_own_drawing(app):
+    app.open("/" + link(source="blobs", size=30))
+    app.click(0.1, 0.9)
+    own = app.settle().work().experiment
+    visit_page(app, "Learn")
+    app.page.get_by_role("button", name="4. The perceptron").click()
+    app.page.get_by_role("radio", name="4", exact=True).click()
+    expect(app.page.get_by_role("heading", name="When no line will do")).to_be_visible()
+    app.settle().click(0.62, 0.66)
+    assert app.settle().work().experiment == own
+    app.page.get_by_role("button", name="Open in the playground").click()
+    expect(app.page.get_by_text("Your own drawing on this data set is kept")).to_be_visible()
+    opened = app.settle().work().experiment
+    assert (opened.model, len(opened.drawing.added)) == ("perceptron", 2)
+    assert opened.drawing.added[0] == own.drawing.added[0]
+
+
+def test_the_fullest_step_fits_a_laptop_and_stacks_on_a_phone(visitor):
+    def boxes(app):
+        app.open("/learn?lesson=priors&step=1").press("It shrinks")
+        expect(exercise(app)).to_contain_text("Right.")
+        return exercise(app).bounding_box(), app.settle().stage.bounding_box()
+
+    words, picture = boxes(visitor())
+    assert words["x"] + words["width"] < picture["x"]
+    assert max(box["y"] + box["height"] for box in (words, picture)) < 768
+    words, picture = boxes(visitor(**PHONE))
+    assert words["y"] + words["height"] < picture["y"]
+    assert picture["x"] + picture["width"] <= 390
+
+
+def test_a_link_to_no_step_says_so(app):
+    app.open("/learn?lesson=perceptron&step=9")
+    expect(app.page.get_by_text("does not exist")).to_be_visible()
+    expect(app.page.get_by_role("heading", name="Learning from mistakes")).to_be_visible()

@@ -1,0 +1,67 @@
+"""What a student has done survives the browser, stays small, and never touches their own work."""
+
+from dataclasses import replace
+
+import pytest
+
+from core.data.drawing import Drawing, Point
+from playground.lab import Lab
+from playground.lessons.course import all_steps, step_at
+from playground.lessons.judging import Judge
+from playground.lessons.progress import MOST_ATTEMPTS, Attempt, Progress, joined, progress_in
+from playground.lessons.trial import Trial
+from playground.storage.link import from_link, to_kept, to_link
+from playground.work import Work
+
+DRAWING = Drawing((Point(5, 6, 1, 0),), (2,))
+STEP = step_at("curves", 2)
+
+
+def test_progress_comes_back_from_the_tab_and_is_in_no_link():
+    progress = Progress(STEP, frozenset({"links 1"})).attempted(Attempt({"degree": 4}, DRAWING, 1))
+    work = progress.kept_in(Work(private={"other": 1}))
+    assert progress_in(from_link(to_kept(work)).work, Lab()) == progress
+    assert replace(work, private={}) == Work()
+    assert work.private["other"] == 1
+    assert to_link(work) == to_link(Work())
+
+
+def test_only_the_latest_attempts_are_kept():
+    progress = Progress(STEP)
+    for step in all_steps():
+        progress = replace(progress, step=step).attempted(Attempt(drawing=DRAWING))
+    assert list(progress.attempts) == [step.key for step in all_steps()[-MOST_ATTEMPTS:]]
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        [{"degree": 99}, None, 0],
+        [{"model": "poisson"}, None, 0],
+        [{"source": "upload"}, None, 0],
+        [{}, [[[1]], [], False], 0],
+        [{}, None, 3],
+        "nonsense",
+    ],
+)
+def test_a_damaged_attempt_is_dropped_and_the_steps_passed_stay(attempt):
+    kept = {"step": STEP.key, "passed": ["links 1", "gone 1"], "attempts": {STEP.key: attempt}}
+    assert progress_in(Work(private={"lessons": kept}), Lab()) == Progress(STEP, frozenset({"links 1"}))
+
+
+def test_joining_drawings_loses_nothing_and_doubles_nothing():
+    lesson = Drawing((Point(7, 8, 0, 0),), (), True)
+    both = joined(DRAWING, lesson)
+    assert both == Drawing((*DRAWING.added, *lesson.added), (2,))
+    assert joined(both, lesson) == both
+    assert joined(Drawing(), lesson) == lesson
+
+
+def test_conditions_compare_measures_and_can_do_nothing_else():
+    judge = Judge(STEP, Trial(Lab()).but(STEP.preset).but({"degree": 2}))
+    assert judge.value("abs(line.degree - start.degree) * 2 + -degree / 4") == 3.5
+    assert judge.value("1 < degree <= 2")
+    assert not judge.value("1 < degree < 2")
+    assert judge.quote("[[features]], [[1 / 3]]") == "5, 0.333"
+    with pytest.raises(ValueError, match="cannot say"):
+        judge.value("print(degree)")
