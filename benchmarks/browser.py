@@ -1,15 +1,21 @@
-"""The app as a visitor feels it, in headless Chromium: python -m benchmarks.browser [start answers playback]"""
+"""The app as a visitor feels it, in headless Chromium.
 
+python -m benchmarks.browser [table start answers playback]
+"""
+
+import math
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
+import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.report import print_table
@@ -19,6 +25,8 @@ Rows = Iterator[tuple[str, str]]
 HERE = Path(__file__).parent
 REPEATS = 12
 SIX_CLASSES = "/compare" + link({"vary": "multiclass"}, source="overlapping", classes=6)
+SIX_RACERS = {"racers": ["batch", "stochastic", "minibatch", "momentum", "rmsprop", "adam"]}
+PRIORS_VIEWS = ("penalty", "posterior", "geometry", "path")
 
 
 def new_tab(browser: Browser, server: Server) -> App:
@@ -27,10 +35,10 @@ def new_tab(browser: Browser, server: Server) -> App:
     return App(page, server.url)
 
 
-def places(count: int) -> list[list[float]]:
+def places(count: int) -> list[tuple[float, float]]:
     """Away from the middle, where a press might take hold of a point."""
     angles = np.random.default_rng(0).uniform(0, 2 * np.pi, count)
-    return list((0.5 + 0.46 * np.column_stack([np.cos(angles), np.sin(angles)])).tolist())
+    return [(0.5 + 0.46 * math.cos(angle), 0.5 + 0.46 * math.sin(angle)) for angle in angles]
 
 
 def timed(app: App, probes: list[str], act: Callable[[], Any]) -> list[float]:
@@ -55,7 +63,7 @@ def click_times(app: App) -> tuple[float, float]:
             f"probes.armStage('pointerdown', () => probes.stage().dataset.{name} == {wanted})"
             for name in ("points", "fittedPoints")
         ]
-        times.append(timed(app, probes, lambda place=place: app.click(*place)))  # type: ignore[misc]
+        times.append(timed(app, probes, partial(app.click, *place)))
     point, fit = np.median(times, axis=0)
     return float(point), float(fit)
 
@@ -67,7 +75,7 @@ def control_time(app: App, label: str) -> float:
     times = []
     for share in (0.15, 0.85, 0.25, 0.75, 0.35, 0.65):
         spot = (track["x"] + share * track["width"], track["y"] + track["height"] - 17)
-        times += timed(app, [next_scene(app, "pointerup")], lambda spot=spot: app.page.mouse.click(*spot))  # type: ignore[misc]
+        times += timed(app, [next_scene(app, "pointerup")], partial(app.page.mouse.click, *spot))
     return median(times)
 
 
@@ -77,7 +85,8 @@ def ordinary_click_time(browser: Browser) -> float:
     with Server(command, cwd=HERE, env=os.environ | {"PYTHONPATH": str(ROOT)}) as server:
         app = new_tab(browser, server)
         app.page.goto(server.url)
-        drawn = "[...document.querySelectorAll('.js-plotly-plot')].filter(p => p._fullLayout?.meta == {}).length == 4"
+        drawn = "[...document.querySelectorAll('.js-plotly-plot')]"
+        drawn += ".filter(p => p._fullLayout?.meta == {}).length == 4"
         app.page.wait_for_function(drawn.format(0))
         app.page.wait_for_timeout(1500)
         times = []
@@ -149,8 +158,20 @@ def answers(browser: Browser, server: Server) -> Rows:
         "Compare, 2,000 points": "/compare" + link(size=2000),
         "Six classes at degree 6, three strategies": SIX_CLASSES,
     }
+    clicked |= {f"Priors, {view}": "/priors" + link({"priors_view": view}) for view in PRIORS_VIEWS}
     for label, path in clicked.items():
-        yield f"{label}: a click", f"{click_times(app.open(path).finish())[1]:.0f} ms"
+        yield f"{label}: a click", f"{click_times(app.open(path))[1]:.0f} ms"
+
+    app.open("/descent" + link(SIX_RACERS))
+    starts = [
+        timed(app, [next_scene(app, "pointerdown")], partial(app.click, *place)) for place in places(REPEATS)
+    ]
+    yield "Six racers: a new start (the slowest)", f"{np.median(starts):.0f} ms ({np.max(starts):.0f} ms)"
+    sweep = app.page.get_by_role("radio", name="Batch size")
+    yield (
+        "The default batch-size sweep",
+        f"{timed(app, [next_scene(app, 'pointerup')], sweep.click)[0]:.0f} ms",
+    )
     app.page.context.close()
 
 
@@ -162,7 +183,14 @@ def playback(browser: Browser, server: Server) -> Rows:
         "Playground, 2,000 points": "/" + link(size=2000),
         "Regression, 2,000 points": "/" + link(size=2000, source="wave"),
         "Compare, 2,000 points": "/compare" + link(size=2000),
+        "Six racers": "/descent" + link(SIX_RACERS),
+        "Six racers, 2,000 points": "/descent" + link(SIX_RACERS, size=2000),
+        "Six racers, regression, 2,000 points": "/descent" + link(SIX_RACERS, size=2000, source="wave"),
+        "One update at a time, 2,000 points": "/" + link({"view": "updates"}, size=2000),
+        "Threshold, 2,000 points": "/" + link({"view": "score"}, size=2000),
     }
+    for view in PRIORS_VIEWS:
+        played[f"Priors, {view}, 2,000 points"] = "/priors" + link({"priors_view": view}, size=2000)
     for label, path in played.items():
         app.open(path).stage.get_by_role("slider").press("Home")
         app.settle().press("Play")
@@ -185,7 +213,25 @@ def playback(browser: Browser, server: Server) -> Rows:
     app.page.context.close()
 
 
-PARTS = {"start": start, "answers": answers, "playback": playback}
+def table(browser: Browser, server: Server) -> Rows:
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(100_000, 50))
+    y = X[:, :5].sum(axis=1) + rng.logistic(size=len(X)) > 0
+    with tempfile.TemporaryDirectory() as folder, Server() as fresh:
+        path, header = Path(folder, "table.csv"), ",".join([*(f"x{j}" for j in range(50)), "label"])
+        np.savetxt(path, np.column_stack([X, y]), "%.6g", ",", header=header, comments="")
+        app = new_tab(browser, fresh).open().open("/data", has_stage=False)
+        process, since, peak = psutil.Process(fresh.process.pid), time.time(), 0
+        app.page.locator("input[type=file]").set_input_files(path)
+        while not app.page.evaluate("window.firstFit"):
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+        seconds = app.page.evaluate("window.firstFit") / 1000 - since
+        app.page.context.close()
+    yield "100,000×50 uploaded, read and fitted under L1 and L2", f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
+
+
+PARTS = {"table": table, "start": start, "answers": answers, "playback": playback}
 
 
 def main(names: list[str]) -> None:

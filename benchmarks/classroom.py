@@ -1,7 +1,7 @@
 """A class on one server, over Streamlit's own protocol on loopback: python -m benchmarks.classroom [seconds]
 
 Each visitor has other data, and adds a point every three seconds. Every answer is checked: it must hold
-that visitor's rows and all of that visitor's points. A second round adds the largest job that the controls allow.
+that visitor's rows and all of that visitor's points. A second round adds the largest job allowed.
 """
 
 import asyncio
@@ -26,7 +26,16 @@ from tests.browser.harness import Server, link
 VISITORS = 30
 PAUSE = 3
 DATA = ("moons", "circles", "xor", "spiral", "overlapping")
-LARGEST = {"source": "spiral", "size": 2000, "test_share": 0.0, "classes": 6, "degree": 10, "noise_columns": 20, "batch_size": 1, "epochs": 1000}  # fmt: skip
+LARGEST = {
+    "source": "spiral",
+    "size": 2000,
+    "test_share": 0.0,
+    "classes": 6,
+    "degree": 10,
+    "noise_columns": 20,
+    "batch_size": 1,
+    "epochs": 1000,
+}
 
 
 @dataclass

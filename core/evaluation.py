@@ -10,6 +10,7 @@ from core import inputs, losses, multiclass
 from core.messages import InputError
 from core.objective import blocks, score
 from core.problem import Problem
+from core.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,9 @@ class Evaluation:
 
 
 @np.errstate(all="ignore")
-def evaluate(problem: Problem, parameters: np.ndarray, X: Any, y: Any, threshold: float | None) -> Evaluation:
+def evaluate(
+    problem: Problem, parameters: np.ndarray, X: Any, y: Any, threshold: float | None, progress: Progress
+) -> Evaluation:
     design, model, cut = problem.design_of(X), problem.model, _cut(problem, threshold)
     if problem.classes is None:
         y = inputs.as_numeric_target(y, len(design), problem.model_name)
@@ -37,7 +40,7 @@ def evaluate(problem: Problem, parameters: np.ndarray, X: Any, y: Any, threshold
                 error.sum(axis=-1),
             ]
 
-        loss, mse, mae = _sum_over_rows(errors, 3, parameters, design, y) / len(y)
+        loss, mse, mae = _sum_over_rows(errors, 3, parameters, design, y, progress) / len(y)
         variance = y.var() if len(y) else 0.0
         return Evaluation(loss, mse=mse, mae=mae, r2=1 - mse / (variance or np.nan))
 
@@ -52,7 +55,7 @@ def evaluate(problem: Problem, parameters: np.ndarray, X: Any, y: Any, threshold
         return [_summed_loss(problem, z, y, _shown_loss(problem), coverage), right.sum(axis=-1)]
 
     coverage = _coverage(problem, y)
-    loss, right = _sum_over_rows(hits, 2, parameters, design, y)
+    loss, right = _sum_over_rows(hits, 2, parameters, design, y, progress)
     return Evaluation(loss if _counts(problem) else loss / len(y), accuracy=right / len(numbers))
 
 
@@ -64,7 +67,7 @@ def training_loss(problem: Problem, parameters: np.ndarray, shown: bool) -> np.n
     def loss(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
         return [_summed_loss(problem, z, y, formula, coverage)]
 
-    total = _sum_over_rows(loss, 1, parameters, problem.design, problem.y)[0]
+    total = _sum_over_rows(loss, 1, parameters, problem.design, problem.y, Progress())[0]
     return total if formula else total / len(problem.y)
 
 
@@ -121,9 +124,11 @@ def _sum_over_rows(
     parameters: np.ndarray,
     design: np.ndarray,
     y: np.ndarray,
+    progress: Progress,
 ) -> np.ndarray:
     """Add up `count` measures of every frame's scores, a block of rows at a time."""
     totals = np.zeros((count, len(parameters)))
     for rows in blocks(len(y), len(parameters), size=32_000):
+        progress.report(rows.start / len(y))
         totals += measure(score(parameters, design[rows]), y[rows])
     return totals

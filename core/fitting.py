@@ -33,4 +33,4 @@ def fit_with(
     objectives = [model.objective(*penalty) for model in models]
     starts = list(start) if problem.has_parts else [start]
     settings, traces = train(objectives, starts, settings, frames, record, Progress(check))
-    return assemble(problem, models, traces, settings, penalty, frames, record)
+    return assemble(problem, models, traces, settings, penalty, frames, record, check)

@@ -39,8 +39,8 @@ class History:
         return self.trace.rows
 
     @property
-    def mistakes(self) -> np.ndarray | None:
-        """The perceptron's mistakes so far."""
+    def mistakes(self) -> Any:
+        """The perceptron's mistakes so far, as an array; None for other models."""
         return self.trace.mistakes if self.problem.model_name == "perceptron" else None
 
     @property

@@ -1,4 +1,4 @@
-"""Sentences for the user. They read as English, and keep their parts so that a front end can translate them."""
+"""Sentences for the user. They read as English, and keep their parts so that they can be translated."""
 
 from typing import Self
 
@@ -9,7 +9,7 @@ def N_(text: str) -> str:
 
 
 class Message(str):
-    """A filled-in sentence that remembers its template. A value that is itself a Message is translated too."""
+    """A filled-in sentence that remembers its template. A Message among its values is translated too."""
 
     template: str
     values: dict[str, object]

@@ -14,7 +14,7 @@ from core.messages import InputError, Message
 from core.objective import Objective, score
 from core.priors import parts as penalty_parts
 from core.problem import Problem
-from core.progress import Progress
+from core.progress import Check, Progress
 from core.scaling import Scaling
 from core.settings import Settings, applicable
 from core.solvers.exact import newton_steps, solve
@@ -31,6 +31,7 @@ class Run:
     settings: Settings  # as they really ran
     history: History
     parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
+    check: Check | None = None  # for the work that waits until it is read
 
     def __repr__(self) -> str:
         return f"<Run of {self.settings.model} by {self.settings.optimizer}, {len(self.history)} frames>"
@@ -40,7 +41,8 @@ class Run:
         return self.history.problem
 
     @property
-    def classes(self) -> np.ndarray | None:
+    def classes(self) -> Any:
+        """The sorted labels, as an array; None for regression."""
         return self.problem.classes
 
     @property
@@ -100,7 +102,8 @@ class Run:
     ) -> Evaluation:
         """How well the chosen frames do on these rows."""
         parameters = self.history.parameters
-        return evaluate(self.problem, parameters[frames].reshape(-1, *parameters.shape[1:]), X, y, threshold)
+        chosen = parameters[frames].reshape(-1, *parameters.shape[1:])
+        return evaluate(self.problem, chosen, X, y, threshold, Progress(self.check))
 
     @lazy
     def objective(self) -> Objective | None:
@@ -124,9 +127,9 @@ class Run:
             exact = tuple(part._exact for part in self.parts)
             trace = merge([part.history.trace for part in exact], 2, "spread", one_clock=True)
         else:
-            exact, trace = (), solve(self._objective, Progress())
+            exact, trace = (), solve(self._objective, Progress(self.check))
         settings = applicable(replace(self.settings, optimizer="exact"))
-        return Run(settings, replace(self.history, trace=trace), exact)
+        return Run(settings, replace(self.history, trace=trace), exact, self.check)
 
     @lazy
     def status(self) -> Status:
@@ -152,7 +155,7 @@ class Run:
         models = self.parts or (self,)
         objectives, starts = [run._objective for run in models], [run._start for run in models]
         automatic = replace(self.settings, learning_rate=None)
-        return train(objectives, starts, automatic, 2, "spread", Progress())[0].learning_rate
+        return train(objectives, starts, automatic, 2, "spread", Progress(self.check))[0].learning_rate
 
     @property
     def _start(self) -> np.ndarray:
@@ -168,7 +171,7 @@ class Run:
         if self.parts or self.settings.optimizer == "exact":
             return None
         if self.settings.optimizer == "newton":
-            every_step = newton_steps(self._objective, self._start, self.updates_total, Progress())
+            every_step = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
             return explain_newton(self._objective, every_step, self.history.update)
         return replay_descent(self._objective, self.settings, self._start, self.history.trace)
 
@@ -185,17 +188,22 @@ def assemble(
     penalty: tuple[Any, Any],
     frames: int,
     record: str = "spread",
+    check: Check | None = None,
 ) -> Run:
     """The run of a problem, from the trace of each of its models."""
     settings = replace(settings, multiclass=problem.strategy)
     if not problem.has_parts:
-        return Run(settings, History(problem, traces[0], *penalty))
+        return Run(settings, History(problem, traces[0], *penalty), (), check)
     parts = []
     for index, (model, trace) in enumerate(zip(models, traces, strict=True)):
         start = settings.start and (
             settings.start[0][index],
             np.resize(settings.start[1], len(models))[index],
         )
-        parts.append(Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty)))
+        parts.append(
+            Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty), (), check)
+        )
     one_clock = settings.model != "perceptron" and settings.optimizer != "newton"
-    return Run(settings, History(problem, merge(traces, frames, record, one_clock), *penalty), tuple(parts))
+    return Run(
+        settings, History(problem, merge(traces, frames, record, one_clock), *penalty), tuple(parts), check
+    )

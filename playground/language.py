@@ -34,7 +34,7 @@ def _translations(code: str) -> dict[str, str]:
 
 
 def _(template: str, /, **values: object) -> str:
-    """Translate one of our own sentences or labels, and fill it in. Never pass users' text as the template."""
+    """Translate one of our own sentences or labels, and fill it in. Users' text is never the template."""
     text = _translations(language()).get(template, template)
     if not values:
         return text

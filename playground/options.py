@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 Options = Mapping[str, Any]  # plain JSON values
 T = TypeVar("T")
+Number = TypeVar("Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -29,5 +30,5 @@ def one_of(name: str, choices: Collection[T], default: T | None = None) -> Optio
     )
 
 
-def within(name: str, default: T, low: float, high: float) -> Option[T]:
+def within(name: str, default: Number, low: float, high: float) -> Option[Number]:
     return Option(name, default, lambda value: type(value) is type(default) and low <= value <= high)

@@ -11,6 +11,7 @@ from core.studies.sample import Sample
 from playground.figures.parts import PART, part_name, sides_of
 from playground.language import _
 from playground.options import Option
+from playground.views.panels import OWN_BEST
 from playground.widgets import option_widget, widget
 
 
@@ -66,3 +67,10 @@ def pair_picker(
 
 def above_stage() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key="above_stage")
+
+
+def own_best_switch() -> None:
+    about = _(
+        "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by cross-validation."
+    )
+    option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)

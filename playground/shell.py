@@ -18,7 +18,7 @@ LOGO = (HERE / "logo.svg").read_text(encoding="utf-8")
 
 def main() -> None:
     visit = current()
-    visit.offered = {}
+    visit.offered, visit.payload = {}, b""
     visit.pages = {
         "playground": st.Page(playground.page, title=_("Playground"), url_path="playground", default=True),
         "compare": st.Page(compare.page, title=_("Compare"), url_path="compare"),

@@ -39,7 +39,7 @@ def outliers(rng: Generator, size: int, noise: float, classes: int) -> Rows:
 def moons(rng: Generator, size: int, noise: float, classes: int) -> Rows:
     y = np.arange(size) % 2
     arc = _on_circle(rng.uniform(0, np.pi, size)) - [0.5, 0.25]
-    return [1.6, 2.1] * (np.where(y[:, None] == 0, arc, -arc) + rng.normal(0, noise, (size, 2))), y
+    return np.array([1.6, 2.1]) * (np.where(y[:, None] == 0, arc, -arc) + rng.normal(0, noise, (size, 2))), y
 
 
 def circles(rng: Generator, size: int, noise: float, classes: int) -> Rows:

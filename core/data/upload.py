@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import astuple, dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from core.data.columns import TableChoices
 from core.data.dataset import Dataset, measured
 from core.data.encoding import Encoded, encode
+from core.lazy import lazy
 from core.messages import InputError, Message
 
 # Rows × features × scores × epochs that a run gets through in about half a second.
@@ -38,7 +38,7 @@ class Upload:
     def of(cls, table: pd.DataFrame, choices: TableChoices, name: str = "") -> Self:
         return cls(table, digest_of(table), choices, name)
 
-    @cached_property
+    @lazy
     def fingerprint(self) -> str:
         """Changes when drawn points would lose their meaning, and gives away no name or value."""
         return hashlib.sha256(ascii((self.digest, astuple(self.choices))).encode()).hexdigest()[:16]

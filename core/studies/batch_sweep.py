@@ -108,7 +108,7 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
         gaps = np.maximum(values - exact.history.objective[-1], 0)
         left[index] = gaps / gaps[0] if gaps[0] > 1e-12 * abs(values[0]) else 0.0
         end = np.reshape([trace.parameters[-1] for trace in traces], exact.history.parameters[-1:].shape)
-        evaluation = evaluate(exact.problem, end, *judged, None)
+        evaluation = evaluate(exact.problem, end, judged.X, judged.y, None, Progress())
         score[index] = np.ravel(evaluation.r2 if sample.dataset.is_regression else evaluation.accuracy)[0]
 
     optimum = (exact.parts or (exact,))[0].history.parameters[-1]

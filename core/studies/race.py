@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.fitting import fit_with
+from core.lazy import lazy
 from core.progress import Check
 from core.run import Run
 from core.settings import Settings
@@ -25,17 +25,17 @@ class Racer:
     run: Run
     landscape: Landscape
 
-    @cached_property
+    @lazy
     def path(self) -> np.ndarray:
         return self.landscape.project(self.run.history.parameters)
 
-    @cached_property
+    @lazy
     def distance(self) -> np.ndarray:
         """J − J* in each frame. Unlike a distance in weights, it ends at zero where many fits tie."""
         gap = self.run.history.objective - self.landscape.lowest
         return np.maximum(gap, RESOLUTION * max(gap[0], RESOLUTION))
 
-    @cached_property
+    @lazy
     def diverged(self) -> bool:
         """The run's own test, without solving for the optimum again."""
         models = zip(self.run.parts or (self.run,), objectives_of(self.run), strict=True)

@@ -36,7 +36,7 @@ def slice_of(sample: Sample, places: int) -> Slice:
     x = np.linspace(left, right, places)
     exponents = np.zeros((len(features.powers), 2), dtype=int)
     exponents[:, : len(axes)] = features.powers[:, axes]
-    on_plane = exponents.any(axis=1)
+    on_plane = exponents.sum(axis=1) > 0
     held = np.zeros(len(features.names))
     if not on_plane.all():
         held[: len(on_plane)] = np.where(on_plane, 0, sample.train.X.mean(axis=0)[: len(on_plane)])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from core.evaluation import Evaluation
 from core.experiment import Experiment
 from core.fitting import fit_with
+from core.lazy import lazy
 from core.margin import PerceptronBound, perceptron_bound
 from core.messages import InputError
 from core.models import MODELS
@@ -42,15 +42,15 @@ class Study:
     def fit(self, settings: Settings, frames: int = 2, record: str = "spread") -> Run:
         return fit_with(*self.sample.train, settings, frames=frames, record=record, check=self.check)
 
-    @cached_property
+    @lazy
     def train(self) -> Evaluation:
         return self.run.evaluate(*self.sample.train)
 
-    @cached_property
+    @lazy
     def test(self) -> Evaluation | None:
         return self.run.evaluate(*self.sample.test) if len(self.sample.test.y) else None
 
-    @cached_property
+    @lazy
     def nonzero(self) -> np.ndarray:
         """How many weights are not exactly zero, in each frame."""
         weights = self.run.history.scaled_weights
@@ -64,20 +64,33 @@ class Study:
     def largest_weight(self) -> float:
         return float(np.abs(self.run.history.scaled_weights[-1]).max())
 
-    @cached_property
+    @lazy
     def optimum(self) -> Run | None:
         """The exact answer, if there is one."""
         exact = self.run.optimum
         return exact if exact and exact.status == "converged" else None
 
-    @cached_property
+    @property
+    def target_weights(self) -> np.ndarray | None:
+        """The optimum's standardised weights; of equally good ones, the nearest to the run's."""
+        if not self.optimum:
+            return None
+        goal = self.optimum.history.scaled_weights[-1]
+        if self.run.strategy != "softmax" or self.settings.prior != "laplace":
+            return goal
+        # Softmax ignores a shift of all classes, and so does Σ|w| while as many are above zero as below.
+        ordered, count = np.sort(goal, axis=0), len(goal)
+        shift = (self.run.history.scaled_weights[-1] - goal).mean(axis=0)
+        return goal + np.clip(shift, -ordered[count // 2], -ordered[(count - 1) // 2])
+
+    @lazy
     def mistake_bound(self) -> PerceptronBound | None:
-        """The perceptron's R, γ and (R/γ)², in the space where it learns; None if no line separates the rows."""
+        """The perceptron's R, γ and (R/γ)² in the space where it learns; None for inseparable rows."""
         X, y = self.sample.train
         scaling = self.run.scaling
         return perceptron_bound((X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept)
 
-    @cached_property
+    @lazy
     def other_perceptrons(self) -> list[Run]:
         """The runs that settle, among a dozen with other starts and other orders of the rows."""
         rng = np.random.default_rng(self.experiment.seed)

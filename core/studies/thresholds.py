@@ -1,4 +1,4 @@
-"""What moving the threshold does to a two-class model: a row is called positive if its score is above a cut."""
+"""What moving the threshold does to a two-class model: a score above the cut is called positive."""
 
 from typing import NamedTuple
 

@@ -115,13 +115,12 @@ def _solving(study: Study) -> str:
     """From the scaled rows Z to `weights` and `intercept`, with a row for each score if there are several."""
     match study.run.strategy:
         case "softmax":
-            level = "intercept" if study.settings.standardize else "intercept - weights @ mean"
             return (
                 "weights, intercept = solve(Z, y)\n"
                 "weights = weights.reshape(-1, Z.shape[1])  # a row for each class\n"
                 "# Adding one number to every class's score changes no probability."
                 f"{_FREEDOM.get(study.settings.prior, '')}\n"
-                f"intercept = intercept - np.mean({level})"
+                "intercept = intercept - np.mean(intercept - (weights / scale) @ mean)"
             )
         case "ovr":
             models = "[solve(Z, 1.0 * (y == c)) for c in np.unique(y)]"

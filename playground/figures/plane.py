@@ -132,7 +132,7 @@ def field(sample: Sample, run: Run, frames: slice = slice(None), **style: Any) -
 
 
 def scores_field(sample: Sample, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
-    """Any linear scores: weights (frames, [scores,] columns) and intercepts (frames, [scores]), in own units."""
+    """From weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's units."""
     is_straight = sample.features.degree == 1 and style["rule"] == "each"
     grid = slice_of(sample, 2 if is_straight else PLACES)
     coefficients = grid.coefficients(weights, intercept).reshape(len(weights), -1, len(grid.terms))

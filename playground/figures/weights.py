@@ -1,7 +1,6 @@
 """Weights as bars: one lane for each of a model's scores."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -36,14 +35,13 @@ def weights_plot(
     at: np.ndarray | None,
     colour: str,
     reach: float,
-    optimum: Run | None = None,
+    goal: np.ndarray | None = None,
     is_rooted: bool = False,
-    **looks: Any,
+    height: float = 0.5,
 ) -> Plot:
     """`is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis."""
     names = [said(name) for name in sample.features.names]
     weights = run.history.scaled_weights
-    goal = optimum.history.scaled_weights[-1] if optimum else None
     if run.strategy is None:
         bars = [Bars(weights, names, colour, goal, at=at)]
         up = Axis(
@@ -67,7 +65,7 @@ def weights_plot(
         up = Axis("", -0.5 - len(lanes), -0.5, ticks=[(-1 - lane, label) for lane, label in enumerate(lanes)])
     across = Axis("", -0.7, len(names) - 0.3, ticks=list(enumerate(names)))
     title = _("Standardised weights") if run.settings.standardize else _("Weights")
-    return Plot(x=across, y=up, marks=bars, **({"title": title, "aside": zero_count(run, at)} | looks))
+    return Plot(title, across, up, bars, height, aside=zero_count(run, at))
 
 
 def equation(sample: Sample, run: Run) -> str:

@@ -5,7 +5,7 @@ import streamlit as st
 from playground import controls, examples
 from playground.language import _
 from playground.live import live
-from playground.pickers import above_stage, part_picker
+from playground.pickers import above_stage, own_best_switch, part_picker
 from playground.settings import SETTINGS, strategy_of
 from playground.views import compare
 from playground.views.panels import MOST_PANELS, OPENING, OWN_BEST, VARY, values_of, values_option
@@ -56,10 +56,6 @@ def page() -> None:
     controls.sidebar(without=without, shown=shown)
     if has_strength:
         with st.sidebar:
-            about = _(
-                "Equal strengths of L1 and L2 are not equally strong. This finds each panel's by "
-                "cross-validation."
-            )
-            option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
+            own_best_switch()
 
     live(compare.scene)

@@ -16,7 +16,8 @@ Handlers = Mapping[str, Callable[[Any], None]]
 _LOADER = """
 const address = (name) => new URL(`{folder}/${{name}}`, document.baseURI).href;
 for (const name of {preloaded}) {{
-  document.head.append(Object.assign(document.createElement("link"), {{ rel: "modulepreload", href: address(name) }}));
+  const link = document.createElement("link");
+  document.head.append(Object.assign(link, {{ rel: "modulepreload", href: address(name) }}));
 }}
 export default (await import(address("{entry}"))).default;
 """

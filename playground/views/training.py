@@ -104,7 +104,9 @@ def _weights(study: Study, at: np.ndarray, height: float) -> Plot:
     if study.optimum:
         # Far-off targets are left off the axis, so that the bars stay readable.
         reach = min(max(reach, reach_of([study.optimum])), 3 * reach)
-    return weights_plot(study.sample, study.run, at, colour_of(study), reach, study.optimum, height=height)
+    return weights_plot(
+        study.sample, study.run, at, colour_of(study), reach, study.target_weights, height=height
+    )
 
 
 def _assembled(study: Study, timeline: Timeline, main: Plot, beside: list[Node]) -> Scene:

@@ -27,7 +27,7 @@ def visitor(browser, server):
 
     yield new
     for app in apps:
-        failures = app.page.get_by_test_id("stException").count() + app.page.get_by_text("went wrong on our side").count()
+        failures = app.page.get_by_test_id("stException").or_(app.page.get_by_text("on our side")).count()
         app.page.context.close()
         assert app.errors == []
         assert failures == 0

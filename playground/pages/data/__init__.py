@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from playground.language import _
+from core.messages import N_
 from playground.options import one_of
-from playground.widgets import option_widget
+from playground.pickers import above_stage, view_picker
 
-VIEW = one_of("data_view", ("table", "points"))
+NAMES = {"table": N_("Your table"), "points": N_("Drawn points")}
+VIEW = one_of("data_view", NAMES)
 # A grid's own download would write cells that a spreadsheet runs as formulas. Ours are beside the grids.
 STYLE = """<style>
 [data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
@@ -18,12 +19,8 @@ def page() -> None:
     from playground.pages.data import own_table, points
 
     st.html(STYLE)
-    names = {"table": _("Your table"), "points": _("Drawn points")}
-    bar = st.container(horizontal=True, vertical_alignment="center", key="above_stage")
-    with bar:
-        view = option_widget(
-            "segments", VIEW, _("View"), list(names), names.__getitem__, label_visibility="collapsed"
-        )
+    with (bar := above_stage()):
+        view = view_picker(VIEW, NAMES)
     if view == "table":
         own_table.show(bar)
     else:

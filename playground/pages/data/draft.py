@@ -4,7 +4,6 @@ import hashlib
 import io
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
@@ -13,6 +12,7 @@ from core.data.columns import ColumnInfo, TableChoices, describe_columns, sugges
 from core.data.reading import Reading, read
 from core.data.upload import Upload
 from core.experiment import UPLOAD, checked
+from core.lazy import lazy
 from core.messages import InputError, Message
 from playground.options import Option, Options
 from playground.storage.record import DAMAGE
@@ -27,7 +27,7 @@ class TableFile:
     name: str
     content: bytes | str  # text is pasted cells
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         content = self.content.encode() if isinstance(self.content, str) else self.content
         return hashlib.sha256(content).hexdigest()[:16]

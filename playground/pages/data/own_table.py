@@ -15,11 +15,11 @@ from playground.live import live
 from playground.options import Options
 from playground.pages.data import choosing, intake, new_rows, preview, results
 from playground.pages.data.draft import MEMORY, Draft, TableFile
+from playground.pickers import own_best_switch
 from playground.stage.scene import Scene
 from playground.views import table
 from playground.views.panels import OWN_BEST
 from playground.visit import current, keep
-from playground.widgets import option_widget
 from playground.wording import plain
 
 
@@ -36,7 +36,6 @@ def show(bar: DeltaGenerator) -> None:
         if is_trained:
             _above_stage()
     if not is_trained:
-        visit.payload = b""
         keep()
         return
     has_own_best = OWN_BEST.of(visit.work.options)
@@ -113,11 +112,7 @@ def _above_stage() -> None:
     if "prior" in visit.experiment.unused():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        about = _(
-            "Equal strengths of L1 and L2 are not equally strong. "
-            "This finds each panel's by cross-validation."
-        )
-        option_widget("switch", OWN_BEST, _("Each at its own best strength"), help=about)
+        own_best_switch()
         st.space("stretch")
         if "pages" in visit.hidden:
             return
