@@ -49,7 +49,7 @@ def update(code: str, domain: str) -> None:
     new = Catalog(locale=old.locale, fuzzy=False)
     for message, file in DOMAINS[domain]():
         known = old.get(message)
-        new.add(message, known.string if known else "", [(file, None)])
+        new.add(message, known.string if known else "", [(file, 0)])
     with (LOCALE / code / f"{domain}.po").open("wb") as po:
         header = f'msgid ""\nmsgstr ""\n"Language: {old.locale}\\n"\n'
         header += '"Content-Type: text/plain; charset=utf-8\\n"\n\n'

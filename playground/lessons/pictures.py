@@ -131,7 +131,7 @@ def _rates(p: Parts) -> list[Node]:
 
 
 def _batch_costs(p: Parts) -> list[Node]:
-    return [p.row(0.55, 0, 1), p.row(0.55, 2, 3)]
+    return [p.row(0.55, 0, 1), Row([p.plot(2, 0.6), replace(p.plot(3, 0.6), legend=True)], narrowest=170)]
 
 
 def _batch_gains(p: Parts) -> list[Node]:

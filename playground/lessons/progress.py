@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from core.data.drawing import MOST_POINTS, Drawing
+from core.experiment import Experiment
 from playground.lab import Lab
 from playground.lessons.course import Changes, Prediction, Step, all_steps
 from playground.lessons.pictures import PICTURES, Picture
@@ -41,6 +42,7 @@ class Progress:
     step: Step
     passed: frozenset[str] = frozenset()
     attempts: Mapping[str, Attempt] = field(default_factory=dict)
+    lent: Mapping[str, int] = field(default_factory=dict)  # by sheet, the hash of the drawing opened there
 
     @property
     def attempt(self) -> Attempt:
@@ -55,12 +57,30 @@ class Progress:
         others = [(key, other) for key, other in self.attempts.items() if key != self.step.key]
         return replace(self, attempts=dict([*others, (self.step.key, attempt)][-MOST_ATTEMPTS:]))
 
+    def lending(self, experiment: Experiment, work: Work) -> tuple[Experiment, Work]:
+        """The step's experiment for the playground, and the work made ready for it.
+
+        A drawing that an earlier step left there gives way, unless the visitor has changed it since.
+        """
+        sheet = experiment.sheet
+        own = work.all_drawings().get(sheet, Drawing())
+        if own != Drawing() and hash(own) != self.lent.get(sheet):
+            return experiment.but(drawing=joined(own, experiment.drawing)), work
+        work = work.moved_to(experiment)
+        lent = {**self.lent, sheet: hash(experiment.drawing)}
+        return experiment, replace(self, lent=lent).kept_in(replace(work, experiment=experiment))
+
     def kept_in(self, work: Work) -> Work:
         def drawn(drawing: Drawing | None) -> Any:
             return drawing and [list(map(list, drawing.added)), list(drawing.erased), drawing.cleared]
 
         attempts = {key: [dict(a.changes), drawn(a.drawing), a.answer] for key, a in self.attempts.items()}
-        kept = {"step": self.step.key, "passed": sorted(self.passed), "attempts": attempts}
+        kept = {
+            "step": self.step.key,
+            "passed": sorted(self.passed),
+            "attempts": attempts,
+            "lent": dict(self.lent),
+        }
         return replace(work, private={**work.private, "lessons": kept})
 
 
@@ -71,7 +91,7 @@ def progress_in(work: Work, lab: Lab) -> Progress:
     with suppress(*DAMAGE):
         kept = work.private["lessons"]
         progress = replace(progress, passed=frozenset(kept["passed"]).intersection(steps))
-        progress = replace(progress, step=steps[kept["step"]])
+        progress = replace(progress, step=steps[kept["step"]], lent=dict(kept["lent"]))
         attempts = {key: _attempt(steps[key], lab, *parts) for key, parts in kept["attempts"].items()}
         progress = replace(progress, attempts=attempts)
     return progress
@@ -89,8 +109,6 @@ def _attempt(step: Step, lab: Lab, changes: Any, drawing: Any, answer: Any) -> A
 
 def joined(own: Drawing, lesson: Drawing) -> Drawing:
     """The visitor's own drawing, whole, with the lesson's points after it."""
-    if own == Drawing():
-        return lesson
     drawn = set(own.added)
     added = (*own.added, *(point for point in lesson.added if point not in drawn))
     return replace(own, added=added[:MOST_POINTS])

@@ -80,9 +80,12 @@ def test_the_fullest_step_fits_a_laptop_and_stacks_on_a_phone(visitor):
     words, picture = boxes(visitor())
     assert words["x"] + words["width"] < picture["x"]
     assert max(box["y"] + box["height"] for box in (words, picture)) < 768
-    words, picture = boxes(visitor(**PHONE))
+    phone = visitor(**PHONE)
+    words, picture = boxes(phone)
     assert words["y"] + words["height"] < picture["y"]
     assert picture["x"] + picture["width"] <= 390
+    phone.press("Next step")
+    expect(phone.page.get_by_role("heading", name="The diamond and the circle")).to_be_in_viewport()
 
 
 def test_a_link_to_no_step_says_so(app):

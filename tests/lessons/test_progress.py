@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from core.data.drawing import Drawing, Point
+from core.experiment import Experiment
 from playground.lab import Lab
 from playground.lessons.course import all_steps, step_at
 from playground.lessons.judging import Judge
@@ -45,7 +46,7 @@ def test_only_the_latest_attempts_are_kept():
     ],
 )
 def test_a_damaged_attempt_is_dropped_and_the_steps_passed_stay(attempt):
-    kept = {"step": STEP.key, "passed": ["links 1", "gone 1"], "attempts": {STEP.key: attempt}}
+    kept = {"step": STEP.key, "passed": ["links 1", "gone 1"], "lent": {}, "attempts": {STEP.key: attempt}}
     assert progress_in(Work(private={"lessons": kept}), Lab()) == Progress(STEP, frozenset({"links 1"}))
 
 
@@ -54,7 +55,19 @@ def test_joining_drawings_loses_nothing_and_doubles_nothing():
     both = joined(DRAWING, lesson)
     assert both == Drawing((*DRAWING.added, *lesson.added), (2,))
     assert joined(both, lesson) == both
-    assert joined(Drawing(), lesson) == lesson
+
+
+def test_a_lessons_drawing_gives_way_to_the_next_until_the_visitor_changes_it():
+    def opened(drawing, work):
+        experiment, work = progress_in(work, Lab()).lending(Experiment(source="blobs", drawing=drawing), work)
+        return from_link(to_kept(work.moved_to(experiment))).work
+
+    work = opened(DRAWING, Work(Experiment(drawing=DRAWING)))
+    assert opened(Drawing(), work).all_drawings() == {"moons": DRAWING}
+    assert opened(Drawing(), work.moved_to(Experiment(source="xor"))).all_drawings() == {"moons": DRAWING}
+    changed = replace(DRAWING, erased=())
+    work = work.moved_to(work.experiment.but(drawing=changed))
+    assert opened(Drawing(), work).all_drawings() == {"moons": DRAWING, "blobs": changed}
 
 
 def test_conditions_compare_measures_and_can_do_nothing_else():

@@ -58,7 +58,7 @@ def lesson() -> None:
         picture(now, trial)
         with st.container(key="lesson_slips", gap="xsmall"):
             for slip in step.slips if now.is_unlocked else ():
-                st.warning(f"**{_('A common slip')}** · {_(slip)}")
+                st.warning(labelled(_("A common slip"), _(slip)))
 
     if verdict := verdict_on(now, trial.lab):
         with feedback:
@@ -86,11 +86,14 @@ def words(now: Progress) -> None:
     st.header(_(step.title), anchor=False)
     st.markdown(_(step.text))
     st.latex(step.formula)
+    # The script runs when its text changes, so a new step starts at the top, wherever Next was pressed.
+    to_top = 'document.querySelector("[data-testid=stMain]").scrollTo(0, 0)'
+    st.html(f"<script>{to_top} // {step.key}</script>", unsafe_allow_javascript=True)
 
 
 def question(exercise: Task | Prediction, answer: int | None) -> None:
     kind = _("Try it") if isinstance(exercise, Task) else _("Predict")
-    st.markdown(f"**{kind}** · {_(exercise.ask)}")
+    st.markdown(labelled(kind, _(exercise.ask)))
     with st.container(key="lesson_choices", horizontal=True, gap="xsmall"):
         for index, (choice, _condition) in enumerate(getattr(exercise, "choices", ())):
             st.button(
@@ -104,12 +107,15 @@ def question(exercise: Task | Prediction, answer: int | None) -> None:
 
 
 def show_verdict(verdict: Verdict, exercise: Task | Prediction) -> None:
-    if verdict.passed:
-        st.success(f"**{_('Done.') if isinstance(exercise, Task) else _('Right.')}** {verdict.feedback}")
-    elif isinstance(exercise, Task):
-        st.info(f"**{_('Not yet.')}** {verdict.feedback}")
+    if isinstance(exercise, Task):
+        show, word = (st.success, _("Done.")) if verdict.passed else (st.info, _("Not yet."))
     else:
-        st.warning(f"**{_('Not quite.')}** {verdict.feedback}")
+        show, word = (st.success, _("Right.")) if verdict.passed else (st.warning, _("Not quite."))
+    show(f"**{word}** {verdict.feedback}")
+
+
+def labelled(label: str, text: str) -> str:
+    return f"**{label}** · {text}"
 
 
 def onwards(now: Progress) -> None:

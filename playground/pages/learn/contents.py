@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from core.data.drawing import Drawing
 from core.messages import Message
 from playground.language import _
 from playground.lessons.course import all_steps, lessons
-from playground.lessons.progress import Progress, joined
+from playground.lessons.progress import Progress
 from playground.pages.learn.state import go_to, progress, shown_trial
 from playground.visit import current
 
@@ -37,12 +36,11 @@ def contents() -> None:
 
 def open_in_playground(now: Progress) -> None:
     visit, trial, picture = current(), shown_trial(), now.attempt.picture(now.step)
-    experiment = trial.experiment
-    drawing = joined(visit.work.all_drawings().get(experiment.sheet, Drawing()), experiment.drawing)
-    if drawing != experiment.drawing:
+    asked = trial.experiment.but(upload=visit.experiment.upload)
+    experiment, visit.work = now.lending(asked, visit.work)
+    if experiment != asked:
         visit.notice = Message(
             "Your own drawing on this data set is kept, so the fit may differ from the lesson's."
         )
-    own = experiment.but(drawing=drawing, upload=visit.experiment.upload)
-    visit.open(own, {**picture.options, **trial.options})
+    visit.open(experiment, {**picture.options, **trial.options})
     st.switch_page(visit.pages[picture.page])
