@@ -3,11 +3,11 @@
 New messages are added with an empty translation, which the tests refuse, and unused ones are dropped.
 """
 
+import ast
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from core.data.sources import SOURCES, bundled_table
@@ -15,15 +15,19 @@ from playground.language import LANGUAGES, LOCALE
 from playground.lessons.course import lessons
 
 ROOT = Path(__file__).resolve().parent.parent
-MARKERS = dict.fromkeys(("_", "N_", "Message", "InputError"), (1,))
+MARKERS = ("_", "N_", "Message", "InputError")
 
 Messages = Iterator[tuple[str, str]]  # each with the file that it is from
 
 
 def interface_messages() -> Messages:
-    for package in ("core", "playground"):
-        for file, _line, message, *_rest in extract_from_dir(ROOT / package, keywords=MARKERS):
-            yield str(message), f"{package}/{file}"
+    # Read from the syntax tree, because Babel's extractor misses a call inside an f-string.
+    for path in sorted(path for package in ("core", "playground") for path in (ROOT / package).rglob("*.py")):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        for call in sorted((node for node in nodes if isinstance(node, ast.Call)), key=lambda c: c.lineno):
+            match call:
+                case ast.Call(ast.Name(marker), [ast.Constant(str(message)), *_]) if marker in MARKERS:
+                    yield message, path.relative_to(ROOT).as_posix()
     for name in sorted({source.table for source in SOURCES.values()} - {""}):
         table = bundled_table(name)
         for text in (*table.names, table.target, *table.class_names):
