@@ -30,7 +30,7 @@ PRIORS_VIEWS = ("penalty", "posterior", "geometry", "path")
 
 
 def new_tab(browser: Browser, server: Server) -> App:
-    page = browser.new_context(viewport=LAPTOP["viewport"]).new_page()  # type: ignore[arg-type]
+    page = browser.new_context(**LAPTOP).new_page()
     page.add_init_script(path=HERE / "probes.js")
     return App(page, server.url)
 

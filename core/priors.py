@@ -30,7 +30,7 @@ def gaussian_density(w: Any, scale: float) -> Any:
 
 PRIORS = {
     "flat": Prior(
-        N_("Flat (none)"),
+        N_("Flat (no prior)"),
         N_("Every weight is as likely as any other, so only the data decide."),
         "0",
         lambda ratio: (0.0, 0.0),

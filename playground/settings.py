@@ -165,7 +165,7 @@ SETTINGS = {
         (0, 1, 2, 3, 5, 10, 15, 20),
     ),
     "size": Setting(
-        N_("Points"),
+        N_("Number of points"),
         N_("How many points are generated, for training and test together."),
         "slider",
         (10, 20, 30, 50, 100, 150, 200, 300, 500, 1000, 2000),

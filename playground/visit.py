@@ -64,7 +64,7 @@ class Visit:
         if left_out == "table":
             self.notice = Message(
                 "These settings were made for an uploaded table, which is never stored or put in a link. "
-                "Upload it on the Data page to go on with it."
+                "Upload it under “Your data” to go on with it."
             )
         elif left_out == "drawing":
             self.notice = Message(

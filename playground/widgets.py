@@ -42,7 +42,9 @@ def widget(
         st.session_state[key] = held
 
     def changed() -> None:
-        new = st.session_state[key]
+        new = st.session_state.get(key)
+        if new is None:  # a change of page has dropped the widget
+            return
         if kind != "switch":
             new = [choices[i] for i in new] if kind == "several" else choices[new]
         on_change(new)

@@ -31,10 +31,12 @@ class Entry:
 def parameter_titles(sample: Sample, landscape: Landscape) -> list[str]:
     """What each parameter is called, in the order of `Landscape.pair`."""
     exact, features = landscape.exact, len(sample.features.names)
+    width = features + exact.settings.fit_intercept
     return [
-        _("weight of {feature}", feature=name) if is_weight else _("intercept {name}", name=name)
+        _("weight of {feature}", feature=name)
+        if index % width < features
+        else _("intercept {name}", name=name)
         for index, name in enumerate(parameter_names(sample, exact))
-        if (is_weight := index % (features + 1) < features) or exact.settings.fit_intercept
     ]
 
 

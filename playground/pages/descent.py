@@ -102,7 +102,7 @@ def sweep_pickers() -> None:
     option_widget(
         "list",
         laboratory.ROWS,
-        _("Rows to sweep on"),
+        _("Rows to measure on"),
         laboratory.ROW_COUNTS,
         lambda rows: _("{rows:,} generated rows", rows=rows) if rows else _("The current data"),
         help=_("More rows of the chosen data set. For a table or a drawing, moons or a wave stand in."),

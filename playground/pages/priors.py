@@ -35,7 +35,7 @@ TRAINING = ("method", "batch_size", "learning_rate", "schedule", "epochs", "seed
 WITHOUT = (*controls.PRIOR, *TRAINING)
 RECIPE_CONTROLS = {
     "rows": (N_("Rows"), N_("How many rows are generated. There may be fewer rows than features.")),
-    "features": (N_("Features"), N_("How many features there are, useful and useless together.")),
+    "features": (N_("Number of features"), N_("How many features there are, useful and useless together.")),
     "useful": (N_("True features"), N_("How many of the features y really depends on.")),
     "correlation": (
         N_("Correlation"),

@@ -32,7 +32,7 @@ def tab() -> None:
             [name for name in labels if name in visit.hidden],
             labels.__getitem__,
             help=_(
-                "For a class: a hidden control keeps its value. It is no lock, since anyone can edit a link."
+                "For a class: a hidden control keeps its value. This is not a lock: anyone can edit a link."
             ),
             placeholder=_("Nothing is hidden"),
         )

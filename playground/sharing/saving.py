@@ -65,6 +65,6 @@ def _open(name: str, content: bytes) -> None:
     visit.notice = None
     if left_out == "table":
         visit.notice = Message(
-            "This file was saved without its table. Upload that on the Data page to go on with it."
+            "This file was saved without its table. Upload that under “Your data” to go on with it."
         )
     st.rerun()

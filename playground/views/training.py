@@ -149,7 +149,7 @@ def outcome_of(study: Study) -> str:
         parts.append(
             _("It ends with {share} of the training points right.", share=percent(judged.accuracy[-1]))
         )
-    if run.settings.prior != "flat":
+    if run.settings.prior != "flat" and study.weight_count > 1:
         prior, kept = _(PRIORS[run.settings.prior].label), int(study.nonzero[-1])
         parts.append(
             _("{prior} keeps {kept} of {count} weights.", prior=prior, kept=kept, count=study.weight_count)
@@ -164,7 +164,9 @@ def outcome_of(study: Study) -> str:
         )
     if run.settings.model == "perceptron":
         if run.status == "converged":
-            parts.append(_("It settles after {count:,} mistakes.", count=int(run.history.mistakes[-1])))
+            count = int(run.history.mistakes[-1])
+            once = _("It settles after one mistake.")
+            parts.append(once if count == 1 else _("It settles after {count:,} mistakes.", count=count))
     elif run.status == "unfinished" and study.optimum:
         gap = number(run.history.objective[-1] - study.optimum.history.objective[-1], 2)
         parts.append(_("The objective is still {gap} above its optimum.", gap=gap))

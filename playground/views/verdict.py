@@ -95,14 +95,14 @@ def _sparsity(named: Named) -> str:
     title, study = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
     kept, count = int(study.nonzero[-1]), study.weight_count
     return (
-        _("{panel} keeps only {kept} of {count}.", panel=title, kept=kept, count=count)
+        _("{panel} keeps only {kept} of {count} weights.", panel=title, kept=kept, count=count)
         if kept < count
         else ""
     )
 
 
 def _race(named: Named) -> str:
-    """Who is first to stay within 1% of the way from the start to the optimum."""
+    """Who is first to stay 99% of the way from the start to the optimum."""
     arrivals: list[tuple[float, str]] = []
     for title, study in named:
         if not study.optimum:
@@ -119,6 +119,6 @@ def _race(named: Named) -> str:
     times = [_("{panel} from epoch {epoch}", panel=title, epoch=number(epoch, 2)) for epoch, title in arrived]
     return sentences(
         *exact,
-        _("Within 1% of the way to the optimum: {times}.", times=listed(times)) if times else "",
+        _("99% of the way to the optimum: {times}.", times=listed(times)) if times else "",
         _("Not yet that close to the optimum: {panels}.", panels=listed(late)) if late else "",
     )

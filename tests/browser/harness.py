@@ -22,7 +22,7 @@ from playground.work import Work
 
 ROOT = Path(__file__).resolve().parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "playground/app.py")
-LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+LAPTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 

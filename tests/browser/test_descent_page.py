@@ -50,7 +50,7 @@ def test_an_example_opens_the_true_surface_and_every_view_shows_it(app):
 def test_changing_a_setting_abandons_a_sweep(app):
     large = {"source": "blobs", "classes": 5, "degree": 10, "noise_columns": 20, "noise": 1.0}
     app.open("/descent" + link({"descent_view": "laboratory"}, **large, epochs=10))
-    app.page.get_by_role("combobox", name="Rows to sweep on").click()
+    app.page.get_by_role("combobox", name="Rows to measure on").click()
     app.page.get_by_role("option", name="100,000 generated rows").click()
     expect(app.page.get_by_role("progressbar")).to_be_visible(timeout=30_000)
     app.page.evaluate(
@@ -58,7 +58,7 @@ def test_changing_a_setting_abandons_a_sweep(app):
             window.finished ||= document.body.textContent.includes("on 100,000 training rows");
         }).observe(document.body, { subtree: true, childList: true, characterData: true })"""
     )
-    app.select("Rows to sweep on", "1,000 generated rows")
+    app.select("Rows to measure on", "1,000 generated rows")
     expect(app.stage).to_contain_text("on 1,000 training rows")
     expect(app.page.get_by_role("progressbar")).to_have_count(0)
     assert app.page.evaluate("window.finished") is False

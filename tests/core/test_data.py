@@ -82,9 +82,10 @@ def test_a_bad_drawing_is_refused(added):
 @pytest.mark.parametrize("degree", [1, 2, 6, 10])
 def test_powers_are_those_of_scikit_learn(degree):
     sample = sample_of(Experiment(degree=degree, test_share=0.0))
-    assert pytest.approx(
-        PolynomialFeatures(degree, include_bias=False).fit_transform(sample.dataset.X)
-    ) == sample.train.X
+    assert (
+        pytest.approx(PolynomialFeatures(degree, include_bias=False).fit_transform(sample.dataset.X))
+        == sample.train.X
+    )
     assert sample.features.names[:5] == ("x₁", "x₂", "x₁²", "x₁x₂", "x₂²")[: sample.train.X.shape[1]]
 
 

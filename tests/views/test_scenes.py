@@ -11,12 +11,14 @@ from core.experiment import Experiment
 from core.messages import InputError
 from playground import examples
 from playground.figures import formulas
+from playground.figures.landscape import parameter_titles
 from playground.lab import MOST_RESULTS, Lab
 from playground.pages.playground import VIEWS
 from playground.settings import SETTINGS, changes_for, value_of
 from playground.stage.payload import pack
 from playground.stage.scene import Table, Text
 from playground.views import compare, training
+from playground.views.descent.ground import ground_of
 from playground.views.panels import OPENING, panels_of
 from playground.wording import number
 
@@ -74,7 +76,7 @@ def test_the_opening_comparison_makes_its_point_with_no_warning():
     assert gaussian.nonzero[-1] == 27
     assert gaussian.largest_weight < flat.largest_weight / 3
     assert np.array_equal(laplace.run.weights == 0, laplace.optimum.weights == 0)
-    assert "Flat (none) overfits" in scene.summary
+    assert "Flat (no prior) overfits" in scene.summary
     assert f"keeps only {np.count_nonzero(laplace.optimum.weights)} of 27" in scene.summary
 
 
@@ -144,3 +146,11 @@ def test_the_lab_is_bounded_and_remembers_what_was_used_last():
 )
 def test_numbers_have_few_digits(value, text):
     assert number(value) == text
+
+
+@pytest.mark.parametrize("fit_intercept", [False, True])
+def test_the_landscape_names_every_parameter_of_several_scores(fit_intercept):
+    ground = ground_of(Lab(), Experiment().but(source="iris", degree=1, fit_intercept=fit_intercept), {})
+    titles = parameter_titles(ground.sample, ground.landscape)
+    assert len(titles) == ground.landscape.anchor.size
+    assert sum(title.startswith("intercept") for title in titles) == 3 * fit_intercept

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
-from core.data.sources import SOURCES, TABLES, bundled_table
-from playground.language import _
+from core.data.sources import SOURCES, bundled_table
+from playground.language import _, said
 from playground.pages.data.draft import MEMORY, TableFile
 from playground.uploader import uploader
 from playground.visit import current
@@ -27,7 +28,7 @@ def welcome(take: Take) -> None:
         )
         if name := MEMORY.of(current().work.private).get("name"):
             st.info(
-                plain(_("You were working on {name}. Give it again, and your choices come back.", name=name))
+                plain(_("You were working on {name}. Upload it again to get your choices back.", name=name))
             )
         left, right = st.columns(2, gap="medium")
         with left.container(border=True, height="stretch"):
@@ -77,12 +78,17 @@ def _paste(take: Take) -> None:
 
 def _bundled(name: str, take: Take) -> None:
     source, table = SOURCES[name], bundled_table(name)
-    path = TABLES / f"{name}.csv"
+
+    def chosen() -> None:
+        columns = dict(zip(map(said, table.names), table.values.T, strict=True))
+        columns[said(table.target)] = [said(table.class_names[index]) for index in table.classes]
+        take(TableFile(f"{name}.csv", pd.DataFrame(columns).to_csv(index=False).encode()))
+
     st.button(
         _(source.label),
         icon=":material/table:",
         width="stretch",
-        on_click=lambda: take(TableFile(path.name, path.read_bytes())),
+        on_click=chosen,
     )
     size = _(
         "{rows:,} rows, {features} features, {classes} classes.",

@@ -72,7 +72,7 @@ def _how_to_read(study: Study) -> str:
 
 def _references(data: Encoded) -> str:
     references = [f"{coding.column} = {coding.usual}" for coding in data.codings if coding.levels]
-    return _("Labels are measured against: {labels}.", labels=listed(references)) if references else ""
+    return _("Reference categories: {labels}.", labels=listed(references)) if references else ""
 
 
 def _caution(study: Study) -> str:
@@ -107,5 +107,5 @@ def _metrics(study: Study) -> None:
     called = [
         (_("Called {label}", label=label), column) for label, column in zip(labels, counts.T, strict=True)
     ]
-    title = _("Test rows of") if len(splits) == 2 else _("Training rows of")
+    title = _("True class (test)") if len(splits) == 2 else _("True class (training)")
     show_columns([(title, labels), *called], alt=_("Confusion matrix"))

@@ -123,7 +123,7 @@ def onwards(now: Progress) -> None:
     at = steps.index(now.step)
     before, after = steps[max(at - 1, 0)], steps[min(at + 1, len(steps) - 1)]
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(_("Back"), key="back", on_click=go_to, args=(before,), disabled=before is now.step)
+        st.button(_("Previous step"), key="back", on_click=go_to, args=(before,), disabled=before is now.step)
         st.button(
             _("Next step") if after.lesson == now.step.lesson else _("Next lesson"),
             key="next",

@@ -87,7 +87,15 @@ export class Stage {
       toolbar.element.remove();
     }
     const hasPoints = plots.some((plot) => plot.marks.some(({ kind }) => kind === "SheetPoints"));
-    this.legend.replaceChildren(...(hasPoints ? markerKey(payload, this.theme) : []));
+    this.legend.replaceChildren(
+      ...(hasPoints
+        ? markerKey(
+            payload,
+            this.theme,
+            editor.points.some(({ isTest }) => isTest),
+          )
+        : []),
+    );
     this.legend.hidden = toolbar.element.isConnected;
     clock.set(payload);
     this.body.set({ kind: "Column", children: [scene.body] });

@@ -23,13 +23,14 @@ const splitKey = (words, theme) =>
  * What the markers mean, for where there are no pens to say it.
  * @param {Payload} payload
  * @param {Theme} theme
+ * @param {boolean} hasTestPoints
  */
-export function markerKey({ scene: { sheet }, words, pens }, theme) {
+export function markerKey({ scene: { sheet }, words, pens }, theme, hasTestPoints) {
   const classes = sheet?.class_names.slice(0, sheet.classes) ?? [];
   const entries = classes.map((text, pen) =>
     make("span", "lp-entry", [swatch({ ...pens[pen], size: 4, hollow: false }, theme), text]),
   );
-  return [...entries, ...splitKey(words, theme)];
+  return [...entries, ...(hasTestPoints ? splitKey(words, theme) : [])];
 }
 
 export class Toolbar {
