@@ -101,13 +101,13 @@ def _as_column(values: np.ndarray, rows: int) -> np.ndarray:
 
 
 def _is_ragged(values: np.ndarray) -> bool:
-    return values.dtype == object and bool(set(map(type, values)) & {list, tuple, np.ndarray})
+    return values.dtype == object and bool(set(map(type, values)) & {list, np.ndarray})
 
 
 def _as_numbers(values: Any) -> np.ndarray:
     """Floats if they all convert; otherwise the cells as they are, so that the culprit can be named."""
     try:
-        array = np.asarray(values)
+        array = np.asarray(values.astype(float).filled(np.nan) if np.ma.is_masked(values) else values)
         if array.dtype.kind not in "cmM":
             return array.astype(float, copy=False)
         return array.astype(str).astype(object)

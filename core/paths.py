@@ -57,7 +57,7 @@ class Path:
 def path(
     X: Any, y: Any, *, strengths: Any = None, count: int = 50, check: Check | None = None, **keywords: Any
 ) -> Path:
-    """Fit at the given strengths, or at `count` of them that run from no weights to nearly no prior.
+    """Fit at the given strengths, or at `count` of them that run from no weights to a weak prior.
 
     The other keywords are `model`, `prior` (here "laplace" by default), `l1_ratio`, `multiclass`,
     `standardize` and `fit_intercept`, as in `fit`.

@@ -33,6 +33,9 @@ class Run:
     parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
     check: Check | None = None  # for the work that waits until it is read
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"check": None}  # A callback belongs to its process.
+
     def __repr__(self) -> str:
         return f"<Run of {self.settings.model} by {self.settings.optimizer}, {len(self.history)} frames>"
 

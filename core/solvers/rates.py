@@ -53,7 +53,9 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
     if optimizer.adaptive:
         distance = residual / math.sqrt(lengths.mean() / design.shape[1])
         if loss == losses.POISSON:  # The first step moves every weight at once, and exp punishes overshoot.
-            distance *= min(1.0, 1 / (optimizer.boldness * math.sqrt(design.shape[1])))
+            # RMSprop's is ten times its rate, since its average of g² starts from zero.
+            first_step = optimizer.boldness * (10 if settings.optimizer == "rmsprop" else 1)
+            distance *= min(1.0, 1 / (first_step * math.sqrt(design.shape[1])))
         if settings.optimizer == "adagrad":  # It slows down by itself.
             return optimizer.boldness * distance
         return optimizer.boldness * distance * min(1.0, math.sqrt(200 / updates))

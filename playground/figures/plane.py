@@ -15,7 +15,7 @@ from core.run import Run
 from core.studies.sample import Sample
 from core.studies.slicing import slice_of
 from playground.language import _, listed, said, sentences
-from playground.palette import ACCENT
+from playground.palette import ACCENT, SHADES
 from playground.stage.marks import Field, Line, Link, Mark, Points, Precise, Residuals, SheetPoints
 from playground.stage.scene import Axis, Plot, Sheet, Text
 from playground.wording import number
@@ -74,8 +74,20 @@ def plane(
     up = Axis(titles[1] if len(titles) == 2 else said(dataset.target), bottom, top)
     if len(titles) == 1 and not dataset.is_regression:
         up = replace(up, ticks=list(enumerate(map(said, dataset.class_names))))
+    if dataset.is_regression and len(titles) == 2:
+        over = [*over, *_shade_key(dataset)]
     looks = {"square": len(titles) == 2, "action": "draw" if dataset.is_drawable else ""} | looks
     return Plot(title, Axis(titles[0], left, right), up, [*marks, SheetPoints(), *over], **looks)
+
+
+def _shade_key(dataset: Dataset) -> list[Line]:
+    """Marks with nothing to draw, which put the two ends of the shading in the legend."""
+    low, high = map(number, _span(dataset))
+    labels = f"{said(dataset.target)[:24]} ≤ {low}", f"≥ {high}"
+    nothing = np.empty(0)
+    return [
+        Line(nothing, nothing, shade, 0, label=label) for shade, label in zip(SHADES, labels, strict=True)
+    ]
 
 
 def prediction(sample: Sample, run: Run, at: np.ndarray | None, colour: str = "", **style: Any) -> list[Mark]:
