@@ -16,7 +16,7 @@ from core.data.columns import (
     suggest_choices,
 )
 from core.data.dataset import held_out
-from core.data.labels import as_labels, label_key
+from core.data.labels import LOOKALIKES, as_labels, label_key
 from core.data.numerals import find_numerals
 from core.messages import InputError, Message
 
@@ -125,6 +125,7 @@ def _as_numbers(column: pd.Series) -> pd.Series:
     values = cleaned(column).reset_index(drop=True)
     if is_numeric(values):
         return values
+    values = values.mask(values.isin(LOOKALIKES))
     numerals = find_numerals(values.dropna())
     numbers = numerals.values.astype(float).reindex(values.index)
     # With no file around it, a comma in a number could be either mark.

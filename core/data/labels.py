@@ -12,6 +12,8 @@ MISSING = frozenset(
 )
 # Among labels these are answers: none, mild, severe.
 MISSING_AMONG_NUMBERS = MISSING | {"none", "nil", "missing", "unknown", "nd", "n.d.", "/", "无", "空", "未知"}
+# North America, sodium, a name. Reading a file decides whether these are missing; in a table they are labels.
+LOOKALIKES = ("NA", "Na", "na", "NAN", "Nan", "NAT", "Nat", "nat")
 
 
 def tidy(text: str) -> str:
@@ -33,8 +35,10 @@ def as_labels(column: pd.Series, known: tuple[str, ...] = ()) -> pd.Series:
     spellings = [tidy(str(v).removesuffix(".0") if isinstance(v, float) else str(v)) for v in values.tolist()]
     keys = [label_key(spelling) for spelling in spellings]
     missing = MISSING - {"-"} if "+" in keys or "-" in known else MISSING  # + and - are a pair of labels
-    usual: dict[str, str | None] = dict.fromkeys(missing)
+    usual: dict[str, str] = {}
+    written: list[str | None] = [None] * len(keys)
     for index in np.argsort(-np.bincount(codes[codes >= 0]), kind="stable").tolist():
-        usual.setdefault(keys[index], spellings[index])
-    labels = pd.array([usual[key] for key in keys], dtype="str")
+        if keys[index] not in missing or spellings[index] in LOOKALIKES:
+            written[index] = usual.setdefault(keys[index], spellings[index])
+    labels = pd.array(written, dtype="str")
     return pd.Series(labels.take(codes, allow_fill=True), index=column.index, name=column.name)

@@ -2,15 +2,24 @@
 
 import re
 from dataclasses import dataclass
-from statistics import median_high
 
 import numpy as np
 import pandas as pd
 
 from core.data import limits
 from core.data.grid import Grid
-from core.data.labels import MISSING_AMONG_NUMBERS, label_key, tidy
-from core.data.numerals import find_numerals, is_number
+from core.data.header import (
+    Body,
+    body_of,
+    first_row,
+    is_header,
+    is_present,
+    is_units,
+    may_be_header,
+    n_filled,
+)
+from core.data.labels import label_key, tidy
+from core.data.numerals import is_number
 from core.messages import InputError, Message
 
 SAMPLE_ROWS = 100
@@ -27,22 +36,6 @@ class Layout:
     warnings: list[Message]
 
 
-@dataclass(frozen=True)
-class Body:
-    """What a row of data looks like."""
-
-    width: int
-    n_filled: int
-    numeric: tuple[int, ...]
-
-    def numbers(self, row: list[str]) -> list[str]:
-        return [row[j] for j in self.numeric if j < len(row) and is_number(row[j])]
-
-    def n_words(self, row: list[str]) -> int:
-        """How many cells have a word where data has a number."""
-        return sum(_is_present(row[j]) and not is_number(row[j]) for j in self.numeric if j < len(row))
-
-
 def unnamed(position: int) -> str:
     return f"column {position + 1}"
 
@@ -52,26 +45,34 @@ def find_layout(grid: Grid, header: bool | None, skip_rows: int | None, separato
     if not len(grid):
         raise InputError("There is no table here: nothing was found to read.")
     rows = [grid.row(i) for i in range(min(len(grid), SAMPLE_ROWS))]
-    body = _body(rows[len(rows) // 2 :][:20])
+    body = body_of(rows[len(rows) // 2 :][:20])
     notes: list[Message] = []
     warnings: list[Message] = []
 
-    top = _first_row(rows, grid.lines, body) if skip_rows is None else 0
+    top = first_row(rows, grid.lines, body, separator) if skip_rows is None else 0
     if skip_rows is None:
         skip_rows = int(grid.lines[top]) - 1 if top else 0
     if top:
-        notes.append(
+        could_be_rows = any(n_filled(row) >= body.n_filled for row in rows[:top])
+        (warnings if could_be_rows else notes).append(
             Message("The table starts on line {line}. What is above it was skipped.", line=skip_rows + 1)
         )
     if header is None:
-        header = _is_header(rows[top], rows[top + 1 :], body)
+        header = is_header(rows[top], rows[top + 1 :], body)
+        if not header and may_be_header(rows[top], rows[top + 1 :], body):
+            warnings.append(
+                Message(
+                    "Line {line} is read as data. If it holds the names of the columns, correct the reading.",
+                    line=int(grid.lines[top]),
+                )
+            )
     names = rows[top] if header else []
     length = int(grid.lengths[top])
     if separator == " " and names[:1] == ["#"] and length > body.n_filled:
         names, length = names[1:], length - 1  # NumPy writes its header as a comment
     data = grid[top + header :]
-    if header and len(data) > 1 and _is_units(data.row(0), body):
-        notes.append(Message("Line {line} looks like units, and was skipped.", line=int(data.lines[0])))
+    if header and len(data) > 1 and is_units(data.row(0), rows[top + 2 :], body):
+        warnings.append(Message("Line {line} looks like units, and was skipped.", line=int(data.lines[0])))
         data = data[1:]
     if header:
         data = _without_repeats(data, names)
@@ -97,23 +98,6 @@ def find_layout(grid: Grid, header: bool | None, skip_rows: int | None, separato
     return Layout(_columns(data, names), header, skip_rows, notes, warnings)
 
 
-def _is_present(cell: str) -> bool:
-    return cell.lower() not in MISSING_AMONG_NUMBERS
-
-
-def _n_filled(row: list[str]) -> int:
-    return sum(map(bool, row))
-
-
-def _body(rows: list[list[str]]) -> Body:
-    n_filled = median_high(map(_n_filled, rows))
-    rows = [row for row in rows if _n_filled(row) > 1 or n_filled == 1]  # not the notes below the table
-    width = max(map(len, rows))
-    columns = [[row[j] for row in rows if j < len(row) and _is_present(row[j])] for j in range(width)]
-    numeric = (j for j, cells in enumerate(columns) if cells and 2 * sum(map(is_number, cells)) >= len(cells))
-    return Body(width, n_filled, tuple(numeric))
-
-
 def _without_decoration(grid: Grid) -> Grid:
     """Leave out the code fences and rules that come with a table copied from a page."""
     keep = np.ones(len(grid), dtype=bool)
@@ -131,66 +115,6 @@ def _without_repeats(data: Grid, names: list[str]) -> Grid:
     return data[np.delete(np.arange(len(data)), same)]
 
 
-def _first_row(rows: list[list[str]], lines: np.ndarray, body: Body) -> int:
-    """The header if there is one, else the first row of data."""
-
-    def is_title(row: list[str]) -> bool:
-        is_narrow = len(row) < body.n_filled and _n_filled(row) <= max(1, body.n_filled / 2)
-        is_detail = re.match(r"#.*: ", " ".join(row)) or (row[0].endswith(":") and not row[-1].endswith(":"))
-        return is_narrow or bool(is_detail)
-
-    def merit(i: int) -> tuple[int, ...]:
-        # Group names and units repeat themselves or leave gaps. An empty line sets a title apart.
-        row = rows[i]
-        n_names = len({*row[1 : body.width]} - {""})
-        is_apart = lines[i + 1] > lines[i] + 1
-        return not body.numbers(row), not _is_bracketed(row), n_names, not is_apart, len(row) <= body.width
-
-    others = [i for i, row in enumerate(rows) if not is_title(row)]
-    first_data = next((i for i in others if body.numbers(rows[i]) and not body.n_words(rows[i])), 0)
-    if headers := [i for i in others if i < first_data and body.n_words(rows[i])]:
-        return max(headers, key=merit)
-    top = min(others, default=0)
-    while top and body.numbers(rows[top - 1]) and not body.n_words(rows[top - 1]):
-        top -= 1  # data whose last cells are missing
-    return top
-
-
-def _is_header(row: list[str], below: list[list[str]], body: Body) -> bool:
-    numbers = body.numbers(row)
-    if n_words := body.n_words(row):
-        # Numbers among names rise, as years and wavelengths do. Otherwise this is data with a stray word.
-        rising = find_numerals(pd.Series(numbers, dtype="str")).values.diff().iloc[1:] > 0
-        return n_words > len(numbers) or bool(rising.all())
-    if not numbers:
-        # Labels recur in their column, and names do not.
-        n_recurring = sum(
-            any(cell in other[j : j + 1] for other in below) for j, cell in enumerate(row) if cell
-        )
-        return 2 * n_recurring < len(row)
-    # Numbers are names when they count the columns, as pandas does, or are years.
-    if len(numbers) < 2 or not all(number.isdecimal() for number in numbers):
-        return False
-    first = int(numbers[0])
-    if [int(number) for number in numbers] != list(range(first, first + len(numbers))):
-        return False
-    next_numbers = [number for other in below[:5] for number in body.numbers(other)]
-    if 1900 <= first <= 2100:
-        return not all(re.fullmatch(r"(19|20)\d\d", number) for number in next_numbers)
-    has_fractions = not all(number.lstrip("-").isdecimal() for number in next_numbers)
-    return first == 0 and (not row[0] or (len(numbers) > 2 and has_fractions))
-
-
-def _is_bracketed(row: list[str]) -> bool:
-    return all(re.fullmatch(r"[(\[（].*[)\]）]", cell) for cell in row if cell)
-
-
-def _is_units(row: list[str], body: Body) -> bool:
-    units = [cell for cell in row if cell not in ("", "-")]
-    n_words = body.n_words(row)
-    return not body.numbers(row) and (n_words > 1 or n_words == len(units) or _is_bracketed(units))
-
-
 def _end_of_data(data: Grid, body: Body) -> int:
     """How many rows come before the totals and notes."""
     end = len(data)
@@ -199,17 +123,17 @@ def _end_of_data(data: Grid, body: Body) -> int:
     for i in range(end - 1, first - 1, -1):
         row = data.row(i)
         text = next(cell for cell in row if cell)
-        is_narrow = _n_filled(row) < body.n_filled
+        is_narrow = n_filled(row) < body.n_filled
         is_apart = bool(gaps) and gaps[0] <= i and len(gaps) <= 3 and 2 * len(gaps) < len(data)
         if re.fullmatch(f"({TOTAL})[:：]?", label_key(text)):
             is_extra = bool(body.numbers(row)) and text not in data[:i].column(row.index(text)).array
-        elif is_number(text) or not _is_present(text):
+        elif is_number(text) or not is_present(text):
             is_extra = False
         elif body.numbers(row):
             is_extra = is_narrow and (text.endswith((":", "：")) or (is_apart and body.n_words(row) > 0))
         else:
             is_prose = bool(re.search(r"^[#*]|[:：] ?\D|: | \S+ \S+ ", text))
-            is_alone = data.lengths[i] == 1 or (_n_filled(row) == 1 and (is_apart or is_prose))
+            is_alone = data.lengths[i] == 1 or (n_filled(row) == 1 and (is_apart or is_prose))
             has_words = body.n_words(row) > 0
             is_extra = (is_narrow and is_alone) or (has_words and (is_narrow or is_apart or is_prose))
         if not is_extra:

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -9,10 +10,11 @@ from typing import IO
 import pandas as pd
 
 from core.data import limits
-from core.data.cells import interpret
+from core.data.cells import Precedent, interpret
 from core.data.delimited import ENCODINGS, decode, split_text
-from core.data.layout import find_layout
-from core.data.workbook import is_workbook, split_workbook
+from core.data.grid import Grid
+from core.data.layout import Layout, find_layout
+from core.data.workbook import Merge, is_workbook, merge_warnings, split_workbook
 from core.messages import InputError, Message
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -30,6 +32,7 @@ class Reading:
     skip_rows: int  # lines above the table
     sheet: str | None
     sheet_names: tuple[str, ...]
+    units: dict[str, str]  # the percent or currency sign of the columns that have one
     notes: tuple[Message, ...]  # everything worth telling, with the warnings first
     warnings: tuple[Message, ...]  # the notes about cells or rows that did not fit the table
 
@@ -43,23 +46,45 @@ def read(
     skip_rows: int | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    keep_na: bool | None = None,
 ) -> Reading:
     """Read delimited text or an Excel workbook. A keyword left at None is worked out from the content."""
     _check_options(separator, decimal, header, skip_rows, encoding)
-    content = _content(path_or_file)
+
+    def arrange(grid: Grid, separator: str | None) -> tuple[Layout, Precedent]:
+        return find_layout(grid, header, skip_rows, separator), Precedent()
+
+    return read_arranged(path_or_file, arrange, separator, decimal, sheet, encoding, keep_na)
+
+
+def read_arranged(
+    source: Source,
+    arrange: Callable[[Grid, str | None], tuple[Layout, Precedent]],
+    separator: str | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    keep_na: bool | None = None,
+) -> Reading:
+    """`arrange` finds the columns among the cells, given the separator, and says what is known of them."""
+    content = _content(source)
+    merges: list[Merge] = []
     sheet_name: str | None = None
     sheet_names: tuple[str, ...] = ()
     if isinstance(content, bytes) and is_workbook(content):
-        grid, sheet_name, sheet_names = split_workbook(content, sheet)
+        grid, merges, sheet_name, sheet_names = split_workbook(content, sheet)
         separator = encoding = None
     else:
         content, encoding = decode(content, encoding) if isinstance(content, bytes) else (content, None)
         grid, separator = split_text(content, separator)
     del content  # each stage holds another copy of the file
-    layout = find_layout(grid, header, skip_rows, separator)
+    layout, precedent = arrange(grid, separator)
     del grid
-    table, decimal, notes, cell_warnings = interpret(layout.columns, decimal, separator)
-    all_warnings = (*layout.warnings, *cell_warnings)
+    table, decimal, units, notes, cell_warnings = interpret(
+        layout.columns, decimal, separator, keep_na, precedent
+    )
+    lines = layout.columns[0].index
+    all_warnings = (*layout.warnings, *merge_warnings(merges, lines[0], lines[-1]), *cell_warnings)
     return Reading(
         table=table,
         encoding=encoding,
@@ -69,6 +94,7 @@ def read(
         skip_rows=layout.skip_rows,
         sheet=sheet_name,
         sheet_names=sheet_names,
+        units=units,
         notes=(*all_warnings, *layout.notes, *notes),
         warnings=all_warnings,
     )
@@ -83,6 +109,7 @@ def read_table(
     skip_rows: int | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    keep_na: bool | None = None,
 ) -> pd.DataFrame:
     """The table of `read`: every column, with numbers as numbers. Its warnings become Python warnings."""
     reading = read(
@@ -93,6 +120,7 @@ def read_table(
         skip_rows=skip_rows,
         sheet=sheet,
         encoding=encoding,
+        keep_na=keep_na,
     )
     for warning in reading.warnings:
         warnings.warn(warning, stacklevel=2)

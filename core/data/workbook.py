@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from typing import IO
 
 from python_calamine import (
@@ -17,18 +18,21 @@ from python_calamine import (
 
 from core.data import limits
 from core.data.grid import SPARE_ROWS, Grid, in_blocks, make_grid
-from core.messages import InputError
+from core.messages import InputError, Message
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, as row and column from 0
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP_SIGNATURE, XLS_SIGNATURE))
 
 
-def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """The cells of the sheet, its name, and the names of all. The default is the first that holds a table."""
+def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, list[Merge], str, tuple[str, ...]]:
+    """The sheet's cells, merges and name, and the names of all. The default is the first with a table."""
+    has_merges = b"opendocument" not in content[:100]  # calamine cannot list those of an .ods file
     try:
         if content.startswith(ZIP_SIGNATURE):
             _check_size(content)
@@ -37,10 +41,11 @@ def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, str, 
             names = tuple(each.name for each in sheets)
             visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
             candidates = visible if sheet is None else [_sheet_name(sheet, names)]
-            loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+            loaded = (workbook.get_sheet_by_name(name, load_merged_cells=has_merges) for name in candidates)
             tables = (each for each in loaded if len(candidates) == 1 or min(each.height, each.width) > 1)
-            chosen = next(tables, None) or workbook.get_sheet_by_name(names[0], load_merged_cells=False)
-            return _cells(chosen), chosen.name, names
+            chosen = next(tables, None) or workbook.get_sheet_by_name(names[0], load_merged_cells=has_merges)
+            merges = chosen.merged_cell_ranges if has_merges else []
+            return _cells(chosen, merges), merges, chosen.name, names
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, IndexError):
@@ -85,11 +90,42 @@ def _sheet_name(sheet: str | int, names: tuple[str, ...]) -> str:
     )
 
 
-def _cells(sheet: CalamineSheet) -> Grid:
+def _cells(sheet: CalamineSheet, merges: list[Merge]) -> Grid:
     if sheet.start is None:
         return make_grid([])
     limits.check_rows(sheet.height, SPARE_ROWS)
-    return make_grid(in_blocks(enumerate((list(map(_text, row)) for row in sheet.iter_rows()), start=1)))
+    return make_grid(in_blocks(_rows(sheet, sheet.start[1], merges)))
+
+
+def _rows(sheet: CalamineSheet, first_column: int, merges: list[Merge]) -> Iterator[tuple[int, list[str]]]:
+    """A merged cell holds for each of its rows. It is not spread across, where it is usually a title."""
+    opening: dict[int, dict[int, int]] = {}
+    for (top, left), (bottom, _right) in merges:
+        if 0 <= left - first_column < sheet.width:
+            opening.setdefault(top, {})[left - first_column] = bottom
+    held: dict[int, tuple[str, int]] = {}  # by column, a value and the last row that it covers
+    for index, cells in enumerate(sheet.iter_rows()):
+        row = list(map(_text, cells))
+        held |= {column: (row[column], bottom) for column, bottom in opening.get(index, {}).items()}
+        for column, (value, bottom) in held.items() if any(row) else ():
+            if index <= bottom:
+                row[column] = value
+        yield index + 1, row
+
+
+def merge_warnings(merges: list[Merge], first_line: int, last_line: int) -> list[Message]:
+    """About the merged cells among the rows of data."""
+    lines = [top + 1 for (top, _left), _end in merges if first_line <= top + 1 <= last_line]
+    if not lines:
+        return []
+    return [
+        Message(
+            "A merged cell gives its value to each of its rows, in its first column only: "
+            "{count:,} in all, such as on line {line}.",
+            count=len(lines),
+            line=min(lines),
+        )
+    ]
 
 
 def _text(cell: object) -> str:

@@ -80,6 +80,7 @@ def test_pasted_cells_give_predictions_for_typed_and_uploaded_rows(app):
     assert list(predictions()) == pytest.approx([201])
     give(app, "new.csv", b"B,A\n0,5\n3,-1\n")
     assert list(predictions()) == pytest.approx([11, -1])
+    expect(app.page.get_by_role("heading", name="Predict new rows")).to_have_count(1)
 
 
 def test_names_stay_text_on_the_page(app):
@@ -87,7 +88,8 @@ def test_names_stay_text_on_the_page(app):
     table = awkward_table()
     table.iloc[0, 1] = np.nan
     give(app.open("/data", has_stage=False), name, table.to_csv(index=False).encode())
-    app.select("Target", AWKWARD[2])
+    app.page.get_by_role("combobox", name="Target").scroll_into_view_if_needed()  # scrolling closes a list
+    app.settle().select("Target", AWKWARD[2])
     text = app.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
     assert name in text
     assert f"Missing cells: {AWKWARD[1]} (1)" in text
@@ -128,3 +130,25 @@ def test_drawn_points_are_edited_as_a_table(app):
     app.press("Edit the data set's own points too")
     drawing = app.settle().work().experiment.drawing
     assert (len(drawing.added), drawing.cleared, app.count()) == (Experiment().size + 1, True, 201)
+
+
+def test_the_picture_leads_under_the_warnings_and_every_coefficient_is_in_view(app):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 4))).add_prefix("v")
+    table["region"], table["class"] = ["Europe", "NA", "Asia"] * 30, [*"aabbcc"] * 15
+    app.open("/data" + link(prior="flat"), has_stage=False)
+    give(app, "regions.csv", table.to_csv(index=False).encode())
+    expect(app.stage).to_have_attribute("data-fitted-points", "90", timeout=30_000)
+    warning = shown(app.settle(), "counts as missing")
+    assert warning.bounding_box()["y"] < app.stage.bounding_box()["y"] < 768 / 2
+    sidebar = app.page.get_by_test_id("stSidebar").inner_text()
+    assert sidebar.index("Prior") < sidebar.index("Strength") < sidebar.index("More about")
+    coefficients = app.page.get_by_test_id("stDataFrame").nth(1)
+    assert coefficients.bounding_box()["height"] > 29 * (1 + 3 * 6)
+    expect(coefficients.locator("td").first).to_have_text("b")
+
+    app.page.get_by_role("button", name="Correct the reading").click()
+    app.select("“NA” among labels", "A label")
+    expect(warning).to_have_count(0)
+    app.page.keyboard.press("Escape")
+    app.page.get_by_role("radio", name="简体中文").click()
+    expect(app.settle().page.get_by_text("per file").last).to_be_hidden()

@@ -9,7 +9,7 @@ from typing import Any, Self
 import pandas as pd
 
 from core.data.columns import ColumnInfo, TableChoices, describe_columns, suggest_choices
-from core.data.reading import Reading, read
+from core.data.reading import Reading, Source, read
 from core.data.upload import Upload
 from core.experiment import UPLOAD, checked
 from core.lazy import lazy
@@ -32,9 +32,11 @@ class TableFile:
         content = self.content.encode() if isinstance(self.content, str) else self.content
         return hashlib.sha256(content).hexdigest()[:16]
 
+    def opened(self) -> Source:
+        return io.StringIO(self.content) if isinstance(self.content, str) else io.BytesIO(self.content)
+
     def read(self, **corrections: Any) -> Reading:
-        content = self.content
-        return read(io.StringIO(content) if isinstance(content, str) else io.BytesIO(content), **corrections)
+        return read(self.opened(), **corrections)
 
 
 @dataclass

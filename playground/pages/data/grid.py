@@ -10,6 +10,7 @@ import streamlit as st
 from playground.exports.sheets import Columns
 
 Rows = list[list[Any]]
+ROW_HEIGHT = 29
 
 
 def show_columns(columns: Columns, digits: int = 10, **looks: Any) -> None:
@@ -19,21 +20,28 @@ def show_columns(columns: Columns, digits: int = 10, **looks: Any) -> None:
     config = {
         key: _config(name, frame[key], digits) for key, (name, _values) in zip(frame, columns, strict=True)
     }
-    st.dataframe(frame, column_config=config, hide_index=True, row_height=29, placeholder="–", **looks)
+    st.dataframe(
+        frame, column_config=config, hide_index=True, row_height=ROW_HEIGHT, placeholder="–", **looks
+    )
 
 
 def _config(name: str, cells: pd.Series, digits: int) -> Any:
     if not pd.api.types.is_numeric_dtype(cells):
-        return st.column_config.TextColumn(name)
+        return st.column_config.TextColumn(
+            name, width=_width(name, [str(cell)[:40] for cell in cells.head(100)])
+        )
     pattern = f"%.{digits}g" if pd.api.types.is_float_dtype(cells) else "%d"
     return number_column(name, [pattern % cell for cell in cells.head(100).tolist()], pattern)
 
 
 def number_column(name: str, texts: Sequence[str], pattern: str) -> Any:
-    """Wide enough for the texts. Left to itself, a grid of many columns cuts off the leading digits."""
-    heading = sum(1 if letter.isascii() else 2 for letter in name)
-    width = 26 + 7 * max(min(heading, 28), *map(len, texts), 4)
-    return st.column_config.NumberColumn(name, width=width, format=pattern)
+    return st.column_config.NumberColumn(name, width=_width(name, texts), format=pattern)
+
+
+def _width(name: str, texts: Sequence[str]) -> int:
+    """Wide enough for the texts. Left to itself, a grid cuts off digits, and keeps its old widths."""
+    heading, *cells = (sum(1 if letter.isascii() else 2 for letter in text) for text in (name, *texts))
+    return 26 + 7 * max(min(heading, 28), *cells, 4)
 
 
 @dataclass
@@ -82,7 +90,7 @@ def edit_rows(
         column_config={key: config for key, (config, _dtype) in zip(keys, columns, strict=True)},
         num_rows="dynamic",
         hide_index=True,
-        row_height=29,
+        row_height=ROW_HEIGHT,
         placeholder="",
         key=editing.key,
         on_change=changed,

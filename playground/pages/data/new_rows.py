@@ -7,12 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from core.data.encoding import Coding, Encoded
-from core.messages import InputError, Message
+from core.data.new_rows import read_new_rows
+from core.data.reading import Reading
+from core.data.upload import Upload
+from core.messages import InputError
 from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, said, sentences
-from playground.pages.data.draft import TableFile
+from playground.pages.data.draft import Draft, TableFile
 from playground.pages.data.grid import Rows, edit_rows, number_column, show_columns
+from playground.pages.data.preview import show_notes, show_warnings
 from playground.sharing.download import download_button
 from playground.uploader import uploader
 from playground.wording import plain
@@ -24,14 +28,14 @@ ROWS_SHOWN = 1000
 class _NewRows:
     typed: list[dict[str, Any]] | None = None  # by column, so that they outlast a change of features
     file: TableFile | None = None
-    table: pd.DataFrame | None = None  # of that file
-    warnings: tuple[Message, ...] = ()
+    reading: Reading | None = None  # of that file
+    read_for: Upload | None = None
 
     def take(self, name: str, content: bytes) -> None:
-        self.file, self.table = TableFile(name, content), None
+        self.file, self.reading = TableFile(name, content), None
 
     def drop_file(self) -> None:
-        self.file = self.table = None
+        self.file = self.reading = None
 
 
 def forget() -> None:
@@ -69,14 +73,17 @@ def _uploaded(new: _NewRows) -> pd.DataFrame:
     about = st.container(horizontal=True, vertical_alignment="center")
     about.caption(plain(new.file.name))
     about.button(_("Type rows instead"), type="tertiary", icon=":material/close:", on_click=new.drop_file)
-    if new.table is None:
-        # New rows come from where the table did, so a decimal mark that had to be named holds here too.
-        reading = new.file.read(decimal=st.session_state.draft.corrections.get("decimal"))
-        new.table, new.warnings = reading.table, reading.warnings
-    show_columns(list(new.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
-    if new.warnings:
-        st.warning(plain(sentences(*map(said, new.warnings[:3]))))
-    return new.table
+    draft: Draft = st.session_state.draft
+    assert draft.upload
+    if new.reading is None or new.read_for is not draft.upload:
+        training = draft.reading or draft.upload.table
+        new.reading = read_new_rows(new.file.opened(), training, draft.upload.choices)
+        new.read_for = draft.upload
+    reading = new.reading
+    show_columns(list(reading.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
+    show_warnings(reading)
+    show_notes(reading)
+    return reading.table
 
 
 def _typed(new: _NewRows, data: Encoded) -> pd.DataFrame:
@@ -93,9 +100,9 @@ def _typed(new: _NewRows, data: Encoded) -> pd.DataFrame:
         return rows_now()
 
     st.caption(_("Change the typical row, add or paste more, or upload a file with the same columns."))
-    edit_rows(
-        "typed_rows", rows_now(), [_column(coding) for coding in data.codings], accept, alt=_("New rows")
-    )
+    reading: Reading | None = st.session_state.draft.reading
+    columns = [_column(coding, reading.units if reading else {}) for coding in data.codings]
+    edit_rows("typed_rows", rows_now(), columns, accept, alt=_("New rows"))
     uploader("new_rows_file", _("Upload new rows"), new.take, label_visibility="collapsed")
     return pd.DataFrame(rows_now(), columns=names)
 
@@ -107,7 +114,8 @@ def _cell(record: dict[str, Any], coding: Coding) -> Any:
     return value if value is None or isinstance(value, str) == isinstance(usual, str) else usual
 
 
-def _column(coding: Coding) -> tuple[Any, str]:
+def _column(coding: Coding, units: dict[str, str]) -> tuple[Any, str]:
     if isinstance(coding.usual, str):
         return st.column_config.SelectboxColumn(coding.column, options=[coding.usual, *coding.levels]), "str"
-    return number_column(coding.column, [f"{coding.usual:.10g}"], "%.10g"), "float"
+    heading = f"{coding.column} ({units[coding.column]})" if coding.column in units else coding.column
+    return number_column(heading, [f"{coding.usual:.10g}"], "%.10g"), "float"

@@ -25,29 +25,49 @@ from playground.wording import plain
 
 def show(bar: DeltaGenerator) -> None:
     visit = current()
-    # One container, because an element that appears above the stage would mount it anew.
-    with st.container(key="table_setup"):
-        draft = _settled_draft(st.container(key="table_busy"))
+    # The same containers in every state, because an element that appears above the stage would mount it anew.
+    head, picture, setup, outcome = (
+        st.container(key=f"table_{part}") for part in ("head", "picture", "setup", "outcome")
+    )
+    draft = _settled_draft(head.container(key="table_busy"))
+    is_trained = bool(draft.name) and not draft.problem and visit.experiment.source == UPLOAD
+    with head:
+        if draft.reading and draft.table is not None:
+            preview.show_warnings(draft.reading)
+        if is_trained:
+            _above_stage(draft)
+    with setup:
         if draft.name:
             _setup(draft, bar)
         else:
             intake.welcome(_take)
-        is_trained = bool(draft.name) and not draft.problem and visit.experiment.source == UPLOAD
-        if is_trained:
-            _above_stage()
     if not is_trained:
         keep()
         return
-    has_own_best = OWN_BEST.of(visit.work.options)
-    without = {"task", "source", *(("strength", "scale") if has_own_best else ())}
+    _sidebar()
+
+    def below() -> None:
+        with outcome:
+            results.show()
+
+    with picture:
+        live(_scene, below=below)
+
+
+def _sidebar() -> None:
+    visit = current()
     experiment = visit.experiment
-    # The strength applies to the L1 and L2 panels, even where the chosen prior has none.
-    controls.sidebar(without=without)
-    if experiment.prior == "flat" and "prior" not in experiment.unused() and not has_own_best:
-        with st.sidebar:
-            shown = experiment.but(prior="laplace")
-            controls.controls(["strength", "scale"], shown, visit.lab.sample(shown), visit.change)
-    live(_scene, below=results.show)
+    training, strength = ("method", "batch_size", "prior"), ("strength", "scale")
+
+    def own() -> None:
+        controls.controls(training, experiment, visit.lab.sample(experiment), visit.change)
+        if not OWN_BEST.of(visit.work.options):
+            # The strength applies to the L1 and L2 panels, even where the chosen prior has none.
+            is_flat = experiment.prior == "flat" and "prior" not in experiment.unused()
+            shown = experiment.but(prior="laplace") if is_flat else experiment
+            controls.controls(strength, shown, visit.lab.sample(shown), visit.change)
+
+    controls.sidebar(without={"task", "source", *training, *strength}, own=own)
 
 
 def _settled_draft(busy: DeltaGenerator) -> Draft:
@@ -107,8 +127,15 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
         st.button(_("Train on this table"), type="primary", on_click=draft.choose)
 
 
-def _above_stage() -> None:
+def _above_stage(draft: Draft) -> None:
+    assert draft.choices
     visit = current()
+    summary = _(
+        "Predicting “{target}” in {name}. Check the table, the target and the features below the picture.",
+        target=draft.choices.target,
+        name=draft.name,
+    )
+    st.caption(plain(summary))
     if "prior" in visit.experiment.unused():
         return
     with st.container(horizontal=True, vertical_alignment="center"):

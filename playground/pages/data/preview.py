@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.data.delimited import ENCODINGS, SEPARATORS
+from core.data.reading import Reading
 from playground.language import _, listed, said, sentences
 from playground.pages.data.draft import Draft
 from playground.pages.data.grid import show_columns
@@ -13,6 +14,7 @@ from playground.widgets import widget
 from playground.wording import plain
 
 ROWS_SHOWN = 100
+WARNINGS_SHOWN = 3
 
 
 def show(draft: Draft) -> None:
@@ -33,16 +35,24 @@ def show(draft: Draft) -> None:
         return
     show_columns(list(table.head(ROWS_SHOWN).items()), height=212, alt=_("The first rows of the table"))
     if reading:
-        if reading.warnings:
-            st.warning(plain(sentences(*map(said, reading.warnings[:3]))))
         found = [
             _label(name, getattr(reading, name))
             for name in ("sheet", "encoding", "separator", "decimal", "header")
         ]
-        notes = reading.notes[min(len(reading.warnings), 3) :]
-        how = _("Read as: {how}.", how=listed([part for part in found if part]))
+        show_notes(reading, _("Read as: {how}.", how=listed([part for part in found if part])))
+
+
+def show_warnings(reading: Reading) -> None:
+    if reading.warnings:
+        st.warning(plain(sentences(*map(said, reading.warnings[:WARNINGS_SHOWN]))))
+
+
+def show_notes(reading: Reading, lead: str = "") -> None:
+    """All that `show_warnings` leaves out."""
+    notes = reading.notes[min(len(reading.warnings), WARNINGS_SHOWN) :]
+    if lead or notes:
         with st.container(height=90 if len(notes) > 3 else "content", border=False):
-            st.caption(plain(sentences(how, *map(said, notes))))
+            st.caption(plain(sentences(lead, *map(said, notes))))
 
 
 def _label(name: str, value: Any) -> str:
@@ -55,6 +65,8 @@ def _label(name: str, value: Any) -> str:
             return _("Decimal comma") if value == "," else _("Decimal point")
         case "header":
             return _("Names in the first row") if value else _("No header")
+        case "keep_na":
+            return _("A label") if value else _("A missing value")
     return str(value)
 
 
@@ -67,11 +79,10 @@ def _corrections(draft: Draft) -> None:
         "decimal": (_("Decimal mark"), (".", ",")),
         "header": (_("Header"), (True, False)),
         "skip_rows": (_("Lines above the table"), range(51)),
+        "keep_na": (_("“NA” among labels"), (True, False)),
     }
     # A workbook has no separator, and pasted cells have no encoding.
-    names = [
-        name for name in offered if offered[name][1] and (not reading or getattr(reading, name) is not None)
-    ]
+    names = [name for name in offered if offered[name][1] and getattr(reading, name, True) is not None]
     places = st.columns(2)
     for index, name in enumerate(names):
         label, choices = offered[name]
@@ -89,7 +100,7 @@ def _namer(draft: Draft, name: str) -> Callable[[Any], str]:
     def name_of(value: Any) -> str:
         if value is not None:
             return _label(name, value)
-        if name in draft.corrections or not draft.reading:
+        if name in draft.corrections or not hasattr(draft.reading, name):
             return _("automatic")
         return _("automatic ({found})", found=_label(name, getattr(draft.reading, name)))
 

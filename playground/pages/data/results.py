@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import numpy as np
 import streamlit as st
 
 from core.data.encoding import Encoded
@@ -12,10 +13,12 @@ from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, listed, said, sentences
 from playground.pages.data import new_rows
-from playground.pages.data.grid import show_columns
+from playground.pages.data.grid import ROW_HEIGHT, show_columns
 from playground.sharing.download import download_button
 from playground.visit import current
 from playground.wording import number, plain
+
+ROWS_IN_VIEW = 20
 
 
 def show() -> None:
@@ -42,7 +45,14 @@ def _coefficients(study: Study, data: Encoded) -> None:
         title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
         st.subheader(plain(title), anchor=False)
         download_button(_("CSV"), "weights.csv", lambda: sheets.as_csv(columns), type="tertiary")
-    show_columns(columns, 5, alt=_("Coefficients"))
+    count = len(columns[0][1])
+    if study.run.strategy == "softmax":  # the first class has no odds ratios, so it goes last
+        columns = [(name, np.roll(values, -(count // len(study.run.classes)))) for name, values in columns]
+    # Half a row in view shows that there are more.
+    height = "content" if count <= ROWS_IN_VIEW else round(ROW_HEIGHT * (ROWS_IN_VIEW + 0.7))
+    show_columns(columns, 5, height=height, alt=_("Coefficients"))
+    if count > ROWS_IN_VIEW:
+        st.caption(_("Scroll the table for all {count:,} rows.", count=count))
     st.caption(plain(sentences(_how_to_read(study), _references(data), _caution(study))))
 
 
