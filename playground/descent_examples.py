@@ -7,12 +7,12 @@ from playground.views.descent.ground import AXES, START
 
 _LINE = {"source": "line", "degree": 1, "prior": "flat", "epochs": 50}
 _CREASES = {
-    **_LINE,
+    "data_seed": 3,
+    "degree": 1,
     "prior": "laplace",
-    "strength": 1.0,
-    "noise_columns": 1,
+    "strength": 0.2,
     "fit_intercept": False,
-    "learning_rate": 0.05,
+    "learning_rate": 0.1,
     "epochs": 100,
 }
 

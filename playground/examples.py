@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.messages import N_
 from playground.language import _
+from playground.settings import SETTINGS
 from playground.visit import current
 
 
@@ -74,17 +75,17 @@ COMPARE = (
     ),
     Example(
         N_("Least squares in one step, and by descent"),
-        {**_PLAIN, "source": "line", "size": 50, "epochs": 20},
+        {**_PLAIN, "source": "line", "size": 50, "epochs": 50, "learning_rate": 0.1},
         _varying("method", "exact", "batch"),
     ),
     Example(
         N_("Squared against absolute error"),
-        {**_PLAIN, "source": "line_with_outliers", "size": 100},
+        {**_PLAIN, "source": "line_with_outliers", "size": 100, "test_share": 0.0},
         _varying("model", "linear", "absolute"),
     ),
     Example(
         N_("Ridge and lasso on a wave"),
-        {"source": "wave", "size": 30, "degree": 10, "optimizer": "exact", "strength": 0.002},
+        {"source": "wave", "size": 30, "degree": 10, "optimizer": "exact", "strength": 0.002, "data_seed": 9},
         _varying("prior", "flat", "laplace", "gaussian"),
     ),
 )
@@ -92,7 +93,8 @@ COMPARE = (
 
 def examples_menu(examples: tuple[Example, ...]) -> None:
     visit = current()
-    if "examples" in visit.hidden:
+    # An example would change settings that the student could not change back.
+    if visit.hidden & {"examples", *SETTINGS}:
         return
     by_label = {_(example.label): example for example in examples}
 

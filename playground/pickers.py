@@ -33,7 +33,13 @@ def part_picker(sample: Sample, strategies: Sequence[str | None]) -> None:
 def view_picker(option: Option[str], names: Mapping[str, str]) -> str:
     """The page's views, by their untranslated names."""
     return option_widget(
-        "segments", option, _("View"), list(names), lambda view: _(names[view]), label_visibility="collapsed"
+        "segments",
+        option,
+        _("View"),
+        list(names),
+        lambda view: _(names[view]),
+        label_visibility="collapsed",
+        wrap=True,
     )
 
 

@@ -51,17 +51,20 @@ def widget(
 
     looks |= {"key": key, "on_change": changed}
     positions = range(len(choices))
+    # The value is the default too, which is what the browser shows when it builds the widget anew.
+    if kind != "switch":
+        looks["format_func"] = labels.__getitem__
     match kind:
         case "switch":
-            st.toggle(label, **looks)
+            st.toggle(label, held, **looks)
         case "list":
-            st.selectbox(label, positions, format_func=labels.__getitem__, filter_mode=None, **looks)
+            st.selectbox(label, positions, held, filter_mode=None, **looks)
         case "slider":
-            st.select_slider(label, positions, format_func=labels.__getitem__, **looks)
+            st.select_slider(label, positions, held, **looks)
         case "segments":
-            st.segmented_control(label, positions, format_func=labels.__getitem__, required=True, **looks)
+            st.segmented_control(label, positions, default=held, required=True, **looks)
         case "several":
-            st.multiselect(label, positions, format_func=labels.__getitem__, **looks)
+            st.multiselect(label, positions, held, **looks)
 
 
 def option_widget(

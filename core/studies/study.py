@@ -71,6 +71,14 @@ class Study:
         return exact if exact and exact.status == "converged" else None
 
     @property
+    def oscillates(self) -> bool:
+        """Whether the objective still rises, late in the run, by a good part of its gap to the optimum."""
+        late = self.run.history.objective[-12:]
+        if self.run.status != "unfinished" or not self.optimum or self.run.settings.schedule == "cosine":
+            return False
+        return bool(np.diff(late).max(initial=0) > 0.2 * (late.max() - self.optimum.history.objective[-1]))
+
+    @property
     def target_weights(self) -> np.ndarray | None:
         """The optimum's standardised weights; of equally good ones, the nearest to the run's."""
         if not self.optimum:

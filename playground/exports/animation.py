@@ -23,12 +23,13 @@ _PAGE = """<!doctype html>
   style-src 'unsafe-inline'; img-src data: blob:">
 <title>Linear Playground</title>
 <style>
+html {{ font-size: clamp(14px, 1vw, 20px); }}
 body {{
   --st-background-color: {colours.paper};
   --st-text-color: {colours.ink};
   --st-primary-color: {colours.accent};
   --st-font: "Source Sans 3", system-ui, sans-serif;
-  --lp-reserved: 130px;
+  --lp-reserved: 9.3rem;
   margin: 12px 20px;
   background: var(--st-background-color);
 }}

@@ -19,6 +19,8 @@ from playground.wording import number, percent
 def trail(study: Study, values: np.ndarray, timeline: Timeline, **style: Any) -> Line:
     """A curve that grows with the clock. A run that has finished holds its last value."""
     epochs, at = study.run.history.epoch, timeline.at(study.run)
+    if study.run.settings.optimizer == "exact":
+        epochs, at, values = np.zeros(1), at[-1:], values[-1:]
     if study.run.status != "diverged" and epochs[-1] < timeline.epochs[-1]:
         later = np.flatnonzero(timeline.epochs > epochs[-1])
         epochs, at = np.append(epochs, timeline.epochs[later]), np.append(at, later)

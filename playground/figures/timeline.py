@@ -18,9 +18,15 @@ class Timeline:
 
     def at(self, run: Run) -> np.ndarray:
         """The clock position of each of the run's frames."""
+        if run.settings.optimizer == "exact":  # There is no way there to show.
+            return np.array([-1.0, 0.0])
         if np.array_equal(run.history.epoch, self.epochs):
             return np.arange(len(self.epochs))
         return np.interp(run.history.epoch, self.epochs, np.arange(len(self.epochs)))
+
+    @property
+    def is_still(self) -> bool:
+        return len(self.epochs) == 1
 
     @property
     def axis(self) -> Axis:
@@ -31,11 +37,12 @@ class Timeline:
 
 def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = None) -> Timeline:
     """The ticks are the frames of the run that goes on longest."""
-    leader = max(runs, key=lambda run: (run.history.epoch[-1], len(run.history.epoch)))
+    stepping = [run for run in runs if run.settings.optimizer != "exact"]
+    if not stepping:
+        return Timeline(np.ones(1), Clock("exact", _("Training time"), [_("Exact answer, in one step")]))
+    leader = max(stepping, key=lambda run: (run.history.epoch[-1], len(run.history.epoch)))
     epochs, updates = leader.history.epoch, leader.history.update
-    if leader.settings.optimizer == "exact":
-        labels = [_("Start"), _("Exact answer, in one step")]
-    elif len(runs) > 1:
+    if len(runs) > 1:
         labels = [_("Epoch {epoch}", epoch=number(epoch)) for epoch in epochs.tolist()]
     else:
         labels = [

@@ -27,6 +27,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     panels, vary = panels_of(lab, experiment, options), VARY.of(options)
     studies = [lab.study(panel.experiment) for panel in panels]
     timeline = timeline_of([study.run for study in studies], "compare")
+    same_loss = vary not in ("model", "multiclass")
     sentence = verdict(vary, panels, studies)
     sample = lab.sample(experiment)
     units = _("The weights are those of the standardised features.") if experiment.standardize else ""
@@ -35,9 +36,9 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     body: list[Node] = [
         _side_by_side(panels, studies, timeline, options),
         Text(sentence, "lead"),
-        Row(_curves(panels, studies, timeline, same_loss=vary not in ("model", "multiclass")), narrowest=220),
+        Row([] if timeline.is_still else _curves(panels, studies, timeline, same_loss), narrowest=220),
         Text(_warnings(panels, studies), "warning"),
-        _results(panels, studies, OWN_BEST.of(options)),
+        _results(panels, studies, OWN_BEST.of(options), same_loss),
         Text(sentences(dashes, units, strategy_note(studies)), "caption"),
         caption(experiment, sample),
     ]
@@ -45,20 +46,21 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
 
 
 def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline, options: Options) -> Row:
-    reach = reach_of([study.run for study in studies])
-    is_rooted = reach > 4 * min(reach_of([study.run]) for study in studies)
+    reaches = sorted(reach_of([study.run]) for study in studies)
+    # One panel's enormous weights run off the axis, rather than flatten all the others.
+    reach = min(reaches[-1], 10 * reaches[-2])
     has_lanes = any(study.run.strategy for study in studies)
+    heights = (0.6, 0.34) if timeline.is_still or has_lanes else (0.48, 0.2)
     columns = []
     for panel, study in zip(panels, studies, strict=True):
         at, run = timeline.at(study.run), study.run
-        height = 0.48 if len(panels) == 4 else 0.58
-        top = model_plane(
-            study, at, options, panel.colour, title=panel.title, colour=panel.colour, height=height
+        looks = {"title": panel.title, "colour": panel.colour, "height": heights[0]}
+        bars = weights_plot(
+            study.sample, run, at, panel.colour, reach, None, reach > 4 * reaches[0], heights[1]
         )
-        bars = weights_plot(study.sample, run, at, panel.colour, reach, None, is_rooted, height=0.26)
         if len(panels) == 4:  # narrow, so the caption says that they are standardised
-            bars = replace(bars, title=_("Weights"), height=0.2)
-        columns.append(Column([top, replace(bars, height=0.42) if has_lanes else bars]))
+            bars = replace(bars, title=_("Weights"))
+        columns.append(Column([model_plane(study, at, options, panel.colour, **looks), bars]))
     return Row(columns, narrowest=150)
 
 
@@ -104,7 +106,7 @@ def _warnings(panels: list[Panel], studies: list[Study]) -> str:
     )
 
 
-def _results(panels: list[Panel], studies: list[Study], shows_strength: bool) -> Table:
+def _results(panels: list[Panel], studies: list[Study], shows_strength: bool, same_loss: bool) -> Table:
     first = studies[0]
     columns: dict[str, Callable[[Study], str]] = {}
     if shows_strength:
@@ -117,6 +119,7 @@ def _results(panels: list[Panel], studies: list[Study], shows_strength: bool) ->
     else:
         columns[_("Training accuracy")] = lambda s: percent(s.train.accuracy[-1])
         columns[_("Test accuracy")] = lambda s: percent(s.test.accuracy[-1]) if s.test else "–"
+    if same_loss and not first.sample.dataset.is_regression:
         columns[_("Training loss")] = lambda s: number(s.train.loss[-1])
         columns[_("Test loss")] = lambda s: number(s.test.loss[-1]) if s.test else "–"
     columns[_("Nonzero weights")] = lambda s: f"{s.nonzero[-1]} / {s.weight_count}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.experiment import Experiment
-from core.messages import InputError
+from core.messages import N_, InputError
 from core.studies.sample import Sample
 from playground.lab import Lab
 from playground.language import _
@@ -24,6 +24,12 @@ OPENING: dict[str, list[Any]] = {
     "degree": [1, 2, 4, 10],
     "model": ["logistic", "probit", "least_squares_classifier", "perceptron", "linear", "absolute"],
     "multiclass": ["softmax", "ovr", "ovo"],
+}
+TITLES = {
+    "strength": N_("λ = {value}"),
+    "learning_rate": N_("η = {value}"),
+    "batch_size": N_("Batch of {value}"),
+    "degree": N_("Degree {value}"),
 }
 VARY = one_of("vary", OPENING)
 OWN_BEST = one_of("own_best", (False, True))
@@ -59,8 +65,10 @@ def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]
     panels = []
     for value, colour in zip(values, SERIES, strict=False):
         title, varied = setting.show(value), experiment.but(**changes_for(experiment, vary, value))
-        if setting.kind == "slider":
-            title = _("{setting}: {value}", setting=_(setting.label), value=title)
+        if vary in TITLES and value is not None:
+            title = _(TITLES[vary], value=title)
+        elif vary in TITLES:
+            title = _("Batch of all rows") if vary == "batch_size" else _("Automatic rate")
         if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
             varied = varied.but(hold="strength", strength=float(lab.validation(varied).best))
         panels.append(Panel(title, PRIOR_COLOURS[value] if vary == "prior" else colour, varied))
@@ -69,7 +77,7 @@ def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]
 
 def _check_it_can_vary(vary: str, experiment: Experiment, sample: Sample) -> None:
     if reason := experiment.unused().get("optimizer" if vary == "method" else vary):
-        raise InputError("That setting cannot vary just now. {reason}", reason=reason)
+        raise InputError("{reason} Change that in the sidebar, or compare something else.", reason=reason)
     if vary == "multiclass" and len(sample.classes) < 3:
         raise InputError(
             "The strategies differ only with three classes or more. Draw a third with the + pen."

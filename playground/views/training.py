@@ -54,6 +54,11 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         loss_plot(study, timeline, colour, height=0.33 if many else 0.44),
         _weights(study, at, 0.54 if many else 0.43),
     ]
+    if timeline.is_still:
+        no_curve = _(
+            "The exact optimizer takes no steps, so there is no loss curve. Choose another to watch one."
+        )
+        beside[1:] = [_weights(study, at, 0.8), Text(no_curve, "caption")]
     return _assembled(study, timeline, _main_plane(study, at, options), beside)
 
 
@@ -170,4 +175,8 @@ def outcome_of(study: Study) -> str:
     elif run.status == "unfinished" and study.optimum:
         gap = number(run.history.objective[-1] - study.optimum.history.objective[-1], 2)
         parts.append(_("The objective is still {gap} above its optimum.", gap=gap))
+        if study.oscillates:
+            parts.append(_("It keeps jumping about: lower the rate, or choose the cosine schedule."))
+    if study.nonzero[-1] == 0 and run.settings.strength:
+        parts.append(_("The prior is so strong that no weight is left: lower its strength."))
     return sentences(*parts)

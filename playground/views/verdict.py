@@ -64,6 +64,15 @@ def _overfitting(named: Named) -> str:
     own, best = closest.test.loss[-1], min(losses)
     if own - best <= (_OVERFIT - 1) * abs(best) or own <= closest.train.loss[-1]:
         return ""
+    if any(study.oscillates for _title, study in named):  # Where they happened to stop says little.
+        return ""
+    if closest.experiment.model == "linear":
+        return _(
+            "{panel} overfits: it has the lowest training MSE, but a test MSE of {own} against {best}.",
+            panel=title,
+            own=number(2 * own, 2),
+            best=number(2 * best, 2),
+        )
     return _(
         "{panel} overfits: it has the lowest training loss, but a test loss of {own} against {best}.",
         panel=title,
@@ -77,7 +86,7 @@ def _shrinking(named: Named) -> list[str]:
     if not {"flat", "gaussian"} <= by_prior.keys():
         return []
     (title, shrunk), free = by_prior["gaussian"], by_prior["flat"][1]
-    if shrunk.largest_weight > 0.9 * free.largest_weight:
+    if shrunk.weight_count == 1 or shrunk.largest_weight > 0.9 * free.largest_weight:
         return []
     return [
         _(
@@ -94,11 +103,14 @@ def _shrinking(named: Named) -> list[str]:
 def _sparsity(named: Named) -> str:
     title, study = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
     kept, count = int(study.nonzero[-1]), study.weight_count
-    return (
-        _("{panel} keeps only {kept} of {count} weights.", panel=title, kept=kept, count=count)
-        if kept < count
-        else ""
-    )
+    # Zeros are a prior's doing only if it has an L1 part, and tell panels apart only if they differ.
+    if study.run.settings.prior not in ("laplace", "elastic_net") or kept == count:
+        return ""
+    if all(other.nonzero[-1] == kept for _title, other in named):
+        return ""
+    if kept == 0:
+        return _("{panel} keeps no weight at all.", panel=title)
+    return _("{panel} keeps only {kept} of {count} weights.", panel=title, kept=kept, count=count)
 
 
 def _race(named: Named) -> str:

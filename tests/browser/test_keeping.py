@@ -78,3 +78,27 @@ def test_a_server_restart_loses_nothing_not_even_what_was_drawn_meanwhile(visito
         expect(app.stage).to_have_attribute("data-fitted-points", "203", timeout=90_000)
         assert app.settle().work().experiment.prior == "gaussian"
         assert app.count() == 203
+
+
+def test_the_controls_show_the_settings_after_every_change_of_page(app):
+    app.open("/" + link(source="circles", degree=4))
+    sidebar = app.page.get_by_test_id("stSidebar")
+    for page in ("Compare", "Descent", "Playground", "Priors", "Compare", None):
+        if page:
+            app.page.get_by_role("link", name=page).click()
+        else:
+            app.page.go_back()
+        app.settle()
+        expect(sidebar.get_by_role("combobox", name="Data")).to_have_value("Circles")
+        expect(sidebar.get_by_role("radio", name="Classify")).to_be_checked()
+        expect(sidebar.get_by_role("slider", name="Polynomial degree")).to_have_attribute(
+            "aria-valuetext", "4"
+        )
+
+
+def test_undo_still_works_after_a_visit_to_another_data_set(app):
+    draw_two_points(app.open()).press("Reset")
+    app.settle().select("Data", "Circles")
+    app.select("Data", "Moons")
+    app.press("Undo")
+    assert app.settle().count("fitted-points") == 202

@@ -130,10 +130,11 @@ export function drawAxes(context, plot, { xTicks, yTicks, turned, labelRoom, yRo
   context.font = ruler.font = `11px ${theme.font}`;
   context.textBaseline = "middle";
 
+  const hasLanes = plot.marks.filter(({ kind }) => kind === "Bars").length > 1;
   let previous = Infinity;
   for (const [value, text] of yTicks) {
     const y = view.y(value);
-    context.fillStyle = value === 0 ? firm : faint;
+    context.fillStyle = value === 0 || hasLanes ? firm : faint;
     context.fillRect(0, Math.round(y), width, 1);
     if (Math.abs(y - previous) < 10) continue;
     label(fitted(text, LONGEST), -5, y, "right");
@@ -153,6 +154,6 @@ export function drawAxes(context, plot, { xTicks, yTicks, turned, labelRoom, yRo
   context.strokeRect(-0.5, -0.5, width + 1, height + 1);
 
   context.font = ruler.font = `12px ${theme.font}`;
-  label(fitted(plot.x.title, width + 10), width / 2, height + labelRoom + 12, "center");
+  label(fitted(plot.x.title, width + 10), width / 2, height + labelRoom + 11, "center");
   label(fitted(plot.y.title, height + 10), -yRoom - 15, height / 2, "center", true);
 }

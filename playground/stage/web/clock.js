@@ -71,12 +71,14 @@ export class Clock {
       this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
       this.playing &&= !isNew;
     } else if (isNew) {
-      this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.playing = this.end > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.time = this.playing ? 0 : this.end;
     } else {
       this.time = this.playing ? share * this.end : Math.round(share * this.end);
     }
     this.scrubber.max = String(this.end);
+    for (const control of [this.playButton, this.back, this.forward, this.scrubber, this.speed])
+      control.disabled = this.end === 0;
     name(this.scrubber, clock.name);
     name(this.back, words.back);
     name(this.forward, words.forward);
@@ -97,7 +99,7 @@ export class Clock {
   }
 
   toggle() {
-    if (this.playing) return this.step(0);
+    if (this.playing || this.end === 0) return this.step(0);
     if (this.time >= this.end || this.isDial) this.time = 0;
     this.setPlaying(true);
   }

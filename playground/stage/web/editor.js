@@ -34,6 +34,8 @@ export class Editor {
     this.past = [];
     /** @type {Drawing[]} */
     this.future = [];
+    /** @type {Map<string, Drawing[]>} each sheet's `past` */
+    this.pasts = new Map();
     this.strokeIsNew = true;
     this.unsent = false;
     this.awaited = "";
@@ -49,7 +51,11 @@ export class Editor {
     const isNewSheet = sheet.key !== this.sheet?.key;
     Object.assign(this, { sheet, grid, mostPoints });
     this.base = pointsOf(sheet.base).map((point, i) => ({ ...point, row: sheet.rows.data[i] }));
-    if (isNewSheet) Object.assign(this, { past: [], future: [], unsent: false, drawing: sheet.drawing });
+    if (isNewSheet) {
+      const past = this.pasts.get(sheet.key) ?? [];
+      this.pasts.set(sheet.key, past);
+      Object.assign(this, { past, future: [], unsent: false, drawing: sheet.drawing });
+    }
     if (isNewSheet || revision === this.awaited) {
       clearTimeout(this.timer);
       this.awaited = "";
@@ -119,7 +125,8 @@ export class Editor {
 
   /** @param {Partial<Drawing>} change */
   edit(change) {
-    if (this.strokeIsNew) this.past = [...this.past.slice(-MOST_UNDOS), this.drawing];
+    if (this.strokeIsNew) this.past.push(this.drawing);
+    if (this.past.length > MOST_UNDOS) this.past.shift();
     this.strokeIsNew = false;
     this.future = [];
     this.show({ ...this.drawing, ...change });

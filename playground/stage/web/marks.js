@@ -89,7 +89,7 @@ export function drawPoints(context, points, view) {
   const { pens, shades } = view.payload;
   const crowding = Math.min(view.width, 1.5 * view.height) / Math.sqrt(view.points.length || points.length);
   const size = crowding > 28 ? 4.5 : crowding > 19 ? 3.5 : crowding > 9 ? 2.7 : 2;
-  /** @type {HTMLCanvasElement[]} */
+  /** @type {ReturnType<typeof sprite>[]} */
   const markers = [];
   for (const isTest of [true, false]) {
     markers.length = 0;

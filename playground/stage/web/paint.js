@@ -1,6 +1,11 @@
 // Colours, strokes and marker shapes on a canvas.
 /** @import { Stroke, Theme, View } from "./scene.js" */
 
+const BASE_FONT = 14;
+
+/** @param {number} pixels of a drawing, which grow with the page's font on a large screen */
+export const scaled = (pixels) => `${pixels / BASE_FONT}rem`;
+
 const scratch = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @param {HTMLCanvasElement} canvas */
@@ -32,7 +37,13 @@ export function mix(from, to, share) {
 export function themeOf(element) {
   const style = getComputedStyle(element);
   const paper = style.getPropertyValue("--lp-paper").trim();
-  return { ink: style.color, muted: mix(style.color, paper, 0.33), paper, font: style.fontFamily };
+  return {
+    ink: style.color,
+    muted: mix(style.color, paper, 0.33),
+    paper,
+    font: style.fontFamily,
+    zoom: parseFloat(style.fontSize) / BASE_FONT,
+  };
 }
 
 const DASHES = { solid: [], dash: [6, 4], dot: [0.1, 3.5] };
@@ -63,7 +74,9 @@ const SHAPES = {
   cross: "M0-.4L.75-1.15l.4.4L.4 0l.75.75l-.4.4L0 .4l-.75.75l-.4-.4L-.4 0l-.75-.75l.4-.4z",
 };
 
-/** @type {Map<string, HTMLCanvasElement>} */
+/** @typedef {HTMLCanvasElement & { ratio: number }} Sprite with its own pixels to one of a drawing */
+
+/** @type {Map<string, Sprite>} */
 const sprites = new Map();
 
 /**
@@ -72,11 +85,11 @@ const sprites = new Map();
  * @param {Theme} theme
  */
 export function sprite({ shape, colour, size, hollow }, theme) {
-  const ratio = devicePixelRatio;
+  const ratio = devicePixelRatio * theme.zoom;
   const key = [shape, resolve(colour, theme), size, hollow, theme.paper, ratio].join();
-  let canvas = sprites.get(key);
-  if (canvas) return canvas;
-  canvas = document.createElement("canvas");
+  const known = sprites.get(key);
+  if (known) return known;
+  const canvas = document.createElement("canvas");
   canvas.width = canvas.height = 2 * Math.ceil((1.5 * size + 1.5) * ratio);
   const context = contextOf(canvas);
   const outline = new Path2D(SHAPES[shape]);
@@ -97,19 +110,20 @@ export function sprite({ shape, colour, size, hollow }, theme) {
     context.stroke(outline);
     context.fill(outline);
   }
-  sprites.set(key, canvas);
-  return canvas;
+  const made = Object.assign(canvas, { ratio });
+  sprites.set(key, made);
+  return made;
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {HTMLCanvasElement} marker
+ * @param {Sprite} marker
  * @param {number} x
  * @param {number} y
  */
 export function stamp(context, marker, x, y) {
   // On whole pixels, so that it is copied and not resampled.
-  const ratio = devicePixelRatio;
+  const ratio = marker.ratio;
   const side = marker.width / ratio;
   context.drawImage(
     marker,

@@ -3,7 +3,7 @@
 /** @import { Stage } from "./stage.js" */
 import { make, write } from "./dom.js";
 import { textAt } from "./frames.js";
-import { resolve } from "./paint.js";
+import { resolve, scaled } from "./paint.js";
 import { PlotPart } from "./plot.js";
 
 /** @returns {scene.Part} */
@@ -98,7 +98,10 @@ export function groupPart(stage) {
         const { part } = slots[i];
         part.set(child);
         if (kind === "Row")
-          Object.assign(part.element.style, { flex: `${shares[i] ?? 1} 1 0`, minWidth: `min(${narrowest}px, 100%)` });
+          Object.assign(part.element.style, {
+            flex: `${shares[i] ?? 1} 1 0`,
+            minWidth: `min(${scaled(narrowest)}, 100%)`,
+          });
       });
     },
     show(time) {

@@ -5,7 +5,7 @@ import { drawAxes, layOut, scaleOf } from "./axes.js";
 import { make, write } from "./dom.js";
 import { textAt } from "./frames.js";
 import { describe, draw, drawPoints, moves } from "./marks.js";
-import { contextOf, resolve, swatch } from "./paint.js";
+import { contextOf, resolve, scaled, swatch, themeOf } from "./paint.js";
 import { Pointer } from "./pointer.js";
 
 const FOLLOW_THE_PEN = ["SheetPoints", "Residuals"];
@@ -47,7 +47,8 @@ export class PlotPart {
     this.size = [0, 0];
     this.stale = true;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
-      this.size = [contentRect.width, contentRect.height];
+      stage.theme = themeOf(stage.element);
+      this.size = [contentRect.width, contentRect.height].map((size) => size / stage.theme.zoom);
       this.stale = true;
       this.show(stage.clock.time);
     });
@@ -96,12 +97,12 @@ export class PlotPart {
    */
   begin(layer) {
     const { left = 0, top = 0 } = this.layout ?? {};
-    const ratio = devicePixelRatio;
+    const ratio = devicePixelRatio * this.stage.theme.zoom;
     const canvas = this.canvases[layer];
     const [width, height] = this.size.map((size) => Math.round(size * ratio));
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
-      Object.assign(canvas.style, { width: `${width / ratio}px`, height: `${height / ratio}px` });
+      Object.assign(canvas.style, { width: scaled(width / ratio), height: scaled(height / ratio) });
     }
     const context = contextOf(canvas);
     context.resetTransform();
@@ -147,7 +148,12 @@ export class PlotPart {
     const { theme, payload } = this.stage;
     this.layout = layOut(plot, this.size[0], this.size[1], theme);
     const { left, top, width, height } = this.layout;
-    Object.assign(this.area.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(this.area.style, {
+      left: scaled(left),
+      top: scaled(top),
+      width: scaled(width),
+      height: scaled(height),
+    });
     const [x, y] = [scaleOf(plot.x, 0, width), scaleOf(plot.y, height, 0)];
     return { x, y, width, height, theme, payload, time: NaN, points: [] };
   }

@@ -3,7 +3,7 @@
 /** @import { View } from "./scene.js" */
 import { make, write } from "./dom.js";
 import { clamp } from "./frames.js";
-import { short } from "./paint.js";
+import { scaled, short } from "./paint.js";
 
 const REACH = { mouse: 8, touch: 18 }; // pixels within which a press takes hold of a point
 const BRUSH = 0.055; // of the plot's width
@@ -46,7 +46,8 @@ export class Pointer {
   /** @param {PointerEvent} event */
   follow(event) {
     const { left, top } = this.part.area.getBoundingClientRect();
-    this.moveTo([event.clientX - left, event.clientY - top]);
+    const { zoom } = this.part.stage.theme;
+    this.moveTo([(event.clientX - left) / zoom, (event.clientY - top) / zoom]);
   }
 
   /** @param {[number, number] | null} place */
@@ -56,10 +57,10 @@ export class Pointer {
     const hasBrush = plot?.action === "draw" && stage.toolbar.tool !== "point";
     this.cursor.hidden = !this.place || !(hasBrush || byKey);
     if (this.place && view) {
-      const side = `${hasBrush ? 2 * BRUSH * view.width : 14}px`;
+      const side = scaled(hasBrush ? 2 * BRUSH * view.width : 14);
       Object.assign(this.cursor.style, {
-        left: `${this.place[0]}px`,
-        top: `${this.place[1]}px`,
+        left: scaled(this.place[0]),
+        top: scaled(this.place[1]),
         width: side,
         height: side,
       });
@@ -79,7 +80,7 @@ export class Pointer {
     // It slides with the pointer from one side to the other, and so never leaves the plot.
     const lean = (100 * place[0]) / part.view.width;
     const lift = place[1] > 70 ? "calc(-100% - 14px)" : "20px";
-    tip.style.transform = `translate(calc(${place[0]}px - ${lean}%), ${place[1]}px) translateY(${lift})`;
+    tip.style.transform = `translate(calc(${scaled(place[0])} - ${lean}%), ${scaled(place[1])}) translateY(${lift})`;
   }
 
   /** @param {KeyboardEvent} event */

@@ -173,6 +173,7 @@ export interface Theme {
   muted: string;
   paper: string;
   font: string;
+  zoom: number;
 }
 export interface Scale {
   (value: number): number;

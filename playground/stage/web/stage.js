@@ -116,8 +116,11 @@ export class Stage {
 
   savePicture() {
     const { hidden } = this.legend;
+    const moment = make("span", "lp-entry", [this.payload.scene.clock?.labels[Math.floor(this.clock.time)] ?? ""]);
     this.legend.hidden = false;
+    this.legend.append(moment);
     savePicture(this.picture, this.theme.paper);
+    moment.remove();
     this.legend.hidden = hidden;
   }
 

@@ -44,4 +44,4 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     readings = {_("Slope w"): number(slope), _("Intercept b"): number(intercept), _("Objective J"): value}
     figures = Row([Figure(name, Text(reading)) for name, reading in readings.items()], narrowest=90)
     summary = _("Your line has J = {value}.", value=value)
-    return Scene(Column([Row(plots, narrowest=170), figures]), summary, sheet=sheet_of(experiment, sample))
+    return Scene(Column([Row(plots, narrowest=240), figures]), summary, sheet=sheet_of(experiment, sample))

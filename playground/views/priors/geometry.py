@@ -20,6 +20,7 @@ from playground.views.priors.unfitted import or_points_at
 
 HEIGHT, HEIGHT_BESIDE = 0.8, 0.46
 SHARES = (10, 3)
+_SHORT = {"laplace": "L1", "gaussian": "L2"}
 
 
 @or_points_at(SHARES, HEIGHT_BESIDE)
@@ -73,7 +74,9 @@ def _readings(pair: Pair, prior: str) -> Row:
         texts = [
             text if weight else _("exactly 0") for weight, text in zip(weights, numbers(weights), strict=True)
         ]
-        figures.append(Figure(_("weight of {feature}", feature=name), Text(texts)))
+        figures.append(
+            Figure(_("{prior}: weight of {feature}", prior=_SHORT[prior], feature=name), Text(texts))
+        )
     return Row(figures, narrowest=100)
 
 
@@ -89,17 +92,17 @@ def _one_weight(pair: Pair, height: float) -> Plot:
     corners = np.insert(dead_zone, [0, 2], ends, axis=1)
     marks = [
         Line(ends, ends, "muted", 1, "dash"),
-        Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("shrinks")),
+        Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("L2 shrinks")),
         Line(
             corners,
             soft_threshold(corners, l1, curvature),
             PRIOR_COLOURS["laplace"],
             2.5,
-            label=_("thresholds"),
+            label=_("L1 cuts"),
         ),
     ]
     return Plot(
-        _("One weight"), Axis(_("without the prior"), *ends), Axis(_("with it"), *ends), marks, height
+        _("One weight"), Axis(_("without the prior"), *ends), Axis(_("with the prior"), *ends), marks, height
     )
 
 

@@ -60,8 +60,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     ]
     names = [said(sweep.sample.features.names[feature]) for feature in order]
     entry = _(
-        "As Laplace weakens, features enter in this order: {features}",
-        features=listed(names[:_LISTED] + ["…"] * (len(names) > _LISTED)),
+        "As Laplace weakens, features enter in this order: {features}.",
+        features=listed(names[:_LISTED] + [_("and so on")] * (len(names) > _LISTED)),
     )
     notes = [entry] * bool(names)
     if len(sweep.sample.classes) > 2:
@@ -182,7 +182,7 @@ def _lead(sweep: Sweep) -> list[str]:
     else:
         scores = [
             _(
-                "They get {laplace} and {gaussian} of the test points right.",
+                "Their test accuracy is {laplace} and {gaussian}.",
                 laplace=percent(one),
                 gaussian=percent(other),
             )

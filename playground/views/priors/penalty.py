@@ -37,7 +37,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     columns = [
         Column(
             [
-                _density(prior, w, dial, before, 1.05 / unit),
+                _density(prior, w, dial, before, (1.05 if experiment.hold == "strength" else 2.1) / unit),
                 _penalty(prior, w, dial, before, moderate * 5 * unit**2),
             ]
         )
