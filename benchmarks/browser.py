@@ -192,7 +192,7 @@ def playback(browser: Browser, server: Server) -> Rows:
     for view in PRIORS_VIEWS:
         played[f"Priors, {view}, 2,000 points"] = "/priors" + link({"priors_view": view}, size=2000)
     for label, path in played.items():
-        app.open(path).stage.get_by_role("slider").press("Home")
+        app.open(path).finish().stage.get_by_role("slider").press("Home")
         app.settle().press("Play")
         rate = app.page.evaluate("probes.rate(4, () => probes.stage().dataset.frame)")
         yield f"{label}: playback", f"{rate:.0f} frames/s"

@@ -30,7 +30,7 @@ def main() -> None:
     page = st.navigation(list(visit.pages.values()), position="hidden" if "pages" in visit.hidden else "top")
     st.set_page_config(f"{page.title} · Linear Playground", LOGO, "wide", initial_sidebar_state=264)
     st.logo(LOGO)
-    st.html(STYLE)
+    st.html(STYLE.replace("UPLOAD_LABEL", _("Upload a file")))
 
     # Always there, because an element that appears above the stage would mount it anew.
     with st.container(key="notice", horizontal=True, vertical_alignment="center"):

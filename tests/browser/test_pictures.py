@@ -9,6 +9,9 @@ from playwright.sync_api import expect
 from core.experiment import Experiment
 from playground.lab import Lab
 from playground.palette import CLASS_COLOURS
+from playground.stage import assets
+from playground.stage.payload import pack
+from playground.views import training
 from tests.browser.harness import link
 
 READ_PIXELS = """(plane, places) => {
@@ -104,3 +107,23 @@ def test_the_view_is_saved_as_a_picture(app):
     picture = download.value.path().read_bytes()
     assert picture.startswith(b"\x89PNG")
     assert len(picture) > 40_000
+
+
+def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
+    scene = list(pack(training.scene(Lab(), Experiment(degree=1, epochs=1), {})))
+    left = app.open("/data", has_stage=False).page.evaluate(
+        """async ([address, bytes]) => {
+            const render = (await import(address)).default;
+            const parentElement = document.body.appendChild(document.createElement('div'));
+            parentElement.style.setProperty('--lp-paper', 'white');
+            const [first, second] = [1, 2].map(() => render({ parentElement, data: Uint8Array.from(bytes) }));
+            const after = async (act) => {
+                act();
+                await new Promise((resolve) => setTimeout(resolve, 50));
+                return parentElement.childElementCount;
+            };
+            return [await after(first), await after(() => (parentElement.remove(), second()))];
+        }""",
+        [f"{app.url}/{assets.folder()}/stage.js", scene],
+    )
+    assert left == [1, 0]

@@ -3,19 +3,14 @@
 import streamlit as st
 
 from core.messages import N_
-from playground.language import _
 from playground.options import one_of
 from playground.pickers import above_stage, view_picker
 
 NAMES = {"table": N_("Your table"), "points": N_("Drawn points")}
 VIEW = one_of("data_view", NAMES)
 # A grid's own download would write cells that a spreadsheet runs as formulas. Ours are beside the grids.
-# The uploader's own words are always English.
 STYLE = """<style>
 [data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
-:lang(zh) [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
-:lang(zh) [data-testid="stFileUploaderDropzone"] button p { font-size: 0; }
-:lang(zh) [data-testid="stFileUploaderDropzone"] button p::after { content: "LABEL"; font-size: 0.875rem; }
 </style>"""
 
 
@@ -23,7 +18,7 @@ def page() -> None:
     # These need pandas, which the other pages should not wait for.
     from playground.pages.data import own_table, points
 
-    st.html(STYLE.replace("LABEL", _("Upload a file")))
+    st.html(STYLE)
     with (bar := above_stage()):
         view = view_picker(VIEW, NAMES)
     if view == "table":

@@ -187,8 +187,9 @@ export default function render({ parentElement, data, setTriggerValue }) {
   known?.update(data, setTriggerValue);
   const stage = known ?? new Stage(parentElement, data, setTriggerValue);
   stages.set(parentElement, stage);
-  return () => {
-    stages.delete(parentElement);
-    stage.dispose();
-  };
+  // Streamlit also cleans up after a call that a newer one has overtaken, while the stage is still in use.
+  return () =>
+    setTimeout(() => {
+      if (!parentElement.isConnected && stages.delete(parentElement)) stage.dispose();
+    });
 }
