@@ -47,6 +47,7 @@ export class PlotPart {
     this.size = [0, 0];
     this.stale = true;
     this.observer = new ResizeObserver(([{ contentRect }]) => {
+      if (!this.box.isConnected) return;
       stage.theme = themeOf(stage.element);
       this.size = [contentRect.width, contentRect.height].map((size) => size / stage.theme.zoom);
       this.stale = true;
