@@ -1,5 +1,6 @@
 """From columns of text to columns of numbers or labels."""
 
+import re
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -29,23 +30,38 @@ def interpret(
     """The table, its decimal mark and units, notes on what was done, and warnings about cells."""
     notes: list[Message] = []
     warnings: list[Message] = []
+    measured = [(c, "") if c.name in precedent.labels else _without_measure(c) for c in columns]
+    columns, measures = [cells for cells, _unit in measured], [unit for _cells, unit in measured]
     found = [None if c.name in precedent.labels else _quantities(c, notes, warnings) for c in columns]
     marks = frozenset().union(*(numerals.marks for numerals in found if numerals))
     table, units = {}, {}
-    for cells, numerals in zip(columns, found, strict=True):
+    for cells, numerals, measure in zip(columns, found, measures, strict=True):
         name = str(cells.name)
         if numerals is None:
             known = precedent.labels.get(name, ())
             keeps = any(label in LOOKALIKES for label in known) if known else keep_na
             table[name] = _labels(_settle_lookalikes(cells, keeps, notes, warnings), known, notes)
             continue
-        if unit := common_unit(numerals, cells):
+        if unit := measure or common_unit(numerals, cells):
             units[name] = unit
             notes.append(Message("The numbers of “{column}” are in {unit}.", column=name, unit=unit))
         mark = _decimal_mark(numerals, cells, decimal, marks, separator, precedent.decimal, notes)
         table[name] = numerals.read_with(mark).reindex(cells.index)
     decimal = decimal or (min(marks) if len(marks) == 1 else precedent.decimal or ".")
     return pd.DataFrame(table).reset_index(drop=True), decimal, units, notes, warnings
+
+
+def _without_measure(cells: pd.Series) -> tuple[pd.Series, str]:
+    """39.1 kg as 39.1, and its unit, if every cell has the same one. 1A, 2A and 3A stay labels."""
+    first = next((cell for cell in cells.iloc[:100] if cell.lower() not in MISSING_AMONG_NUMBERS), "")
+    if not (match := re.fullmatch(r"([-+0-9.,]*[0-9])( ?)([^\W\d_]{1,8}|°[CF]?)", first)):
+        return cells, ""
+    present = cells[~cells.str.lower().isin(MISSING_AMONG_NUMBERS)]
+    bare = cells.str.removesuffix(match[3]).str.strip()
+    is_measure = present.str.endswith(match[3]).all() and (match[2] or present.nunique() > 10)
+    if is_measure and len(find_numerals(bare[present.index]).values) == len(present):
+        return cells.mask(cells.index.isin(present.index), bare), match[3]
+    return cells, ""
 
 
 def _quantities(cells: pd.Series, notes: list[Message], warnings: list[Message]) -> Numerals | None:
@@ -140,7 +156,10 @@ def _labels(cells: pd.Series, known: tuple[str, ...], notes: list[Message]) -> p
     labels = as_labels(cells, known)
     if labels.nunique() < cells[labels.notna()].nunique():
         notes.append(
-            Message("Labels of “{column}” that differ only in case or spaces were merged.", column=cells.name)
+            Message(
+                "Labels of “{column}” that differ only in case, spaces or a full stop were merged.",
+                column=cells.name,
+            )
         )
     return labels
 

@@ -30,10 +30,10 @@ def name_key(column_name: object) -> str:
 
 
 def as_labels(column: pd.Series, known: tuple[str, ...] = ()) -> pd.Series:
-    """Any column as text. Spellings that differ only in case or spaces become the most common of them."""
+    """Any column as text. Spellings apart only in case, spaces or a full stop become the commonest."""
     codes, values = pd.factorize(column)
     spellings = [tidy(str(v).removesuffix(".0") if isinstance(v, float) else str(v)) for v in values.tolist()]
-    keys = [label_key(spelling) for spelling in spellings]
+    keys = [label_key(spelling).rstrip(".。") for spelling in spellings]
     missing = MISSING - {"-"} if "+" in keys or "-" in known else MISSING  # + and - are a pair of labels
     usual: dict[str, str] = {}
     written: list[str | None] = [None] * len(keys)

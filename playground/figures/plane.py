@@ -1,5 +1,6 @@
 """The plane: the points, and a model's prediction over them."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -83,7 +84,7 @@ def plane(
 def _shade_key(dataset: Dataset) -> list[Line]:
     """Marks with nothing to draw, which put the two ends of the shading in the legend."""
     low, high = map(number, _span(dataset))
-    labels = f"{said(dataset.target)[:24]} ≤ {low}", f"≥ {high}"
+    labels = f"{textwrap.shorten(said(dataset.target), 24, placeholder='…')} ≤ {low}", f"≥ {high}"
     nothing = np.empty(0)
     return [
         Line(nothing, nothing, shade, 0, label=label) for shade, label in zip(SHADES, labels, strict=True)

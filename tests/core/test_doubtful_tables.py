@@ -144,3 +144,13 @@ def test_the_units_of_new_rows_are_checked():
     assert not new.warnings
     with pytest.raises(InputError, match=r"in € here, but in \$"):
         predicted_from(labelled("$3", "$7", "$5"), "v\n€4\n")
+
+
+def test_a_unit_beside_every_number_is_taken_off_and_mixed_ones_stay_text():
+    text = "mass,pack,seat,kind\n39.1 kg,1 kg,1A,cat\nNA,500 g,2A,cat.\n-4 kg,2 kg,3A,cat\n7kg,1 kg,1A,dog\n"
+    reading = read(io.StringIO(text))
+    assert reading.table["mass"].dropna().tolist() == [39.1, -4, 7]
+    assert reading.table["pack"].tolist() == ["1 kg", "500 g", "2 kg", "1 kg"]
+    assert reading.table["seat"].tolist() == ["1A", "2A", "3A", "1A"]
+    assert reading.table["kind"].tolist() == ["cat", "cat", "cat", "dog"]
+    assert "The numbers of “mass” are in kg." in reading.notes
