@@ -34,7 +34,7 @@ function copyElement(context, element) {
   if (element instanceof HTMLCanvasElement) context.drawImage(element, left, top, width, height);
   if (element.matches(".lp-key")) {
     context.fillStyle = style.color;
-    const dash = element.matches(".lp-key-dash, .lp-key-dot") ? 3 : width;
+    const dash = element.matches(".lp-key-dot") ? 2 : element.matches(".lp-key-dash") ? width / 3 : width;
     for (let x = 0; x < width; x += 2 * dash) context.fillRect(left + x, top, dash, height);
   }
   if (element.matches(".lp-dotted")) {
