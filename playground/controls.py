@@ -7,8 +7,9 @@ import streamlit as st
 
 from core.data.sources import SOURCES, bundled_table
 from core.experiment import UPLOAD, Experiment
+from core.studies.evidence import evidence_of
 from core.studies.sample import Sample
-from core.studies.study import scale_for, settings_for
+from core.studies.study import settings_for
 from playground.language import _, said
 from playground.pickers import pair_picker
 from playground.settings import SETTINGS, changes_for, value_of
@@ -100,7 +101,8 @@ def _control(name: str, experiment: Experiment, sample: Sample, change: Change, 
         if name == "hold":
             # The same prior, said the other way, so that the picture does not move.
             strength = settings_for(experiment, sample).strength or experiment.strength
-            changes |= {"strength": strength, "scale": scale_for(experiment, sample, strength)}
+            scale = evidence_of(experiment, sample).scale(experiment.prior, strength, experiment.l1_ratio)
+            changes |= {"strength": strength, "scale": scale}
         change(**changes)
 
     about_choice = _(setting.table[value].help) if setting.table and value in setting.table else ""

@@ -32,3 +32,12 @@ def one_of(name: str, choices: Collection[T], default: T | None = None) -> Optio
 
 def within(name: str, default: Number, low: float, high: float) -> Option[Number]:
     return Option(name, default, lambda value: type(value) is type(default) and low <= value <= high)
+
+
+def pair_option(
+    name: str, accepts: Callable[[Any], bool] = lambda part: type(part) is int
+) -> Option[list[Any]]:
+    """Two values, whole numbers unless said otherwise. Until they are chosen, none."""
+    return Option(
+        name, [], lambda value: isinstance(value, list) and len(value) == 2 and all(map(accepts, value))
+    )

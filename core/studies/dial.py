@@ -7,25 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.experiment import RANGES, Experiment
-from core.priors import DEFAULT_L1_RATIO, scale_from_strength, strength_from_scale
 from core.problem import Problem
 from core.solvers.exact import intercept_only
+from core.studies.evidence import Evidence
 
 _STEPS = ((1, 1.3, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8), (1, 1.4, 2, 2.7, 3.7, 5, 7), (1, 2, 3.2, 5), (1, 3))
 _MOST_TICKS = 61
-
-
-class Evidence(NamedTuple):
-    """What turns a prior's scale into a strength: the more rows and the less noise, the weaker it is."""
-
-    rows: int
-    noise_variance: float = 1.0
-
-    def strength(self, prior: str, scale: float, l1_ratio: float = DEFAULT_L1_RATIO) -> float:
-        return strength_from_scale(prior, scale, self.rows, l1_ratio, self.noise_variance)
-
-    def scale(self, prior: str, strength: float, l1_ratio: float = DEFAULT_L1_RATIO) -> float:
-        return scale_from_strength(prior, strength, self.rows, l1_ratio, self.noise_variance)
 
 
 class Pull(NamedTuple):

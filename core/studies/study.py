@@ -11,15 +11,13 @@ from core.experiment import Experiment
 from core.fitting import fit_with
 from core.lazy import lazy
 from core.margin import PerceptronBound, perceptron_bound
-from core.messages import InputError
 from core.models import MODELS
-from core.priors import scale_from_strength, strength_from_scale
 from core.run import Run
 from core.settings import Settings
+from core.studies.evidence import evidence_of
 from core.studies.sample import Sample
 
 FRAMES = {"spread": 120, "updates": 62}
-SQUARED_LOSS = ("linear", "log_linear", "least_squares_classifier")
 
 
 class Study:
@@ -121,7 +119,10 @@ def settings_for(experiment: Experiment, sample: Sample) -> Settings:
     if settings.start and (len(sample.classes) > 2 or len(settings.start[0]) != len(sample.features.names)):
         settings = replace(settings, start=None)
     if settings.strength is not None and experiment.hold == "scale":
-        settings = replace(settings, strength=strength_for(experiment, sample, experiment.scale))
+        strength = evidence_of(experiment, sample).strength(
+            experiment.prior, experiment.scale, experiment.l1_ratio
+        )
+        settings = replace(settings, strength=strength)
     return settings
 
 
@@ -130,31 +131,3 @@ def path_keywords(experiment: Experiment, sample: Sample) -> dict[str, Any]:
     settings = settings_for(experiment.but(hold="strength"), sample)
     names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
     return {name: getattr(settings, name) for name in names}
-
-
-def strength_for(experiment: Experiment, sample: Sample, scale: float) -> float:
-    """The penalty's strength that a prior of this scale amounts to. More rows make it weaker."""
-    n, variance = max(len(sample.train.y), 1), noise_variance(experiment, sample)
-    return float(strength_from_scale(experiment.prior, scale, n, experiment.l1_ratio, variance))
-
-
-def scale_for(experiment: Experiment, sample: Sample, strength: float) -> float:
-    n, variance = max(len(sample.train.y), 1), noise_variance(experiment, sample)
-    return float(scale_from_strength(experiment.prior, strength, n, experiment.l1_ratio, variance))
-
-
-def noise_variance(experiment: Experiment, sample: Sample) -> float:
-    """For squared loss, the variance of the noise, from the residuals of least squares. Otherwise 1."""
-    if experiment.model not in SQUARED_LOSS:
-        return 1.0
-    X, y = sample.train
-    spare_rows = len(y) - X.shape[1] - experiment.fit_intercept
-    if spare_rows < 1:
-        # Least squares leaves no residuals, so all of the target's spread counts as noise.
-        X, spare_rows = np.zeros((len(y), 1)), len(y) - 1
-    plain = Settings(model=experiment.model, fit_intercept=experiment.fit_intercept, standardize=True)
-    try:
-        mean_loss = fit_with(X, y, plain).history.loss[-1]
-    except InputError:
-        return 1.0  # the run itself will say what is wrong with the rows
-    return max(float(2 * mean_loss * len(y) / spare_rows), 1e-12)

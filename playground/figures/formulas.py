@@ -7,7 +7,8 @@ from core.optimizers import L1_STEP_LATEX, OPTIMIZERS
 from core.priors import PRIORS, parts
 from core.schedules import SCHEDULES
 from core.solvers.descent import L1_MEMORY_EPOCHS
-from core.studies.study import SQUARED_LOSS, Study, noise_variance, scale_for
+from core.studies.evidence import SQUARED_LOSS, evidence_of
+from core.studies.study import Study
 from playground.language import _, sentences
 from playground.wording import latex_number, number
 
@@ -38,22 +39,22 @@ def objective_note(study: Study) -> str:
     if settings.standardize:
         notes.append(_("x is standardised on the training rows, and w is in those units."))
     if settings.strength:
+        evidence = evidence_of(study.experiment, study.sample)
         notes.append(
             _(
                 "Strength {strength} on {rows:,} rows is a prior of scale {scale}, or C = {c} in "
                 "scikit-learn.",
                 strength=number(settings.strength),
-                rows=(rows := len(study.sample.train.y)),
-                scale=number(scale_for(study.experiment, study.sample, settings.strength)),
-                c=number(1 / (rows * settings.strength)),
+                rows=evidence.rows,
+                scale=number(evidence.scale(settings.prior, settings.strength, study.experiment.l1_ratio)),
+                c=number(1 / (evidence.rows * settings.strength)),
             )
         )
         if settings.model in SQUARED_LOSS:
-            variance = number(noise_variance(study.experiment, study.sample))
             notes.append(
                 _(
                     "The scale allows for a noise variance of {variance}, from the residuals.",
-                    variance=variance,
+                    variance=number(evidence.noise_variance),
                 )
             )
     return sentences(*notes)

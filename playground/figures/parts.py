@@ -9,17 +9,13 @@ from core.run import Run
 from core.studies.sample import Sample
 from playground.figures.plane import field, link_table, scores_field
 from playground.language import _, said
-from playground.options import Option
+from playground.options import pair_option
 from playground.stage.marks import Mark
 
 REST = -1
 Sides = list[int]  # the negative class, or REST, and the positive one
 
-PART = Option[Sides](
-    "part",
-    [],
-    lambda value: isinstance(value, list) and len(value) in (0, 2) and all(type(v) is int for v in value),
-)
+PART = pair_option("part")
 
 
 def sides_of(classes: Sequence[int] | np.ndarray, strategy: str | None) -> list[Sides]:

@@ -1,6 +1,6 @@
 """The pictures that a step can name: a view, cut down to what fits beside the text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,20 +10,12 @@ from playground.lab import Lab
 from playground.language import _
 from playground.options import Options
 from playground.stage.marks import Dots, Line
-from playground.stage.scene import Column, Figure, Node, Plot, Row, Scene, Table, Text
+from playground.stage.scene import Column, Figure, Node, Plot, Row, Scene, Table, Text, leaves
 from playground.views import compare, score, training
 from playground.views.descent import laboratory, race, rate, step
 from playground.views.lessons import by_hand, logistic_distribution, squared_sigmoid, subgradient
 from playground.views.priors import geometry, penalty, posterior
 from playground.views.waiting import View
-
-
-def leaves(node: Node) -> Iterator[Node]:
-    if isinstance(node, Row | Column):
-        for child in node.children:
-            yield from leaves(child)
-    else:
-        yield node
 
 
 class Parts:

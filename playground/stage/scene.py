@@ -1,6 +1,6 @@
 """A scene: plots and text, laid out in rows and columns, on one clock. All text is shown as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -77,6 +77,14 @@ class Column:
 
 
 Node = Plot | Text | Figure | Table | Row | Column
+
+
+def leaves(node: Node) -> Iterator[Node]:
+    if isinstance(node, Row | Column):
+        for child in node.children:
+            yield from leaves(child)
+    else:
+        yield node
 
 
 @dataclass(frozen=True, eq=False)

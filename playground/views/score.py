@@ -6,6 +6,7 @@ import numpy as np
 
 from core.experiment import Experiment
 from core.messages import InputError
+from core.studies.report import all_features
 from core.studies.study import Study
 from core.studies.thresholds import confusion, log_odds, odds, roc_curve
 from playground.figures.curves import figures_row
@@ -35,19 +36,9 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     return _threshold_scene(study, options)
 
 
-def _scores(study: Study) -> np.ndarray:
-    """Of all rows, in the data set's order."""
-    sample, is_test = study.sample, study.sample.dataset.is_test
-    scores = np.empty(len(is_test))
-    scores[~is_test] = study.run.scores(sample.train.X)
-    if study.test:
-        scores[is_test] = study.run.scores(sample.test.X)
-    return scores
-
-
 def _threshold_scene(study: Study, options: Options) -> Scene:
     sample, run, model = study.sample, study.run, study.model
-    scores = _scores(study)
+    scores = run.scores(all_features(study))
     spread = float(np.quantile(np.abs(scores - model.cut), 0.9)) or 1.0
     reach = float(np.clip(1.2 * spread, 5, 12)) if model.has_probabilities else 1.5 * spread
     is_hard = study.experiment.model == "perceptron"
@@ -145,7 +136,7 @@ def _judgement(study: Study, scores: np.ndarray, cuts: np.ndarray) -> Node:
 def _link_scene(study: Study) -> Scene:
     sample, run, model = study.sample, study.run, study.model
     timeline = timeline_of([run], "training")
-    at, colour, scores = timeline.at(run), colour_of(study), _scores(study)
+    at, colour, scores = timeline.at(run), colour_of(study), run.scores(all_features(study))
     margin = 0.1 * float(np.ptp(scores)) or 1.0
     z = np.linspace(scores.min() - margin, scores.max() + margin, 120)
     rows = shown_rows(len(scores))

@@ -10,7 +10,7 @@ from playground.lab import Lab
 from playground.language import _
 from playground.options import Options
 from playground.stage.marks import Bars
-from playground.stage.scene import Column, Node, Plot, Row, Scene, Text
+from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, leaves
 from playground.views import compare, training
 from playground.views.panels import OWN_BEST, VARY, panels_of, values_option
 
@@ -51,9 +51,8 @@ def _for_a_table(node: Node, is_slice: bool, named: list[int]) -> Node:
 
 
 def _bars_in(node: Node) -> list[Bars]:
-    if isinstance(node, Row | Column):
-        return [bars for child in node.children for bars in _bars_in(child)]
-    return [mark for mark in node.marks if isinstance(mark, Bars)] if isinstance(node, Plot) else []
+    plots = (leaf for leaf in leaves(node) if isinstance(leaf, Plot))
+    return [mark for plot in plots for mark in plot.marks if isinstance(mark, Bars)]
 
 
 def _largest(node: Node) -> list[int]:

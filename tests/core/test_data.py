@@ -11,9 +11,10 @@ from core.data.dataset import held_out
 from core.data.drawing import GRID, MOST_POINTS, Drawing, Point, from_grid, to_grid
 from core.data.sources import SOURCES, SQUARE, bundled_table
 from core.experiment import Experiment
+from core.studies.evidence import noise_variance
 from core.studies.sample import sample_of
 from core.studies.slicing import slice_of
-from core.studies.study import Study, noise_variance
+from core.studies.study import Study
 from core.studies.thresholds import confusion, roc_curve
 
 cells = st.integers(0, GRID - 1)

@@ -4,6 +4,7 @@ import { button, icon, make, name, write } from "./dom.js";
 import { clamp } from "./frames.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Clock {
   /**
@@ -71,7 +72,7 @@ export class Clock {
       this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
       this.playing &&= !isNew;
     } else if (isNew) {
-      this.playing = this.end > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.playing = this.end > 0 && !REDUCED_MOTION.matches;
       this.time = this.playing ? 0 : this.end;
     } else {
       this.time = this.playing ? share * this.end : Math.round(share * this.end);
@@ -131,7 +132,7 @@ export class Clock {
   }
 
   replay() {
-    if (this.isDial || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (this.isDial || REDUCED_MOTION.matches) return;
     this.time = 0;
     this.setPlaying(true);
   }

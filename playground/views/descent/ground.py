@@ -15,26 +15,16 @@ from playground.figures.landscape import landscape_note
 from playground.figures.plane import caption, sheet_of
 from playground.lab import Lab, check
 from playground.language import _, said, sentences
-from playground.options import Option, Options
+from playground.options import Options, pair_option
 from playground.stage.scene import Clock, Column, Node, Scene, Text
 
 T = TypeVar("T")
 
 
-def _is_pair(value: Any, accepts: Callable[[Any], bool]) -> bool:
-    return isinstance(value, list) and len(value) == 2 and all(map(accepts, value))
-
-
 # Shares of the map's width and height, so that the start stays in its place when the data changes.
 # Until one is chosen it is far from the optimum, on the other side of zero.
-START = Option[list[float]](
-    "descent_start",
-    [],
-    lambda value: _is_pair(value, lambda v: type(v) in (int, float) and 0 <= v <= 1),
-)
-AXES = Option[list[int]](
-    "descent_axes", [], lambda value: _is_pair(value, lambda v: type(v) is int and v >= 0)
-)
+START = pair_option("descent_start", lambda share: type(share) in (int, float) and 0 <= share <= 1)
+AXES = pair_option("descent_axes", lambda index: type(index) is int and index >= 0)
 
 
 @dataclass(frozen=True, eq=False)

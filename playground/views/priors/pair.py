@@ -14,17 +14,13 @@ from playground.figures.linear import score_lines
 from playground.figures.parts import REST, part_name
 from playground.lab import check
 from playground.language import _, said, sentences
-from playground.options import Option, Options, within
+from playground.options import Options, pair_option, within
 from playground.stage.marks import Mark
 from playground.stage.scene import Axis
 from playground.views.priors.sweep import BOTH, Sweep
 from playground.wording import number
 
-WEIGHTS = Option[list[int]](
-    "priors_weights",
-    [],  # chosen from the data
-    lambda value: isinstance(value, list) and len(value) == 2 and all(type(v) is int for v in value),
-)
+WEIGHTS = pair_option("priors_weights")  # otherwise chosen from the data
 CLASS = within("priors_class", 0, 0, 999)  # the one that faces the rest, among three or more
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from core.experiment import Experiment
 from core.paths import path
-from core.studies.dial import Dial, Evidence, Pull, dial_on, ladder
+from core.studies.dial import Dial, Pull, dial_on, ladder
+from core.studies.evidence import Evidence
 from core.studies.selection import LARGEST, Planted, Recipe, marked, planted, twins
 from playground.lab import Lab, check
 from playground.language import _, sentences

@@ -13,9 +13,10 @@ from core.models import MODELS
 from core.paths import Path, path, path_settings
 from core.priors import PRIORS
 from core.problem import Problem, prepare
-from core.studies.dial import Dial, Evidence, Pull, dial_on, ladder, pull_of
+from core.studies.dial import Dial, Pull, dial_on, ladder, pull_of
+from core.studies.evidence import SQUARED_LOSS, Evidence, evidence_of
 from core.studies.sample import SAMPLE_FIELDS, Sample
-from core.studies.study import SQUARED_LOSS, noise_variance, path_keywords
+from core.studies.study import path_keywords
 from playground.figures.plane import caption, sheet_of
 from playground.lab import Lab, check
 from playground.language import _, sentences
@@ -83,8 +84,7 @@ class Sweep:
 
     @property
     def evidence(self) -> Evidence:
-        rows = max(len(self.sample.train.y), 1)
-        return self.remember("evidence", lambda: Evidence(rows, noise_variance(self.experiment, self.sample)))
+        return self.remember("evidence", lambda: evidence_of(self.experiment, self.sample))
 
     @property
     def landmarks(self) -> tuple[Pull, Evidence]:
