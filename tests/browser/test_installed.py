@@ -3,11 +3,21 @@
 import os
 import subprocess
 import sys
-import tomllib
 
 from playwright.sync_api import expect
 
 from tests.browser.harness import ROOT, Server, link
+
+# Runs `streamlit run` up to where it would listen, and prints the options in force.
+SHOW_OPTIONS = """
+import sys
+import streamlit
+from streamlit.web import bootstrap, cli
+
+NAMES = "server.address browser.gatherUsageStats client.showErrorDetails theme.light.backgroundColor".split()
+bootstrap.run_asgi_app = lambda *_: print(*map(streamlit.get_option, NAMES))
+cli.main(["run", sys.argv[1]])
+"""
 
 
 def test_the_installed_command_has_its_theme_data_and_lessons(visitor, tmp_path):
@@ -26,8 +36,9 @@ def test_the_installed_command_has_its_theme_data_and_lessons(visitor, tmp_path)
         assert app.open("/learn").count() > 0
 
 
-def test_the_defaults_are_private():
-    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
-    assert config["server"]["address"] == "localhost"
-    assert config["browser"]["gatherUsageStats"] is False
-    assert config["client"]["showErrorDetails"] == "none"
+def test_the_defaults_are_private_from_any_folder(tmp_path):
+    (tmp_path / "show.py").write_text(SHOW_OPTIONS)
+    shown = subprocess.run(
+        [sys.executable, "show.py", ROOT / "playground/app.py"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert shown.stdout.split() == [b"localhost", b"False", b"none", b"#ffffff"]
