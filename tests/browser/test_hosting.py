@@ -20,9 +20,11 @@ class Proxy:
     def __init__(self, folder, replicas):
         self.port, self.folder = free_port(), folder
         site = (ROOT / "docs/nginx.conf").read_text().replace("listen 80;", f"listen 127.0.0.1:{self.port};")
-        site = site.replace(
+        site = site.replace("listen [::]:80;", "").replace(
             "server 127.0.0.1:8501;", "".join(f"server 127.0.0.1:{r.port};" for r in replicas)
         )
+        # Debian's default site answers for every name that no other site claims.
+        site += f"server {{ listen 127.0.0.1:{self.port} default_server; server_name _; return 404; }}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         main = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
