@@ -66,7 +66,7 @@ class Experiment:
         """Names the plane that the drawing is on. Points mean nothing on another."""
         if self.source == UPLOAD:
             assert self.upload
-            return f"{UPLOAD} {self.upload.fingerprint}"
+            return self.upload.sheet
         source = SOURCES[self.source]
         return f"{self.source} {self.columns or source.columns}" if source.table else self.source
 

@@ -10,4 +10,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from playground import server, shell
 
-app = st.App(shell.main, routes=server.routes(), lifespan=server.lifespan, on_script_error=shell.apologise)
+app = st.App(
+    shell.main,
+    routes=server.routes(),
+    middleware=server.middleware(),
+    lifespan=server.lifespan,
+    on_script_error=shell.apologise,
+)

@@ -102,7 +102,8 @@ def _control(name: str, experiment: Experiment, sample: Sample, change: Change, 
             # The same prior, said the other way, so that the picture does not move.
             strength = settings_for(experiment, sample).strength or experiment.strength
             scale = evidence_of(experiment, sample).scale(experiment.prior, strength, experiment.l1_ratio)
-            changes |= {"strength": strength, "scale": scale}
+            # Twelve digits undo the rounding of the way there and back.
+            changes |= {"strength": float(f"{strength:.12g}"), "scale": scale}
         change(**changes)
 
     about_choice = _(setting.table[value].help) if setting.table and value in setting.table else ""

@@ -2,8 +2,9 @@
 
 from core.messages import N_
 from playground.examples import Example
+from playground.figures.landscape import START
 from playground.views.descent import race
-from playground.views.descent.ground import AXES, START
+from playground.views.descent.ground import AXES
 
 _LINE = {"source": "line", "degree": 1, "prior": "flat", "epochs": 50}
 _CREASES = {

@@ -1,14 +1,16 @@
 """Experiments worth seeing, each one click away."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
+from core.data.drawing import Drawing
 from core.messages import N_
 from playground.language import _
 from playground.settings import SETTINGS
 from playground.visit import current
+from playground.work import Work
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,14 @@ class Example:
     label: str
     settings: dict[str, Any]
     options: dict[str, Any] = field(default_factory=dict)
+
+    def opened_in(self, work: Work) -> Work:
+        """The visitor's drawing on the example's data set stays, unless it has cleared that data set away."""
+        experiment = work.experiment.afresh().but(**self.settings)
+        drawing = work.all_drawings().get(experiment.sheet, Drawing())
+        opened = work.moved_to(experiment).not_waiting()
+        opened = opened.with_drawings({experiment.sheet: Drawing() if drawing.cleared else drawing})
+        return replace(opened, options={**work.options, **self.options})
 
 
 _PLAIN = {"degree": 1, "prior": "flat"}
@@ -100,6 +110,6 @@ def examples_menu(examples: tuple[Example, ...]) -> None:
 
     def chosen() -> None:
         example = by_label[st.session_state.example]
-        visit.open(visit.experiment.afresh().but(**example.settings), example.options)
+        visit.replace_work(example.opened_in(visit.work), "example", is_ready_made=True)
 
     st.menu_button(_("Examples"), list(by_label), key="example", on_click=chosen, icon=":material/lightbulb:")

@@ -70,7 +70,7 @@ class Lab:
 
 
 @contextmanager
-def watched(report: Callable[[float], None]) -> Iterator[None]:
+def watched(report: Callable[[float], object]) -> Iterator[None]:
     """While this lasts, long work tells `report` what share of it is done, a few times a second."""
     last = time.monotonic()
 

@@ -3,67 +3,59 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
 from core.experiment import Experiment
 from playground import server
+from playground.keeping import keep
 from playground.lab import watched
 from playground.language import _
 from playground.options import Options
-from playground.stage.component import Handlers, mount
+from playground.stage.component import mount
 from playground.stage.payload import pack
-from playground.views.waiting import View, waiting_scene
-from playground.visit import current, keep, sent_drawing
+from playground.views.waiting import View, points_only
+from playground.visit import current
 
 
 @contextmanager
 def progress() -> Iterator[None]:
     """Long work in the lab shows a bar. Each report also lets Streamlit stop a run that nobody waits for."""
     bar = st.container(key="progress").empty()
-
-    def report(done: float) -> None:
-        bar.progress(min(max(done, 0.0), 1.0), _("Working…"))
-
-    with watched(report):
+    with watched(lambda done: bar.progress(min(max(done, 0.0), 1.0))):
         yield
     bar.empty()
 
 
-def _take_drawing(message: dict[str, Any]) -> None:
+def show(view: View, experiment: Experiment, options: Options) -> None:
+    """Put a view on the stage. What the visitor does there comes back as edits, through the keeper."""
     visit = current()
-
-    def has_many_classes() -> bool:
-        return len(visit.lab.sample(visit.experiment).classes) > 2
-
-    had_many = has_many_classes()
-    visit.change(drawing=sent_drawing(message, visit.experiment))
-    visit.revision = str(message["revision"])
-    if has_many_classes() != had_many:
-        st.rerun()  # other controls apply now
-
-
-def show(view: View, experiment: Experiment, options: Options, handlers: Handlers) -> None:
-    """Put a view on the stage. Handlers take its events: "drawing", "pick" ([x, y]) and "dial" (a tick)."""
-    visit = current()
-    is_ready = server.compiled.wait(0.3)
+    # A tab that has lost its session still has a picture, which should not give way to the bare points.
+    is_compiling = not visit.has_picture and not server.compiled.wait(0.3)
+    excuse = ""
+    if is_compiling:
+        excuse = _("Compiling the training loop. This takes a few seconds, and only once.")
+    elif visit.is_stopped:
+        excuse = _("Stopped before the result was ready.")
     with progress():
-        scene = (view if is_ready else waiting_scene)(visit.lab, experiment, options)
+        if excuse:
+            scene = replace(points_only(visit.lab, experiment, excuse, action=""), waiting=is_compiling)
+        else:
+            scene = view(visit.lab, experiment, options)
     if scene.clock:
         scene = replace(scene, clock=replace(scene.clock, key=f"{scene.clock.key} {visit.replays}"))
     visit.payload = pack(scene, visit.revision)
-    mount("stage", visit.payload, handlers)
-    if not is_ready:
+    mount("stage", visit.payload)
+    if is_compiling:
         server.compiled.wait()
         st.rerun()
 
 
 @st.fragment
-def live(view: View, handlers: Handlers | None = None, below: Callable[[], None] | None = None) -> None:
+def live(view: View, below: Callable[[], None] | None = None) -> None:
     """Show a view of the visitor's own work, then whatever else depends on the drawing."""
     visit = current()
-    show(view, visit.experiment, visit.work.options, {"drawing": _take_drawing, **(handlers or {})})
     keep()
-    if below:
+    show(view, visit.experiment, visit.work.options)
+    if below and not visit.is_stopped:
         below()

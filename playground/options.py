@@ -34,6 +34,11 @@ def within(name: str, default: Number, low: float, high: float) -> Option[Number
     return Option(name, default, lambda value: type(value) is type(default) and low <= value <= high)
 
 
+def record_option(name: str) -> Option[Options]:
+    """Values by name. Whoever reads one of them checks it."""
+    return Option(name, {}, lambda value: isinstance(value, dict))
+
+
 def pair_option(
     name: str, accepts: Callable[[Any], bool] = lambda part: type(part) is int
 ) -> Option[list[Any]]:

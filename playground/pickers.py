@@ -18,15 +18,14 @@ from playground.widgets import option_widget, widget
 def part_picker(sample: Sample, strategies: Sequence[str | None]) -> None:
     """Pick out one of the two-class models, if there are any."""
     parts = [sides for strategy in strategies for sides in sides_of(sample.classes, strategy)]
-    if parts:
+    if parts and len(sample.classes) > 2:
         option_widget(
             "list",
             PART,
             _("Two-class model"),
             [[], *parts],
             lambda sides: part_name(sample, sides) if sides else _("All two-class models together"),
-            label_visibility="collapsed",
-            width=230,
+            help=_("Look at one of the models alone."),
         )
 
 

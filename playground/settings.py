@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from core.data.sources import SOURCES
+from core.data.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment
 from core.messages import N_
 from core.models import MODELS
@@ -239,7 +239,7 @@ def value_of(experiment: Experiment, name: str) -> Any:
 def changes_for(experiment: Experiment, name: str, value: Any) -> dict[str, Any]:
     """The fields of the experiment that change when the control `name` is set."""
     if name == "task":
-        return {"source": "wave" if value == "regression" else "moons"}
+        return {"source": FIRST_SOURCES[value]}
     if name == "method" and value in DESCENTS:
         some = 16 if experiment.batch_size in (None, 1) else experiment.batch_size
         return {"optimizer": "gd", "batch_size": {"batch": None, "stochastic": 1, "minibatch": some}[value]}

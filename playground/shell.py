@@ -4,12 +4,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from playground.language import LANGUAGES, _, said
+from playground.keeping import apply_missed_changes, forget_everything, meet_browser, wait_for_browser
+from playground.language import LANGUAGES, _
+from playground.notices import notices
 from playground.pages import compare, data, descent, learn, playground, priors
 from playground.sharing import share_button
+from playground.uploads import drop_old_callbacks
 from playground.visit import current
 from playground.widgets import widget
-from playground.wording import plain
 
 HERE = Path(__file__).parent
 STYLE = f"<style>{(HERE / 'page.css').read_text(encoding='utf-8')}</style>"
@@ -17,8 +19,11 @@ LOGO = (HERE / "logo.svg").read_text(encoding="utf-8")
 
 
 def main() -> None:
+    if st.session_state.get("forget"):
+        forget_everything()
+    meet_browser()
     visit = current()
-    visit.offered, visit.payload = {}, b""
+    visit.offered, visit.payload, visit.shown = {}, b"", None
     visit.pages = {
         "playground": st.Page(playground.page, title=_("Playground"), url_path="playground", default=True),
         "compare": st.Page(compare.page, title=_("Compare"), url_path="compare"),
@@ -31,12 +36,11 @@ def main() -> None:
     st.set_page_config(f"{page.title} · Linear Playground", LOGO, "wide", initial_sidebar_state=264)
     st.logo(LOGO)
     st.html(STYLE.replace("UPLOAD_LABEL", _("Upload a file")))
+    wait_for_browser()
 
     # Always there, because an element that appears above the stage would mount it anew.
-    with st.container(key="notice", horizontal=True, vertical_alignment="center"):
-        if visit.notice:
-            st.warning(plain(said(visit.notice)))
-            st.button(_("Dismiss"), on_click=setattr, args=(visit, "notice", None))
+    with st.container(key="notices", gap="xsmall"):
+        notices()
 
     page.run()
 
@@ -53,6 +57,21 @@ def main() -> None:
             label_visibility="collapsed",
             width="stretch",
         )
+        forget_button()
+    apply_missed_changes()
+    visit.missed = None
+    drop_old_callbacks()
+
+
+def forget_button() -> None:
+    with st.popover(_("Forget my work"), icon=":material/mop:", type="tertiary"), st.container(width=300):
+        st.markdown(
+            _(
+                "For a shared computer: this removes your drawings, settings, table and progress in the "
+                "lessons, from every tab of this browser. It cannot be undone."
+            )
+        )
+        st.button(_("Forget everything"), "forget", type="primary")
 
 
 def apologise(error: Exception) -> bool:

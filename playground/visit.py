@@ -1,135 +1,136 @@
-"""One browser tab's session: its work, how that is changed, and how the tab keeps it."""
+"""One browser tab's session: the server's copy of its work, and the ways in which that is changed.
 
-import secrets
+The browser keeps the work itself (see `keeping`), so a session may be lost at any moment.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from core.data.drawing import Drawing
 from core.experiment import Experiment
-from core.messages import InputError, Message
+from core.messages import Message
 from playground.lab import Lab
 from playground.language import LANGUAGES, use_language
-from playground.stage.component import mount
-from playground.storage.link import from_link, to_kept, to_link
+from playground.offers import Offer
+from playground.options import Options
+from playground.uploads import collect_soon
 from playground.work import Work
+
+if TYPE_CHECKING:
+    from playground.pages.data.draft import Draft
 
 
 @dataclass
 class Visit:
+    # What the browser keeps.
     work: Work = field(default_factory=Work)
-    lab: Lab = field(default_factory=Lab)
+    lessons: Options = field(default_factory=dict)  # the entries of the progress in the lessons
+    offer: Offer | None = None
     language: str = "en"
     language_is_chosen: bool = False
     hidden: frozenset[str] = frozenset()  # controls that a teacher's link hides
+    revision: int = 0  # of the browser's last edit that the work includes
+
+    # How far the browser and this session have met.
+    arrived_with: Work | None = None  # None until the browser has said what it keeps
+    has_picture: bool = False  # whether the tab arrived with one, from a session that is lost
+    runs: int = 0  # counts the messages to the browser, which says which one it saw last
+    overruled: dict[str, int] = field(default_factory=dict)  # the run that last moved each widget
+    missed: list[Callable[[], None]] | None = None  # in the first run: changes that no session received
+    stopped: tuple[object, ...] | None = None  # what was being computed when Stop was pressed
+
+    # What the server alone has, and can do without.
+    lab: Lab = field(default_factory=Lab)
+    draft: "Draft | None" = None
+    ready_made: tuple[Experiment, Options] | None = None  # the settings of the last example
     pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
     query: dict[str, str] = field(default_factory=dict)  # what the page in view adds to the address
     offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
     notice: Message | None = None  # about the link that was opened
-    revision: str = ""  # of the last drawing that the browser sent
     payload: bytes = b""  # the scene on the stage, for export
+    shown: Experiment | None = None  # what the page reports on, where that is not the work's own experiment
     replays: int = 0  # raised to make the stage play from the start
-    restored: bool = False
-    identity: str = field(default_factory=secrets.token_hex)
 
     @property
     def experiment(self) -> Experiment:
         return self.work.experiment
 
+    @property
+    def is_stopped(self) -> bool:
+        """Stop holds until the visitor changes something, or asks to run again."""
+        return self.stopped == self._asked()
+
+    def stop(self) -> None:
+        self.stopped = self._asked()
+
+    def _asked(self) -> tuple[object, ...]:
+        return self.experiment, self.work.options, self.lessons, st.context.url
+
     def change(self, **changes: Any) -> None:
-        self.work = self.work.moved_to(self.experiment.but(**changes))
+        self.work = self.work.changed(**changes)
 
     def choose(self, **options: Any) -> None:
         self.work = replace(self.work, options={**self.work.options, **options})
 
+    def note(self, **private: Any) -> None:
+        self.work = self.work.noting(**private)
+
     def choose_language(self, code: str) -> None:
         self.language, self.language_is_chosen = code, True
 
-    def open(self, experiment: Experiment, options: dict[str, Any]) -> None:
-        """Go to another experiment, and play it. No drawing is lost."""
-        if experiment.sheet == self.experiment.sheet and experiment.drawing == Drawing():
-            experiment = replace(experiment, drawing=self.experiment.drawing)
-        self.work = self.work.moved_to(experiment)
-        self.choose(**options)
+    def follow_address(self, query: Options) -> None:
+        """Take the language and the hidden controls from the parameters of an address."""
+        asked = str(query.get("lang", "")).lower()[:2]
+        preferred = (st.context.locale or "").lower()[:2]
+        self.language = next(code for code in (asked, preferred, "en") if code in LANGUAGES)
+        self.language_is_chosen = asked in LANGUAGES
+        self.hidden = frozenset(filter(None, str(query.get("hide", "")).split(",")))
+
+    def replace_work(
+        self, work: Work, reason: str, is_ready_made: bool = False, draft: "Draft | None" = None
+    ) -> None:
+        """Go to other work, and play it. If that discards anything of the visitor's own, offer to undo it.
+
+        `draft` is the one that goes with the old work, if the visit has already taken another.
+        """
+        before, old, new = self.work, self.work.all_drawings(), work.all_drawings()
+        sheets = tuple(sheet for sheet in old | new if old.get(sheet) != new.get(sheet))
+        if (
+            _settings(before) not in (self.ready_made, _settings(Work()), _settings(work))
+            or before.experiment.upload not in (None, work.experiment.upload)
+            or (before.awaited and not work.awaited)
+            or old.keys() & sheets
+        ):
+            self.make_offer(Offer(reason, before, sheets, draft=draft or self.draft))
+        self.work, self.ready_made = work, _settings(work) if is_ready_made else None
         self.replays += 1
 
-    def open_link(self, token: str) -> None:
-        try:
-            self.work, left_out = from_link(token)
-        except InputError as error:
-            self.notice = Message("This link could not be opened. {cause}", cause=error.message)
-            return
-        self.notice = None
-        if left_out == "table":
-            self.notice = Message(
-                "These settings were made for an uploaded table, which is never stored or put in a link. "
-                "Upload it under “Your data” to go on with it."
-            )
-        elif left_out == "drawing":
-            self.notice = Message(
-                "The drawing was too large for this link. Ask for the experiment as a file."
-            )
+    def make_offer(self, offer: Offer | None) -> None:
+        """A table that only the last offer held on to is freed with it."""
+        earlier, self.offer = self.offer and self.offer.work, offer
+        if earlier and earlier.experiment.upload not in (None, self.experiment.upload):
+            self.lab, self.stopped, self.ready_made = Lab(), None, None
+            collect_soon()
 
-    def restore(self, kept: str) -> None:
-        """Take back what the tab kept. A drawing that it has sent since is newer."""
-        if self.restored:
-            return
-        before, self.restored = self.experiment, True
-        self.open_link(str(kept))
-        if self.revision and before.sheet == self.experiment.sheet:
-            self.change(drawing=before.drawing)
+    def accept_offer(self) -> None:
+        offer, self.offer = self.offer, None
+        if offer:
+            self.lessons = {**self.lessons, **offer.lessons}
+            self.replace_work(offer.applied_to(self.work), "return")
+            self.draft = offer.draft or self.draft
 
 
-def sent_drawing(message: dict[str, Any], experiment: Experiment) -> Drawing:
-    """The drawing in a message from the stage, unless it was made on a data set that has been left since."""
-    if message["sheet"] != experiment.sheet:
-        return experiment.drawing
-    return Drawing.checked(message["added"], message["erased"], message["cleared"])
+def _settings(work: Work) -> tuple[Experiment, Options]:
+    return replace(work.experiment, drawing=Drawing()), work.options
 
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state.visit = _arrive()
+        st.session_state.visit = Visit()
+        st.session_state.visit.follow_address(st.query_params.to_dict())
     visit: Visit = st.session_state.visit
     use_language(visit.language)
     return visit
-
-
-def _arrive() -> Visit:
-    asked = st.query_params.get("lang", "").lower()[:2]
-    preferred = (st.context.locale or "").lower()[:2]
-    visit = Visit(
-        language=next(code for code in (asked, preferred, "en") if code in LANGUAGES),
-        language_is_chosen=asked in LANGUAGES,
-        hidden=frozenset(filter(None, st.query_params.get("hide", "").split(","))),
-    )
-    if "e" in st.query_params:
-        visit.open_link(st.query_params["e"])
-    return visit
-
-
-def keep(**query: str) -> None:
-    """Hand the work to the browser tab, and put its link in the address, with any further `query`."""
-    visit = current()
-    visit.query = query
-
-    def restore(kept: str) -> None:
-        visit.restore(kept)
-        st.rerun()  # the controls change too
-
-    is_fresh = (visit.experiment, visit.work.options) == (Experiment(), {})
-    data = {
-        "visit": visit.identity,
-        "restored": visit.restored,
-        "language": visit.language,
-        "page": st.context.url,  # a new page has a new address to fill in
-        "work": to_kept(visit.work),
-        "query": {
-            **query,
-            "lang": visit.language if visit.language_is_chosen else "",
-            "hide": ",".join(sorted(visit.hidden)),
-            "e": "" if is_fresh else to_link(visit.work)[0],
-        },
-    }
-    mount("keeper", data, {"restore": restore})

@@ -4,11 +4,14 @@ So a link, a lesson or another page can set any value, and no widget holds state
 `name` a teacher's link hides is left out.
 """
 
+import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from playground.keeping import last_run_seen
 from playground.options import Option
 from playground.visit import current
 
@@ -32,39 +35,48 @@ def widget(
     if name in visit.hidden or (kind == "segments" and len(choices) < 2):
         return
     labels = [show(choice) for choice in choices]
-    # The browser sends back a label, so a widget with other labels has to be another widget.
-    key = f"{name} {hash((label, *labels)):x}"
+    # The browser sends back a label, so a widget with other labels has to be another widget. Its key is the
+    # same in every process, so that it outlives a restart of the server.
+    key = f"{name} {zlib.crc32(ascii((label, *labels)).encode()):x}"
     # Widgets hold positions, because None is a choice here, and to Streamlit it is no choice.
     held: Any = value
     if kind != "switch":
         held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
-    if st.session_state.get(key) != held:
-        st.session_state[key] = held
+    if st.session_state.get(key) != held and visit.missed is None:
+        st.session_state[key], visit.overruled[key] = held, visit.runs + 1
 
-    def changed() -> None:
-        new = st.session_state.get(key)
-        if new is None:  # a change of page has dropped the widget
-            return
+    def report(new: Any) -> None:
         if kind != "switch":
             new = [choices[i] for i in new] if kind == "several" else choices[new]
         on_change(new)
+
+    def changed() -> None:
+        new, seen = st.session_state.get(key), last_run_seen()
+        if seen is not None and seen < visit.overruled.get(key, 0):
+            # An edit carries every widget's value along, and this one is from before the widget was moved.
+            st.session_state[key] = held
+        elif new not in (None, held):  # None: a change of page has dropped the widget
+            report(new)
 
     looks |= {"key": key, "on_change": changed}
     positions = range(len(choices))
     # The value is the default too, which is what the browser shows when it builds the widget anew.
     if kind != "switch":
         looks["format_func"] = labels.__getitem__
+    shown: Any
     match kind:
         case "switch":
-            st.toggle(label, held, **looks)
+            shown = st.toggle(label, held, **looks)
         case "list":
-            st.selectbox(label, positions, held, filter_mode=None, **looks)
+            shown = st.selectbox(label, positions, held, filter_mode=None, **looks)
         case "slider":
-            st.select_slider(label, positions, held, **looks)
+            shown = st.select_slider(label, positions, held, **looks)
         case "segments":
-            st.segmented_control(label, positions, default=held, required=True, **looks)
+            shown = st.segmented_control(label, positions, default=held, required=True, **looks)
         case "several":
-            st.multiselect(label, positions, held, **looks)
+            shown = st.multiselect(label, positions, held, **looks)
+    if visit.missed is not None and shown not in (None, held):
+        visit.missed.append(partial(report, shown))
 
 
 def option_widget(

@@ -24,6 +24,12 @@ class Dataset:
     axes: tuple[int, ...]  # the inputs on the plane: two, or one with y upwards
     window: Window
     origin: np.ndarray  # powers of the inputs are taken about this point
+    table_rows: np.ndarray | None = None  # each row's position in the user's table, which may have more
+
+    @property
+    def row_numbers(self) -> np.ndarray:
+        """The numbers by which a drawing names the rows that it erases."""
+        return np.arange(len(self.y)) if self.table_rows is None else self.table_rows
 
     @property
     def is_regression(self) -> bool:
@@ -69,12 +75,15 @@ def measured(
     axes: tuple[int, ...],
 ) -> Dataset:
     """A data set in real units, whose window and origin have to be found from the rows."""
-    points = places(X, y, axes)
+    window = window_around(places(X, y, axes))
+    return Dataset(X, y, is_test, names, target, class_names, axes, window, _round_centre(X[~is_test]))
+
+
+def window_around(points: np.ndarray) -> Window:
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.where(high > low, 0.12 * (high - low), 1.0)
     (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
-    window = Window(left, right, bottom, top)
-    return Dataset(X, y, is_test, names, target, class_names, axes, window, _round_centre(X[~is_test]))
+    return Window(left, right, bottom, top)
 
 
 def _round_centre(X: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ class Point(NamedTuple):
 @dataclass(frozen=True)
 class Drawing:
     added: tuple[Point, ...] = ()
-    erased: tuple[int, ...] = ()  # rows of the data set underneath
+    erased: tuple[int, ...] = ()  # row numbers of the data set underneath
     cleared: bool = False  # none of those rows is left
 
     @classmethod
@@ -43,10 +43,11 @@ class Drawing:
             raise InputError("The drawing is damaged.")
         return cls(tuple(map(Point._make, added)), tuple(sorted(set(erased))), cleared)
 
-    def kept_rows(self, n_rows: int) -> np.ndarray:
-        """The rows of the data set underneath that are still there."""
-        rows = np.arange(0 if self.cleared else n_rows)
-        return rows[~np.isin(rows, self.erased)] if self.erased else rows
+    def kept_rows(self, base: Dataset) -> np.ndarray:
+        """The positions of the rows of the data set underneath that are still there."""
+        if self.cleared:
+            return np.arange(0)
+        return np.flatnonzero(~np.isin(base.row_numbers, self.erased))
 
 
 def to_grid(places: np.ndarray, window: Window) -> np.ndarray:
@@ -75,11 +76,12 @@ def with_drawing(base: Dataset, drawing: Drawing) -> Dataset:
     else:
         X, y = places[:, np.argsort(base.axes)], pens
         class_names = base.class_names + PEN_NAMES[len(base.class_names) : pens.max(initial=0) + 1]
-    kept = drawing.kept_rows(len(base.y))
+    kept = drawing.kept_rows(base)
     return replace(
         base,
         X=np.concatenate([base.X[kept], X]),
         y=np.concatenate([base.y[kept], y]),
         is_test=np.concatenate([base.is_test[kept], added[:, 3] == 1]),
         class_names=class_names,
+        table_rows=None,
     )

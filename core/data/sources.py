@@ -82,6 +82,7 @@ SOURCES = {
     "blank_regression": Source(N_("Blank sheet"), "regression", (), generators.blank_regression, QUADRANT),
     "penguin_sizes": _table(N_("Palmer penguins"), "regression", "penguins", (2, 3), _PENGUINS),
 }
+FIRST_SOURCES = {"classification": "moons", "regression": "wave"}  # what each task opens on
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
 """The user's own table with what is to be predicted from it, as one value that is quick to compare."""
 
 import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any, Self
 
@@ -8,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core.data.columns import TableChoices
-from core.data.dataset import Dataset, measured
+from core.data.dataset import Dataset, measured, places, window_around
 from core.data.encoding import Encoded, encode
 from core.lazy import lazy
 from core.messages import InputError, Message
@@ -30,6 +32,7 @@ class Upload:
     digest: str
     choices: TableChoices
     name: str = field(default="", compare=False)  # of the file
+    corrections: Mapping[str, Any] = field(default_factory=dict, compare=False)  # keywords it was read with
     _latest: dict[tuple[float, int], Encoded] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -39,9 +42,27 @@ class Upload:
         return cls(table, digest_of(table), choices, name)
 
     @lazy
-    def fingerprint(self) -> str:
-        """Changes when drawn points would lose their meaning, and gives away no name or value."""
-        return hashlib.sha256(ascii((self.digest, astuple(self.choices))).encode()).hexdigest()[:16]
+    def sheet(self) -> str:
+        """A name for the plane that changes when drawn points would lose their meaning.
+
+        It gives away no name or value of the table.
+        """
+        choices = replace(self.choices, missing="fill") if self._with_gaps_filled else self.choices
+        return "table " + hashlib.sha256(ascii((self.digest, astuple(choices))).encode()).hexdigest()[:16]
+
+    @lazy
+    def _with_gaps_filled(self) -> Encoded | None:
+        """The rows that span the plane, so that it is one plane whether gaps are dropped or filled.
+
+        None if the features are too many to draw on, or if dropping rows changes the features or the classes.
+        """
+        if len(self.choices.features) <= 2:
+            with suppress(InputError):
+                dropped = encode(self.table, replace(self.choices, missing="drop"), 0.0, 0)
+                filled = encode(self.table, replace(self.choices, missing="fill"), 0.0, 0)
+                if (dropped.feature_names, dropped.class_names) == (filled.feature_names, filled.class_names):
+                    return filled
+        return None
 
     def encoded(self, test_share: float, seed: int) -> Encoded:
         """Raises InputError if the choices do not suit the table, but never because of the split alone."""
@@ -69,7 +90,10 @@ class Upload:
         else:
             axes = _telling_pair(data)
         target = self.choices.target
-        return measured(data.X, data.y, data.is_test, data.feature_names, target, data.class_names, axes)
+        dataset = measured(data.X, data.y, data.is_test, data.feature_names, target, data.class_names, axes)
+        if (filled := self._with_gaps_filled) and filled.X.shape[1] == count:
+            dataset = replace(dataset, window=window_around(places(filled.X, filled.y, axes)))
+        return replace(dataset, table_rows=data.rows)
 
     def opening_settings(self, test_share: float, seed: int) -> dict[str, Any]:
         """Fields of an experiment that suit a table of this size, so that its first run is quick."""

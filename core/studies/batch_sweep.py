@@ -7,7 +7,7 @@ from time import thread_time
 import numpy as np
 
 from core.data.drawing import Drawing
-from core.data.sources import SOURCES
+from core.data.sources import FIRST_SOURCES, SOURCES
 from core.evaluation import evaluate
 from core.experiment import UPLOAD, Experiment
 from core.objective import Objective
@@ -76,7 +76,7 @@ class BatchSweep:
 def with_generated_rows(experiment: Experiment, rows: int) -> Experiment:
     """So many training rows from the experiment's own generator, or for data with none from the usual one."""
     if experiment.source == UPLOAD or "size" not in SOURCES[experiment.source].uses:
-        experiment = experiment.but(source="wave" if experiment.task == "regression" else "moons")
+        experiment = experiment.but(source=FIRST_SOURCES[experiment.task])
     return experiment.but(size=rows * 5 // 4, test_share=0.2, drawing=Drawing())
 
 

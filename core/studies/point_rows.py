@@ -52,7 +52,7 @@ def with_rows(drawing: Drawing, base: Dataset, rows: Sequence[Row]) -> Drawing:
 
 def taken_over(drawing: Drawing, base: Dataset) -> Drawing:
     """The rows of the data set that are left become drawn points. Any beyond the plane move to its edge."""
-    kept = drawing.kept_rows(len(base.y))
+    kept = drawing.kept_rows(base)
     pens = np.zeros(len(kept)) if base.is_regression else base.y[kept]
     points = np.column_stack([to_grid(base.plane[kept], base.window), pens, base.is_test[kept]]).astype(int)
     return Drawing((*map(Point._make, points.tolist()), *drawing.added), (), cleared=True)

@@ -65,4 +65,4 @@ def _noise(experiment: Experiment, base: Dataset) -> np.ndarray:
     noise, drawing = draw(2, len(base.y)), experiment.drawing
     if not base.is_drawable:
         return noise
-    return np.concatenate([noise[drawing.kept_rows(len(noise))], draw(3, len(drawing.added))])
+    return np.concatenate([noise[drawing.kept_rows(base)], draw(3, len(drawing.added))])

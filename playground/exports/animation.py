@@ -41,7 +41,7 @@ body {{
 <script type="module">
 import {{ Stage }} from "stage/stage.js";
 const scene = Uint8Array.from(atob("{scene}"), (byte) => byte.charCodeAt(0));
-new Stage(document.querySelector("main"), scene, null);
+new Stage(document.querySelector("main"), scene, false);
 </script>
 </html>
 """

@@ -3,6 +3,7 @@
 import pprint
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from core.studies import report
 from core.studies.study import Study
 from playground.figures.weights import score_names
 from playground.language import said
+from playground.offload import MANY_CELLS, offloaded
 
 _SCRIPT = '''"""{purpose}"""
 
@@ -68,8 +70,12 @@ def script(study: Study, purpose: str, imports: Sequence[str], fitting: str) -> 
         fitting=fitting.strip(),
         columns="The inputs, the noise features" if features.noise_columns else "The inputs",
         target="the target" if dataset.is_regression else "the position in CLASSES",
-        data="\n".join(",".join(repr(value).removesuffix(".0") for value in row.tolist()) for row in table),
+        data=offloaded(partial(_as_lines, table), table.size > MANY_CELLS),
     )
+
+
+def _as_lines(table: np.ndarray) -> str:
+    return "\n".join(",".join(repr(value).removesuffix(".0") for value in row.tolist()) for row in table)
 
 
 def _literal(texts: Sequence[str]) -> str:

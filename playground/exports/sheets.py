@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from core.studies.sample import Sample
 from core.studies.study import Study
 from playground.figures.weights import score_names
 from playground.language import _, said
+from playground.offload import MANY_CELLS, offloaded
 
 Columns = Sequence[tuple[str, Any]]  # not a dict, since a user's column may be named like one of ours
 
@@ -22,6 +24,10 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 def as_csv(columns: Columns) -> bytes:
     """With a byte order mark, which Excel needs to see UTF-8. Quotes keep text in one cell in any locale."""
+    return offloaded(partial(_csv, columns), len(columns) * len(columns[0][1]) > MANY_CELLS)
+
+
+def _csv(columns: Columns) -> bytes:
     cells = pd.DataFrame({place: _inert_column(values) for place, (_name, values) in enumerate(columns)})
     header = [_inert(name) for name, _values in columns]
     return str(cells.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC)).encode("utf-8-sig")

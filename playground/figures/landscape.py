@@ -11,12 +11,17 @@ from core.studies.race import Racer
 from core.studies.sample import Sample
 from playground.figures.updates import parameter_names
 from playground.language import _, sentences
+from playground.options import pair_option
 from playground.stage.marks import Dots, Line, Map, Mark, level, upright
 from playground.stage.scene import Axis, Plot, Text
 
 LEVELS = 14
 BUSY = 6  # A path longer than this many sides of the map is drawn thin, or it would hide the others.
 GROUND = "#7f8fb3"
+
+# Shares of the map's width and height, so that the start stays in its place when the data changes.
+# Until one is chosen it is far from the optimum, on the other side of zero.
+START = pair_option("descent_start", lambda share: type(share) in (int, float) and 0 <= share <= 1)
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,7 @@ def landscape_plot(sample: Sample, landscape: Landscape, start: np.ndarray, mark
         [*ground, *marks, *flags],
         square=True,
         action="pick",
+        sets=START.name,
         height=1.0,
         aside=Text(_("click to start")),
     )

@@ -55,7 +55,7 @@ def sheet_of(experiment: Experiment, sample: Sample) -> Sheet:
         experiment.sheet,
         base.window,
         points_of(base),
-        shown_rows(len(base.y)),
+        base.row_numbers[shown_rows(len(base.y))],
         experiment.drawing,
         names,
         len(dataset.class_names),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.messages import Message
 from core.run import Run
 from core.studies.sample import Sample
 from playground.figures.timeline import leading
@@ -15,6 +16,10 @@ from playground.wording import number
 
 MOST_LIT = 256
 MOST_LISTED = 6
+SEVERAL_MODELS = Message(
+    "One-vs-rest and one-vs-one train several models, each with batches of its own. "
+    "To follow single updates, choose logistic regression with softmax."
+)
 
 
 def batch_rings(sample: Sample, run: Run, at: np.ndarray, colour: str = "ink") -> list[Dots]:

@@ -1,20 +1,17 @@
-"""Where a student is and what they have done, kept in the tab apart from their own work."""
+"""Where a student is and what they have done, apart from their own work."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from core.data.drawing import MOST_POINTS, Drawing
-from core.experiment import Experiment
+from core.data.drawing import Drawing
 from playground.lab import Lab
 from playground.lessons.course import Changes, Prediction, Step, all_steps
 from playground.lessons.pictures import PICTURES, Picture
 from playground.lessons.trial import Trial
+from playground.storage.link import pack_drawing, unpack_drawing
 from playground.storage.record import DAMAGE
-from playground.work import Work
-
-MOST_ATTEMPTS = 8  # the latest steps, whose changes and drawings are remembered
 
 
 @dataclass(frozen=True)
@@ -39,76 +36,56 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Progress:
-    step: Step
-    passed: frozenset[str] = frozenset()
-    attempts: Mapping[str, Attempt] = field(default_factory=dict)
-    lent: Mapping[str, int] = field(default_factory=dict)  # by sheet, the hash of the drawing opened there
+    """The browser stores each entry by itself, so that two tabs can add to them without overwriting.
+
+    They may come back damaged, or from older lessons. What no longer fits is passed over.
+    """
+
+    entries: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def step(self) -> Step:
+        return next((step for step in all_steps() if step.key == self.entries.get("step")), all_steps()[0])
+
+    @property
+    def passed(self) -> frozenset[str]:
+        return frozenset(step.key for step in all_steps() if self.entries.get(f"passed {step.key}"))
 
     @property
     def attempt(self) -> Attempt:
-        return self.attempts.get(self.step.key, Attempt())
+        return self.attempt_at(self.step.key)
 
     @property
     def is_unlocked(self) -> bool:
         """The controls, the pen and the slips would give a prediction away, so they wait for it."""
         return not isinstance(self.step.exercise, Prediction) or self.attempt.answer is not None
 
-    def attempted(self, attempt: Attempt) -> Self:
-        others = [(key, other) for key, other in self.attempts.items() if key != self.step.key]
-        return replace(self, attempts=dict([*others, (self.step.key, attempt)][-MOST_ATTEMPTS:]))
+    def attempt_at(self, key: str) -> Attempt:
+        with suppress(*DAMAGE):
+            steps = {step.key: step for step in all_steps()}
+            return _checked_attempt(steps[key], *self.entries[f"attempt {key}"])
+        return Attempt()
 
-    def lending(self, experiment: Experiment, work: Work) -> tuple[Experiment, Work]:
-        """The step's experiment for the playground, and the work made ready for it.
+    def at(self, step: Step) -> Self:
+        return self._with({"step": step.key})
 
-        A drawing that an earlier step left there gives way, unless the visitor has changed it since.
-        """
-        sheet = experiment.sheet
-        own = work.all_drawings().get(sheet, Drawing())
-        if own != Drawing() and hash(own) != self.lent.get(sheet):
-            return experiment.but(drawing=joined(own, experiment.drawing)), work
-        work = work.moved_to(experiment)
-        lent = {**self.lent, sheet: hash(experiment.drawing)}
-        return experiment, replace(self, lent=lent).kept_in(replace(work, experiment=experiment))
+    def passing(self, *keys: str) -> Self:
+        return self._with({f"passed {key}": True for key in keys})
 
-    def kept_in(self, work: Work) -> Work:
-        def drawn(drawing: Drawing | None) -> Any:
-            return drawing and [list(map(list, drawing.added)), list(drawing.erased), drawing.cleared]
+    def attempted(self, attempt: Attempt, key: str = "") -> Self:
+        """With this attempt at the step `key`, or at the present one."""
+        entry = [dict(attempt.changes), attempt.drawing and pack_drawing(attempt.drawing), attempt.answer]
+        return self._with({f"attempt {key or self.step.key}": entry})
 
-        attempts = {key: [dict(a.changes), drawn(a.drawing), a.answer] for key, a in self.attempts.items()}
-        kept = {
-            "step": self.step.key,
-            "passed": sorted(self.passed),
-            "attempts": attempts,
-            "lent": dict(self.lent),
-        }
-        return replace(work, private={**work.private, "lessons": kept})
+    def _with(self, entries: Mapping[str, Any]) -> Self:
+        return replace(self, entries={**self.entries, **entries})
 
 
-def progress_in(work: Work, lab: Lab) -> Progress:
-    """It comes back from the browser, perhaps from older lessons. What no longer fits is left out."""
-    steps = {step.key: step for step in all_steps()}
-    progress = Progress(all_steps()[0])
-    with suppress(*DAMAGE):
-        kept = work.private["lessons"]
-        progress = replace(progress, passed=frozenset(kept["passed"]).intersection(steps))
-        progress = replace(progress, step=steps[kept["step"]], lent=dict(kept["lent"]))
-        attempts = {key: _attempt(steps[key], lab, *parts) for key, parts in kept["attempts"].items()}
-        progress = replace(progress, attempts=attempts)
-    return progress
-
-
-def _attempt(step: Step, lab: Lab, changes: Any, drawing: Any, answer: Any) -> Attempt:
+def _checked_attempt(step: Step, changes: Any, drawing: Any, answer: Any) -> Attempt:
     choices = step.exercise.choices if isinstance(step.exercise, Prediction) else ()
     if not (answer is None or (type(answer) is int and 0 <= answer < len(choices))):
         raise ValueError("no such choice")
     if changes.keys() & {"source", "points", "erased", "cleared"}:
         raise ValueError("no control of a lesson changes these")
-    Trial(lab).but({name: value for name, value in step.preset.items() if name != "points"}).but(changes)
-    return Attempt(changes, Drawing.checked(*drawing) if drawing else None, answer)
-
-
-def joined(own: Drawing, lesson: Drawing) -> Drawing:
-    """The visitor's own drawing, whole, with the lesson's points after it."""
-    drawn = set(own.added)
-    added = (*own.added, *(point for point in lesson.added if point not in drawn))
-    return replace(own, added=added[:MOST_POINTS])
+    Trial(Lab()).but({name: value for name, value in step.preset.items() if name != "points"}).but(changes)
+    return Attempt(changes, unpack_drawing(drawing) if drawing else None, answer)

@@ -41,8 +41,6 @@ def page() -> None:
             placeholder=_("Pick two to four panels to compare."),
             label_visibility="collapsed",
         )
-        if len(sample.classes) > 2:
-            part_picker(sample, values if vary == "multiclass" else [strategy_of(experiment, sample)])
         examples.examples_menu(examples.COMPARE)
 
     # A control shows if it applies to any panel.
@@ -53,7 +51,8 @@ def page() -> None:
     )
     has_strength = shown.settings.strength is not None and vary != "strength"
     without = {vary, "scale", "strength"} if vary == "strength" or OWN_BEST.of(options) else {vary}
-    controls.sidebar(without=without, shown=shown)
+    strategies = values if vary == "multiclass" else [strategy_of(experiment, sample)]
+    controls.sidebar(without=without, shown=shown, own=lambda: part_picker(sample, strategies))
     if has_strength:
         with st.sidebar:
             own_best_switch()

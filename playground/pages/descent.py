@@ -12,14 +12,15 @@ from playground.descent_examples import EXAMPLES
 from playground.examples import examples_menu
 from playground.figures.batch_sweep import way_down
 from playground.figures.landscape import parameter_titles
+from playground.keeping import keep
 from playground.language import _, said
 from playground.live import live, progress
 from playground.options import one_of
 from playground.pickers import above_stage, pair_picker, view_picker
 from playground.views.descent import laboratory, race, rate, step
-from playground.views.descent.ground import AXES, ground_of, picked, stepping
+from playground.views.descent.ground import AXES, ground_of, stepping
 from playground.views.descent.surface import surface
-from playground.visit import current, keep
+from playground.visit import current
 from playground.widgets import option_widget, widget
 from playground.wording import plain
 
@@ -61,13 +62,7 @@ def page() -> None:
     if view == "surface":
         show_surface()
     else:
-        live(SCENES[view], {"pick": take_start}, below=None if view == "laboratory" else axes_pickers)
-
-
-def take_start(place: list[float]) -> None:
-    visit = current()
-    with suppress(InputError):  # the map has gone since it was clicked
-        visit.choose(**picked(visit.lab, visit.experiment, visit.work.options, place))
+        live(SCENES[view], below=None if view == "laboratory" else axes_pickers)
 
 
 def measure_picker() -> None:
@@ -152,6 +147,9 @@ def axes_pickers() -> None:
 
 def show_surface() -> None:
     visit = current()
+    keep()
+    if visit.is_stopped:
+        return
     try:
         with progress():
             figure, note, warning = surface(visit.lab, visit.experiment, visit.work.options)
@@ -163,4 +161,3 @@ def show_surface() -> None:
             st.warning(plain(warning))
         st.caption(plain(note))
         axes_pickers()
-    keep()

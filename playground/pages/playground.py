@@ -23,23 +23,24 @@ VIEW = one_of("view", VIEWS)
 def page() -> None:
     visit = current()
     experiment, sample = visit.experiment, visit.lab.sample(visit.experiment)
-    controls.sidebar()
-
     strategy = strategy_of(experiment, sample)
+    controls.sidebar(own=lambda: part_picker(sample, [strategy]))
+
+    # Nothing above the stage depends on the number of classes, or a third would move the plane.
     names = {"training": N_("Training")}
-    if experiment.unused().get("epochs") is None and strategy not in ("ovr", "ovo"):
+    if experiment.unused().get("epochs") is None:
         names["updates"] = N_("One update at a time")
-    if strategy is None:
-        names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
+    names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
     with above_stage():
         view = view_picker(VIEW, names)
-        if experiment.model == "perceptron" and strategy is None and view != "score":
-            option_widget("switch", training.OTHER_LINES, _("Other starts and orders"))
-        part_picker(sample, [strategy])
+        if experiment.model == "perceptron" and view != "score":
+            option_widget(
+                "switch", training.OTHER_LINES, _("Other starts and orders"), disabled=bool(strategy)
+            )
         st.space("stretch")
         examples.examples_menu(examples.PLAYGROUND)
 
-    live(VIEWS[view], {"dial": lambda tick: visit.choose(threshold=tick + 1)}, below=show_formulas)
+    live(VIEWS[view], below=show_formulas)
 
 
 def show_formulas() -> None:

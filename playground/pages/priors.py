@@ -1,7 +1,6 @@
 """/priors: why a Laplace prior gives zeros and a Gaussian one does not."""
 
 from contextlib import suppress
-from typing import Any
 
 import streamlit as st
 
@@ -68,28 +67,18 @@ def page() -> None:
     else:
         # Under a flat prior, the choice of what to hold would be hidden.
         shown = visit.experiment.but(prior="laplace") if visit.experiment.prior == "flat" else None
-        controls.sidebar(
-            FIRST, (*WITHOUT, "multiclass") if view in ("posterior", "geometry") else WITHOUT, shown
-        )
+        if view in ("posterior", "geometry"):
+            controls.sidebar(FIRST, (*WITHOUT, "multiclass"), shown, class_picker)
+        else:
+            controls.sidebar(FIRST, WITHOUT, shown)
 
-    live(VIEWS[view][1], {"dial": store_dial}, below=adopt_buttons if view == "path" else None)
-
-
-def store_dial(tick: int) -> None:
-    visit = current()
-    if VIEW.of(visit.work.options) == "selection":
-        dial = selection.dial_of(visit.experiment, visit.work.options)
-    else:
-        dial = Sweep(visit.lab, visit.experiment).dial
-    if tick in range(len(dial.values)):
-        visit.change(**{dial.hold: float(dial.values[int(tick)])})
+    live(VIEWS[view][1], below=adopt_buttons if view == "path" else None)
 
 
 def pair_pickers() -> None:
     visit = current()
     sweep, options = Sweep(visit.lab, visit.experiment), visit.work.options
-    sample, names = sweep.sample, sweep.sample.features.names
-    looks: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
+    names = sweep.sample.features.names
     if len(names) > 2 and not pair.is_on_plane(sweep):
         pair_picker(
             pair.WEIGHTS.name,
@@ -97,17 +86,18 @@ def pair_pickers() -> None:
             pair.columns_of(sweep, options),
             [said(name) for name in names],
             lambda new: visit.choose(**{pair.WEIGHTS.name: list(new)}),
-            **looks,
+            label_visibility="collapsed",
+            width=150,
         )
+
+
+def class_picker() -> None:
+    visit = current()
+    sample = visit.lab.sample(visit.experiment)
     if len(sample.classes) > 2:
         classes = sample.classes.tolist()
         option_widget(
-            "list",
-            pair.CLASS,
-            _("Two-class model"),
-            classes,
-            lambda pen: part_name(sample, [REST, pen]),
-            **looks | {"width": 200},
+            "list", pair.CLASS, _("Two-class model"), classes, lambda pen: part_name(sample, [REST, pen])
         )
 
 
@@ -125,7 +115,7 @@ def recipe_sidebar() -> None:
             "segments",
             "hold",
             _(hold.label),
-            visit.experiment.hold,
+            selection.hold_option(visit.experiment).of(visit.work.options),
             hold.choices_for(shown),
             hold_for_recipe,
             hold.show,
@@ -135,11 +125,11 @@ def recipe_sidebar() -> None:
 
 
 def hold_for_recipe(hold: str) -> None:
-    """The same Laplace prior, said the other way. The generated rows decide that, and not the user's own."""
+    """The same Laplace prior, said the other way. The strength on the visitor's own rows stays as it is."""
     visit = current()
     dial = selection.dial_of(visit.experiment, visit.work.options)
-    strength, scale = (float(values("laplace")[dial.position]) for values in (dial.strengths, dial.scales))
-    visit.change(hold=hold, strength=strength, scale=scale)
+    scale = float(dial.scales("laplace")[dial.position])
+    visit.choose(**{selection.hold_option(visit.experiment).name: hold, selection.SCALE: scale})
 
 
 def adopt(prior: str, strength: float) -> None:

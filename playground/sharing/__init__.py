@@ -10,7 +10,7 @@ def share_button() -> None:
     if "share" not in current().hidden and st.button(
         _("Share, save or export"), icon=":material/ios_share:", width="stretch"
     ):
-        st.dialog(_("Share, save or export"), width="medium")(_dialog)()
+        st.dialog(_("Share, save or export"), width="medium", on_dismiss="rerun")(_dialog)()
 
 
 def _dialog() -> None:

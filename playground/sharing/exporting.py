@@ -20,7 +20,7 @@ from playground.wording import plain
 
 def tab() -> None:
     visit = current()
-    experiment = visit.experiment
+    experiment = visit.shown or visit.experiment
     is_lesson = "lesson" in visit.query  # a step has an experiment of its own
     if experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))

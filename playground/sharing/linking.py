@@ -5,11 +5,18 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from core.experiment import UPLOAD
 from playground.language import LANGUAGES, _
+from playground.options import Option, one_of
 from playground.settings import SETTINGS
 from playground.sharing.saving import save_button
 from playground.storage.link import to_link
 from playground.visit import current
+from playground.widgets import widget
+
+HIDDEN: Option[list[str] | None] = Option(
+    "link_hidden", None, lambda names: isinstance(names, list) and all(type(name) is str for name in names)
+)
 
 # Streamlit shows the copy button only under the pointer, and here copying is the whole point.
 _STYLE = """<style>
@@ -21,30 +28,10 @@ def tab() -> None:
     st.html(_STYLE)
     visit = current()
     is_lesson = "lesson" in visit.query  # a step has an experiment of its own
-    token, left_out = ("", "") if is_lesson else to_link(visit.work)
+    token, lacks_drawing = ("", False) if is_lesson else to_link(visit.work)
     address_place = st.container()
 
-    labels = _hideable()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        hidden = st.multiselect(
-            _("Hide controls"),
-            list(labels),
-            [name for name in labels if name in visit.hidden],
-            labels.__getitem__,
-            help=_(
-                "For a class: a hidden control keeps its value. This is not a lock: anyone can edit a link."
-            ),
-            placeholder=_("Nothing is hidden"),
-        )
-        languages = {"": _("The reader's own"), **LANGUAGES}
-        language = st.selectbox(
-            _("Language of the link"),
-            list(languages),
-            list(languages).index(visit.language if visit.language_is_chosen else ""),
-            languages.__getitem__,
-            filter_mode=None,
-            width=190,
-        )
+    hidden, language = _choices()
     query = {**visit.query, "lang": language, "hide": ",".join(hidden), "e": token}
     address = (
         f"{st.context.url}?{urlencode({name: value for name, value in query.items() if value}, safe=',')}"
@@ -53,11 +40,11 @@ def tab() -> None:
     with address_place:
         if is_lesson:
             st.caption(_("It opens this step of the lesson, from its start."))
-        elif left_out == "table":
-            st.warning(_("A link never holds your table. This one has the settings alone, on built-in data."))
-        elif left_out == "drawing":
+        elif lacks_drawing:
             st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))
-            save_button(with_table=False)
+            save_button()
+        elif visit.experiment.source == UPLOAD or visit.work.lacks_table:
+            st.warning(_("A link never holds your table. Whoever has the table too gets the same model."))
         else:
             st.caption(_("It opens this page with every setting and drawn point. The server stores nothing."))
         st.code(address, language=None)
@@ -70,7 +57,45 @@ def tab() -> None:
     )
 
 
-def _hideable() -> dict[str, str]:
+def _choices() -> tuple[list[str], str]:
+    """The controls to hide and the language of the link. They start as this page has them, and are kept."""
+    visit = current()
+    chosen = HIDDEN.of(visit.work.private)
+    hidden = sorted(visit.hidden) if chosen is None else chosen
+    labels, languages = _hideable(hidden), {"": _("The reader's own"), **LANGUAGES}
+    language = one_of("link_language", languages, visit.language if visit.language_is_chosen else "")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widget(
+            "several",
+            HIDDEN.name,
+            _("Hide controls"),
+            hidden,
+            list(labels),
+            lambda new: _note(HIDDEN.name, new),
+            labels.__getitem__,
+            help=_(
+                "For a class: a hidden control keeps its value. This is not a lock: anyone can edit a link."
+            ),
+            placeholder=_("Nothing is hidden"),
+        )
+        widget(
+            "list",
+            language.name,
+            _("Language of the link"),
+            language.of(visit.work.private),
+            list(languages),
+            lambda new: _note(language.name, new),
+            languages.__getitem__,
+            width=190,
+        )
+    return hidden, language.of(visit.work.private)
+
+
+def _note(name: str, value: object) -> None:
+    current().note(**{name: value})
+
+
+def _hideable(hidden: list[str]) -> dict[str, str]:
     """Labels by name: what surrounds every page, the widgets of this one, and the settings folded away."""
     visit = current()
     frame = {
@@ -80,9 +105,11 @@ def _hideable() -> dict[str, str]:
         "share": _("Share, save or export"),
     }
     settings = {name: _(setting.label) for name, setting in SETTINGS.items()}
-    offered = {name: label for name, label in visit.offered.items() if not name.startswith("table_")}
+    offered = {
+        name: label for name, label in visit.offered.items() if not name.startswith(("table_", "link_"))
+    }
     labels = frame | offered | settings | {"columns": _("Columns on the plane")}
-    labels |= {name: name for name in sorted(visit.hidden) if name not in labels}
+    labels |= {name: name for name in hidden if name not in labels}
     # The browser sends back a label, so no two may be alike.
     texts = list(labels.values())
     return {name: text if texts.count(text) == 1 else f"{text} ({name})" for name, text in labels.items()}

@@ -1,12 +1,15 @@
 """Saving the work as a file, and opening one."""
 
-from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from core.messages import InputError, Message
+from core.messages import InputError
 from playground.language import _, said
-from playground.storage.file import from_file, to_file
+from playground.lessons.progress import Progress
+from playground.offload import MANY_BYTES, MANY_CELLS, offloaded
+from playground.sharing.download import download_button
+from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.uploader import uploader
 from playground.visit import current
 from playground.wording import plain
@@ -15,6 +18,9 @@ from playground.wording import plain
 def tab() -> None:
     visit = current()
     st.caption(_("One JSON file holds every setting, and your drawings on all of the data sets."))
+    passed = Progress(visit.lessons).passed
+    if passed and not st.toggle(_("Include the lesson steps that I have passed"), True):
+        passed = frozenset()
     with_table = False
     if visit.experiment.upload:
         with_table = st.toggle(
@@ -23,7 +29,7 @@ def tab() -> None:
         )
         if not with_table:
             st.caption(_("Without it, the table has to be uploaded again."))
-    save_button(with_table)
+    save_button(with_table, passed)
 
     about = _("It takes the place of the present settings, and of the drawing on its data set.")
     uploader("experiment_file", _("Open a saved experiment"), _open, type="json", help=about)
@@ -31,40 +37,28 @@ def tab() -> None:
         st.error(plain(_("This file could not be opened, and your work is as it was. {cause}", cause=cause)))
 
 
-def save_button(with_table: bool) -> None:
+def save_button(with_table: bool = False, passed: frozenset[str] = frozenset()) -> None:
+    work = current().work
+    upload = work.experiment.upload if with_table else None
     try:
-        with st.spinner(_("Working…")):
-            content = to_file(current().work, with_table)
+        if upload:
+            check_table_fits(upload)
     except InputError as error:
         st.error(plain(said(error.message)))
         return
-    st.download_button(
-        _("Save the experiment"),
-        content,
-        "experiment.json",
-        "application/json",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
+    is_large = upload is not None and upload.table.size > MANY_CELLS
+    make = partial(offloaded, partial(to_file, work, with_table, passed), is_large)
+    download_button(_("Save the experiment"), "experiment.json", make, type="primary")
 
 
 def _open(name: str, content: bytes) -> None:
     visit = current()
     try:
-        opened, left_out = from_file(content)
+        opened, passed = offloaded(partial(from_file, content), len(content) > MANY_BYTES)
     except InputError as error:
         st.session_state.experiment_file_problem = error.message
         return
-    # What the file does not replace stays: the visitor's table, and drawings on other data sets.
-    experiment = replace(opened.experiment, upload=opened.experiment.upload or visit.experiment.upload)
-    shelf = {**visit.work.all_drawings(), **opened.shelf}
-    shelf.pop(experiment.sheet, None)
-    visit.work = replace(visit.work, experiment=experiment, options=opened.options, shelf=shelf)
-    visit.replays += 1
+    visit.replace_work(merged(visit.work, opened), "file")
+    visit.lessons = Progress(visit.lessons).passing(*passed).entries
     visit.notice = None
-    if left_out == "table":
-        visit.notice = Message(
-            "This file was saved without its table. Upload that under “Your data” to go on with it."
-        )
     st.rerun()

@@ -1,45 +1,54 @@
 """The stage and the keeper as Streamlit components."""
 
-from collections.abc import Callable, Mapping
-from functools import cache, partial
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from playground.stage import assets
 
-Handlers = Mapping[str, Callable[[Any], None]]
+Name = Literal["stage", "keeper", "record", "forgetting"]  # the functions of web/components.js
+Event = dict[str, Any]
 
-# Streamlit runs this from a blob, which cannot import by a relative address. All modules are asked for
-# at once, not one level of imports after another.
+# Streamlit runs this from a blob, which cannot import by a relative address. It has no top-level await,
+# since WebKit fails a second import of a module that is still waiting.
 _LOADER = """
 const address = (name) => new URL(`{folder}/${{name}}`, document.baseURI).href;
+// After an upgrade the tab has the old modules. It has kept its work, so it can load the new ones.
+if ((window.linearPlaygroundFolder ??= "{folder}") !== "{folder}") location.reload();
 for (const name of {preloaded}) {{
   const link = document.createElement("link");
   document.head.append(Object.assign(link, {{ rel: "modulepreload", href: address(name) }}));
 }}
-export default (await import(address("{entry}"))).default;
+const loaded = import(address("components.js"));
+export default async (component) => (await loaded).{name}(component);
 """
 
 
 @cache
-def _component(name: str) -> ComponentRenderer:
-    is_stage = name == "stage"
-    preloaded = [file for file in assets.files() if file.endswith(".js") and is_stage]
-    loader = _LOADER.format(folder=assets.folder(), preloaded=preloaded, entry=f"{name}.js")
-    css = assets.files()["stage.css"] if is_stage else None
+def _component(name: Name) -> ComponentRenderer:
+    # The keeper comes first, and asks for all modules at once, not one level of imports after another.
+    preloaded = [file for file in assets.files() if file.endswith(".js") and name == "keeper"]
+    loader = _LOADER.format(folder=assets.folder(), preloaded=preloaded, name=name)
+    css = assets.files()["stage.css"] if name == "stage" else None
     return st.components.v2.component(f"linear_playground_{name}", js=loader, css=css, isolate_styles=False)
 
 
-def mount(name: str, data: bytes | dict[str, Any], handlers: Handlers) -> None:
-    """Show the component `name`. Each handler gets the value of its event, before the page is run."""
+def mount(name: Name, data: bytes | Event, on_event: Callable[[Event], None] | None = None) -> Event | None:
+    """Show a component, and return what it has sent. `on_event` gets that sooner, before the page is run."""
 
-    def dispatch(event: str) -> None:
+    def dispatch() -> None:
         # An event can arrive with a change of page, which has dropped the component. It is sent again.
-        value = st.session_state.get(name, {}).get(event)
-        if value is not None:
-            handlers[event](value)
+        if on_event and (event := event_of(name)):
+            on_event(event)
 
-    callbacks: dict[str, Any] = {f"on_{event}_change": partial(dispatch, event) for event in handlers}
-    _component(name)(key=name, data=data, **callbacks)
+    event: Event | None = _component(name)(key=name, data=data, on_event_change=dispatch).get("event")
+    return event
+
+
+def event_of(name: Name) -> Event | None:
+    """What the component has sent with this run, if an earlier run of this session showed it."""
+    event: Event | None = st.session_state.get(name, {}).get("event")
+    return event

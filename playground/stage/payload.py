@@ -16,8 +16,8 @@ from playground.stage.scene import Scene
 _LARGEST = 1e30  # a diverging run must stay finite in float32
 
 
-def pack(scene: Scene, revision: str = "") -> bytes:
-    """`revision` is the last drawing from the browser that the scene takes into account."""
+def pack(scene: Scene, revision: int = 0) -> bytes:
+    """`revision` is that of the browser's last edit that the scene takes into account."""
     blocks: list[bytes] = []
     sent: dict[int, Any] = {}  # panels share arrays, which go once
     size = 0
@@ -87,6 +87,7 @@ def _words() -> dict[str, str]:
         "drawHelp": _("Arrow keys move the cursor and Enter draws there. Keys 1 to 6 choose the class."),
         "pickHelp": _("Arrow keys move the cursor and Enter chooses that place."),
         "full": _("A drawing holds at most {most:,} points.", most=MOST_POINTS),
+        "preview": _("{label} (preview)"),
         "zero": _("exactly 0"),
         "optimum": _("optimum"),
         "ambiguous": _("claimed by no model, or by several"),

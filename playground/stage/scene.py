@@ -27,6 +27,7 @@ class Text:
     text: str | Sequence[str]
     style: Literal["body", "lead", "caption", "warning", "heading", "formula"] = "body"
     at: np.ndarray | None = None
+    sticky: bool = False  # stays in sight, wherever on the stage it stands
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Plot:
     colour: str = ""  # of a dot before the title
     aside: Text | None = None  # beside the title
     action: Literal["", "draw", "pick"] = ""
+    sets: str = ""  # the option that a picked place goes into, as shares of the width and the height
     legend: bool = True
 
 
@@ -96,6 +98,8 @@ class Clock:
     labels: Sequence[str]  # one for each tick
     seconds: float = 6
     position: int | None = None
+    sets: str = ""  # the setting or option that a dial changes
+    values: Sequence[float] = ()  # what it sets that to, at each tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +109,7 @@ class Sheet:
     key: str
     window: Window
     base: Points
-    rows: np.ndarray  # the index of each of those points in its data set
+    rows: np.ndarray  # the row number of each of those points
     drawing: Drawing
     class_names: Sequence[str]  # one for each pen; empty for regression
     classes: int  # how many of them are in use
@@ -119,3 +123,4 @@ class Scene:
     clock: Clock | None = None
     sheet: Sheet | None = None
     waiting: bool = False  # the real scene is on its way
+    step: str = ""  # of the lessons, if edits belong to that and not to the visitor's own work

@@ -1,8 +1,9 @@
 """Work as one JSON file, which may hold the user's table. docs/sharing.md describes the format."""
 
 import json
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Collection
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -13,71 +14,112 @@ from core.data.drawing import Drawing
 from core.data.upload import Upload
 from core.experiment import UPLOAD
 from core.messages import InputError
-from playground.storage.link import Opened, from_link, to_kept
+from playground.storage.link import from_link, to_kept
+from playground.storage.migration import first_sheet, upgraded, with_first_drawing
 from playground.storage.record import (
     DAMAGE,
     VERSION,
-    check_version,
+    corrections_from,
     experiment_from,
+    reference_from,
+    reference_record,
     settings_of,
-    without_table,
 )
-from playground.work import Work
+from playground.work import NEW_ROWS, Work
 
 FORMAT = "linear-playground"
 _MOST_LISTS = 1_000_000  # each takes far more memory than its two brackets
 _LONGEST_OPTIONS = 4000
+_SAMPLED_CELLS = 20_000
 _CELL_TYPES: dict[str, set[type]] = {"number": {int, float, type(None)}, "text": {str, type(None)}}
 
 
-def to_file(work: Work, with_table: bool = False) -> bytes:
+class Saved(NamedTuple):
+    work: Work
+    passed: frozenset[str] = frozenset()  # steps of the lessons
+
+
+def to_file(work: Work, with_table: bool = False, passed: Collection[str] = ()) -> bytes:
     """Raises InputError rather than write a file that is too large to be opened again."""
-    experiment = work.experiment
-    upload = experiment.upload if with_table else None
-    left_out = "table" if experiment.source == UPLOAD and not upload else ""
-    if left_out:
-        experiment = without_table(experiment)
-    shelf = work.all_drawings()
+    work = work if with_table else work.without_table()
+    upload = work.experiment.upload
     parts = {
         "format": FORMAT,
         "version": VERSION,
-        "settings": settings_of(experiment),
+        "settings": settings_of(work.experiment),
         "options": dict(work.options),
-        "left_out": left_out,
-        "drawing": vars(shelf.pop(experiment.sheet, Drawing())),
-        "shelf": {sheet: vars(drawing) for sheet, drawing in shelf.items()},
+        "drawing": vars(work.experiment.drawing),
+        "shelf": {sheet: vars(drawing) for sheet, drawing in work.shelf.items()},
+        "passed": sorted(passed),
+        "awaited": reference_record(work.awaited),
+        # Typed rows hold the table's labels, so they go only where the table goes.
+        "new_rows": upload and NEW_ROWS.of(work.private),
         "table": upload and _table_record(upload),
     }
-    lines = [
-        f'"{name}":{json.dumps(part, separators=(",", ":"), ensure_ascii=name != "table")}'
-        for name, part in parts.items()
-    ]
+    lines = [f'"{name}":{_as_json(part, name != "table")}' for name, part in parts.items()]
     content = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
     _check_size(content)
     return content
 
 
-def from_file(content: bytes) -> Opened:
+def check_table_fits(upload: Upload) -> None:
+    """Refuse a table that is too large for a file, judging by evenly spaced rows, without writing it."""
+    table = upload.table
+    sample = table.iloc[:: max(table.size // _SAMPLED_CELLS, 1)]
+    size = sum(len(_as_json(_cells(column), False).encode()) for _name, column in sample.items())
+    if size * len(table) / len(sample) > limits.MAX_FILE_BYTES:
+        raise _too_large()
+
+
+def from_file(content: bytes) -> Saved:
     _check_size(content)
     try:
         record = json.loads(content)
         if record["format"] != FORMAT:
             raise ValueError("another program's file")
-        check_version(record["version"])
+        record = upgraded(record, record["version"])
         upload = _upload_from(record["table"]) if record["table"] else None
         experiment = experiment_from(record["settings"], Drawing.checked(**record["drawing"]), upload)
         if upload:
             upload.encoded(experiment.test_share, experiment.data_seed)  # refuses choices that do not suit it
         shelf = {sheet: Drawing.checked(**drawing) for sheet, drawing in record["shelf"].items()}
-        work = Work(experiment, {**record["options"]}, shelf)
+        private = {NEW_ROWS.name: record["new_rows"]} if record["new_rows"] else {}
+        work = Work(experiment, {**record["options"]}, shelf, reference_from(record["awaited"]), private)
+        if upload and experiment.source == UPLOAD and record["version"] == 1:
+            shelved = {first_sheet(upload): experiment.drawing, experiment.sheet: Drawing()}
+            work = with_first_drawing(work.with_drawings(shelved))
         if len(json.dumps(work.options)) > _LONGEST_OPTIONS:
             raise ValueError("more options than the pages have")
         from_link(to_kept(work))  # Work that the tab could not take back would be lost at the next reload.
-        return Opened(work, record["left_out"])
+        return Saved(work, frozenset(map(str, record["passed"])))
     except InputError:
         raise
     except DAMAGE as error:
         raise InputError("It is damaged, or is not an experiment saved by Linear Playground.") from error
+
+
+def merged(own: Work, opened: Work) -> Work:
+    """What the file does not replace stays: the visitor's table, and drawings on other data sets."""
+    experiment, upload = opened.experiment, opened.experiment.upload or own.experiment.upload
+    drawings = {**own.all_drawings(), **opened.shelf}
+    awaited = opened.awaited if opened.awaited or upload else own.not_waiting().awaited
+    if opened.lacks_table and awaited:
+        drawings[awaited.sheet] = opened.shelf.get(awaited.sheet, Drawing())
+    if not opened.lacks_table or experiment.drawing != Drawing():
+        drawings[experiment.sheet] = experiment.drawing
+    private = {**own.private, **opened.private}
+    work = Work(replace(experiment, upload=upload), opened.options, {}, awaited, private).with_drawings(
+        drawings
+    )
+    if upload and awaited and awaited.is_in_use and (choices := awaited.choices_for(upload.table)):
+        # The table that the file was saved without is at hand.
+        at_hand = replace(upload, choices=choices)
+        return replace(work.changed(source=UPLOAD, upload=at_hand, columns=awaited.columns), awaited=None)
+    return work
+
+
+def _as_json(value: object, ensure_ascii: bool) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=ensure_ascii)
 
 
 def _check_size(content: bytes) -> None:
@@ -86,19 +128,31 @@ def _check_size(content: bytes) -> None:
         or content.count(b",") > limits.MAX_CELLS + _MOST_LISTS
         or content.count(b"[") + content.count(b"{") > _MOST_LISTS
     ):
-        raise InputError(
-            "An experiment's file holds at most {size} MB and {cells:,} cells.",
-            size=limits.MAX_FILE_BYTES // 2**20,
-            cells=limits.MAX_CELLS,
-        )
+        raise _too_large()
+
+
+def _too_large() -> InputError:
+    return InputError(
+        "An experiment's file holds at most {size} MB and {cells:,} cells.",
+        size=limits.MAX_FILE_BYTES // 2**20,
+        cells=limits.MAX_CELLS,
+    )
+
+
+def _cells(column: pd.Series) -> list[Any]:
+    return cast(list[Any], column.to_numpy(dtype=object, na_value=None).tolist())
 
 
 def _table_record(upload: Upload) -> dict[str, Any]:
-    columns = []
-    for name, column in upload.table.items():
-        cells = column.to_numpy(dtype=object, na_value=None).tolist()
-        columns.append({"name": name, "type": "number" if is_numeric(column) else "text", "cells": cells})
-    return {"name": upload.name, "choices": asdict(upload.choices), "columns": columns}
+    return {
+        "name": upload.name,
+        "corrections": upload.corrections,
+        "choices": asdict(upload.choices),
+        "columns": [
+            {"name": name, "type": "number" if is_numeric(column) else "text", "cells": _cells(column)}
+            for name, column in upload.table.items()
+        ],
+    }
 
 
 def _upload_from(record: dict[str, Any]) -> Upload:
@@ -113,7 +167,8 @@ def _upload_from(record: dict[str, Any]) -> Upload:
     table = pd.DataFrame(
         {column["name"]: _column_from(column["type"], column["cells"]) for column in columns}
     )
-    return Upload.of(table, choices, record["name"])
+    corrections = corrections_from(record.get("corrections", {}))
+    return replace(Upload.of(table, choices, record["name"]), corrections=corrections)
 
 
 def _column_from(kind: str, cells: list[Any]) -> Any:

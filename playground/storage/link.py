@@ -8,7 +8,8 @@ A browser tab keeps more than a link does, in the same form.
 import base64
 import json
 import zlib
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,13 +18,15 @@ import numpy as np
 from core.data.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
+from playground.storage.migration import upgraded
 from playground.storage.record import (
     DAMAGE,
     VERSION,
     check_version,
     experiment_from,
+    reference_from,
+    reference_record,
     settings_of,
-    without_table,
 )
 from playground.work import Work
 
@@ -33,7 +36,7 @@ _MOST_UNPACKED = 2_000_000
 
 class Opened(NamedTuple):
     work: Work
-    left_out: str  # "table", "drawing" or nothing
+    lacks_drawing: bool  # it was too large for the link
 
 
 def _pack(header: dict[str, Any], drawing: Drawing) -> str:
@@ -49,7 +52,7 @@ def _pack(header: dict[str, Any], drawing: Drawing) -> str:
     return f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
-def _unpack(token: str) -> tuple[dict[str, Any], Drawing]:
+def _unpack(token: str) -> tuple[int, dict[str, Any], Drawing]:
     version, _, body = token.partition(".")
     check_version(int(version))
     inflater = zlib.decompressobj()
@@ -62,50 +65,61 @@ def _unpack(token: str) -> tuple[dict[str, Any], Drawing]:
     pen, is_test = divmod(np.frombuffer(points[4 * count :], np.uint8), 2)
     added = np.column_stack([across, up, pen, is_test]).tolist()
     erased = np.cumsum(header["erased"], dtype=int).tolist()
-    return header, Drawing.checked(added, erased, header["cleared"])
-
-
-def _header(work: Work) -> tuple[dict[str, Any], Drawing]:
-    experiment, left_out = work.experiment, ""
-    if experiment.source == UPLOAD:
-        experiment, left_out = without_table(experiment), "table"
-    header = {"settings": settings_of(experiment), "options": dict(work.options), "left_out": left_out}
-    return header, experiment.drawing
-
-
-def to_link(work: Work) -> tuple[str, str]:
-    """The link's text, and what it had to leave out."""
-    header, drawing = _header(work)
-    token = _pack(header, drawing)
-    if len(token) <= LONGEST_LINK:
-        return token, header["left_out"]
-    return _pack(header | {"left_out": "drawing"}, Drawing()), "drawing"
+    return int(version), header, Drawing.checked(added, erased, header["cleared"])
 
 
 @lru_cache(maxsize=64)
-def _shelved(drawing: Drawing) -> str:
+def pack_drawing(drawing: Drawing) -> str:
     return _pack({}, drawing)
 
 
+@lru_cache(maxsize=64)
+def unpack_drawing(token: str) -> Drawing:
+    return _unpack(token)[2]
+
+
+def _header(work: Work, shelf: Mapping[str, Drawing]) -> dict[str, Any]:
+    return {
+        "settings": settings_of(work.experiment),
+        "options": dict(work.options),
+        "left_out": "",
+        "shelf": {sheet: pack_drawing(drawing) for sheet, drawing in shelf.items()},
+    }
+
+
+def to_link(work: Work) -> tuple[str, bool]:
+    """The link's text, and whether it had to leave out the drawing."""
+    stored = work.without_table()
+    drawing = Drawing() if work.experiment.source == UPLOAD else stored.experiment.drawing
+    awaited = stored.awaited if stored.lacks_table else None
+    on_table = {sheet: other for sheet, other in stored.shelf.items() if awaited and sheet == awaited.sheet}
+    header = _header(stored, on_table) | {"awaited": reference_record(awaited)}
+    token = _pack(header, drawing)
+    if len(token) <= LONGEST_LINK:
+        return token, False
+    return _pack(header | {"left_out": "drawing", "shelf": {}}, Drawing()), True
+
+
 def to_kept(work: Work) -> str:
-    """All of the work but an uploaded table, for the browser tab to keep."""
-    header, drawing = _header(work)
-    drawings = work.all_drawings() if header["left_out"] else work.shelf
-    shelf = {sheet: _shelved(other) for sheet, other in drawings.items()}
-    # The stand-in has no use for the table's columns on the plane, so they wait with its other choices.
-    plane = {"plane": work.experiment.columns} if header["left_out"] else {}
-    return _pack(header | {"shelf": shelf, "private": {**work.private, **plane}}, drawing)
+    """All of the work but an uploaded table, for the browser to keep."""
+    work = work.without_table()
+    rest = {"awaited": work.awaited and asdict(work.awaited), "private": work.private}
+    return _pack(_header(work, work.shelf) | rest, work.experiment.drawing)
 
 
 def from_link(token: str) -> Opened:
     """Open what `to_link` or `to_kept` wrote."""
     try:
-        header, drawing = _unpack(token)
-        experiment = experiment_from(header["settings"], drawing)
-        shelf = {sheet: _unpack(text)[1] for sheet, text in header.get("shelf", {}).items()}
-        experiment = replace(experiment, drawing=shelf.pop(experiment.sheet, drawing))
-        work = Work(experiment, dict(header["options"]), shelf, dict(header.get("private", {})))
-        return Opened(work, header["left_out"])
+        version, header, drawing = _unpack(token)
+        header = upgraded(header, version)
+        work = Work(
+            experiment_from(header["settings"], drawing),
+            dict(header["options"]),
+            {sheet: unpack_drawing(text) for sheet, text in header["shelf"].items()},
+            reference_from(header["awaited"]),
+            dict(header.get("private", {})),
+        )
+        return Opened(work, header["left_out"] == "drawing")
     except InputError:
         raise
     except DAMAGE as error:

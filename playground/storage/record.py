@@ -2,23 +2,29 @@
 change of a default cannot change what was stored."""
 
 import zlib
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from core.data.drawing import Drawing
 from core.experiment import UPLOAD, Experiment, check_whole, checked
 from core.messages import InputError
+from playground.table_reference import TableReference
 
-VERSION = 1
+VERSION = 2
 SETTINGS = tuple(item.name for item in fields(Experiment) if item.name not in ("drawing", "upload"))
 # What taking apart a stored form raises when that is not as we wrote it.
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, zlib.error)
-
-
-def without_table(experiment: Experiment) -> Experiment:
-    """The same settings on built-in data of the same task, for where the user's table may not go."""
-    stand_in = "wave" if experiment.task == "regression" else "moons"
-    return experiment.but(source=stand_in, upload=None)
+# The keywords of `read`. A sheet goes by its position, since its name is the user's text.
+_CORRECTIONS = {
+    "separator": str,
+    "decimal": str,
+    "header": bool,
+    "skip_rows": int,
+    "sheet": int,
+    "encoding": str,
+    "keep_na": bool,
+}
 
 
 def settings_of(experiment: Experiment) -> dict[str, Any]:
@@ -32,6 +38,36 @@ def experiment_from(settings: dict[str, Any], drawing: Drawing, upload: Any = No
     experiment = Experiment(drawing=drawing, upload=upload, **values)
     check_whole(experiment)
     return experiment
+
+
+def reference_record(reference: TableReference | None) -> dict[str, Any] | None:
+    """For links and files, which leave out the file's name."""
+    if reference is None:
+        return None
+    return {name: value for name, value in asdict(reference).items() if name != "name"}
+
+
+def reference_from(record: dict[str, Any] | None) -> TableReference | None:
+    if record is None:
+        return None
+    values = {"features": tuple(record["features"]), "columns": checked("columns", record["columns"])}
+    reference = TableReference(**record | values)
+    if not (
+        all(type(position) is int and position >= 0 for position in (reference.target, *reference.features))
+        and all(type(text) is str for text in (reference.digest, reference.sheet, reference.name))
+        and reference.task in ("classification", "regression")
+        and reference.missing in ("drop", "fill")
+        and type(reference.is_in_use) is bool
+    ):
+        raise ValueError("a reference to a table with a value of the wrong type")
+    return replace(reference, corrections=corrections_from(reference.corrections))
+
+
+def corrections_from(record: Mapping[str, Any]) -> dict[str, Any]:
+    if not all(type(value) is _CORRECTIONS[name] for name, value in record.items()):
+        raise ValueError("a correction of the wrong type")
+    "".join(map(str, record.values())).encode()  # raises unless each is proper text
+    return dict(record)
 
 
 def check_version(version: int) -> None:

@@ -50,7 +50,7 @@ def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline,
     # One panel's enormous weights run off the axis, rather than flatten all the others.
     reach = min(reaches[-1], 10 * reaches[-2])
     has_lanes = any(study.run.strategy for study in studies)
-    heights = (0.6, 0.34) if timeline.is_still or has_lanes else (0.48, 0.2)
+    heights = (0.6 if timeline.is_still else 0.48, 0.34 if timeline.is_still or has_lanes else 0.2)
     columns = []
     for panel, study in zip(panels, studies, strict=True):
         at, run = timeline.at(study.run), study.run

@@ -48,7 +48,10 @@ def _threshold_scene(study: Study, options: Options) -> Scene:
     labels = [
         _("Threshold {value}", value=number(value)) for value in (cuts if is_hard else THRESHOLDS).tolist()
     ]
-    clock = Clock("threshold", _("Threshold"), labels, position=THRESHOLD.of(options) - 1)
+    position, hundredths = THRESHOLD.of(options) - 1, list(range(1, 100))
+    clock = Clock(
+        "threshold", _("Threshold"), labels, position=position, sets=THRESHOLD.name, values=hundredths
+    )
     readings = {_("Score z"): cuts}
     if model.has_probabilities:
         readings = {

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.experiment import Experiment
+from core.messages import InputError
 from core.priors import PRIORS
 from core.studies.study import Study
 from playground.figures import perceptron
@@ -12,7 +13,7 @@ from playground.figures.curves import figures_row, loss_plot
 from playground.figures.parts import PART, balance, part_marks, sides_of
 from playground.figures.plane import caption, plane, prediction, sheet_of, target
 from playground.figures.timeline import Timeline, timeline_of
-from playground.figures.updates import batch_rings, update_table
+from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.figures.weights import equation, reach_of, weights_plot
 from playground.lab import Lab
 from playground.language import _, said, sentences
@@ -67,6 +68,8 @@ def updates_scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     """The first updates one at a time, each with its batch and its numbers."""
     study = lab.study(experiment, "updates")
     run, sample = study.run, study.sample
+    if run.parts:
+        raise InputError(SEVERAL_MODELS)
     if run.updates is None:
         return scene(lab, experiment, options)
     timeline = timeline_of([run], "updates", seconds_a_tick=1)

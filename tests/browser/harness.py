@@ -25,6 +25,23 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run", "playground/app.py")
 LAPTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
+# The body of a function for any browser's driver. It looks after each picture that the browser draws, since
+# Streamlit sends a change, and builds a widget, only after the event that causes it.
+SETTLE = """
+const deadline = Date.now() + 90_000;
+const isCalm = () => {
+    const stage = document.querySelector('.st-key-stage');
+    return ['idle', 'stopped'].includes(document.documentElement.dataset.status)
+        && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+        && (!stage || stage.querySelector('[aria-busy=false]'));
+};
+for (let calm = 0; calm < 3; calm = isCalm() ? calm + 1 : 0) {
+    if (Date.now() > deadline) throw new Error(`Still ${document.documentElement.dataset.status}`);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+"""
+TAB_RECORD = "JSON.parse(sessionStorage[`linear-playground / ${history.state.workId}`])"
+
 
 def free_port() -> int:
     with socket.socket() as probe:
@@ -90,6 +107,12 @@ class App:
         self.errors: list[str] = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
+    def new_tab(self) -> "App":
+        """In the same browser profile. Its errors count as this tab's."""
+        other = App(self.page.context.new_page(), self.url)
+        other.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        return other
+
     def open(self, path: str = "/", has_stage: bool = True) -> "App":
         self.page.goto(self.url + path)
         if has_stage:
@@ -98,19 +121,22 @@ class App:
 
     def settle(self) -> "App":
         """Wait until Python has answered everything, and the answer is drawn."""
-        self.page.wait_for_function(
-            """() => {
-                const stage = document.querySelector('.st-key-stage');
-                const isIdle = document.querySelector('[data-test-script-state=notRunning] .st-key-keeper')
-                    && (!stage || stage.querySelector('[aria-busy=false]'));
-                if (!isIdle) window.busyAt = performance.now();
-                window.busyAt ??= performance.now();
-                if (performance.now() - window.busyAt < 250) return false;
-                return delete window.busyAt;
-            }""",
-            timeout=60_000,
-        )
+        self.page.evaluate(f"async () => {{ {SETTLE} }}")
         return self
+
+    @contextmanager
+    def answered(self) -> Iterator[None]:
+        """For an action that Streamlit sends only after a delay: wait for the run that it causes."""
+        before = self.page.evaluate(f"{TAB_RECORD}.record.run")
+        yield
+        self.page.wait_for_function(f"{TAB_RECORD}.record.run > {before}")
+        self.settle()
+
+    def reload_in_vain(self) -> None:
+        """With no server, which leaves the browser's own page about the connection."""
+        with self.page.expect_event("load"):
+            self.page.evaluate("setTimeout(() => location.reload())")
+        assert self.stage.count() == 0
 
     def count(self, name: str = "points") -> float:
         """`name` is points, fitted-points or frame."""
@@ -120,6 +146,12 @@ class App:
         """What the address says now."""
         query = parse_qs(urlsplit(self.page.evaluate("location.href")).query)
         return from_link(query["e"][0]).work if "e" in query else Work()
+
+    def stored_work(self) -> Work:
+        """What the tab has stored, which must include every edit."""
+        record = self.page.evaluate(TAB_RECORD)
+        assert record["edits"] == []
+        return from_link(record["record"]["kept"]["work"]).work
 
     def plane(self, index: int = 0) -> Locator:
         return self.page.get_by_test_id("plane").nth(index)

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, link
+from tests.browser.harness import link
 
 
 def draw_two_points(app):
@@ -66,20 +66,6 @@ def test_a_damaged_link_says_so(app):
     assert app.count("fitted-points") == 200
 
 
-def test_a_server_restart_loses_nothing_not_even_what_was_drawn_meanwhile(visitor):
-    with Server() as server:
-        app = visitor(server.url).open()
-        app.select("Prior", "Gaussian (L2)")
-        draw_two_points(app)
-        server.stop()
-        app.click(0.5, 0.95)
-        expect(app.stage).to_have_attribute("data-points", "203")
-        server.start()
-        expect(app.stage).to_have_attribute("data-fitted-points", "203", timeout=90_000)
-        assert app.settle().work().experiment.prior == "gaussian"
-        assert app.count() == 203
-
-
 def test_the_controls_show_the_settings_after_every_change_of_page(app):
     app.open("/" + link(source="circles", degree=4))
     sidebar = app.page.get_by_test_id("stSidebar")
@@ -101,4 +87,88 @@ def test_undo_still_works_after_a_visit_to_another_data_set(app):
     app.settle().select("Data", "Circles")
     app.select("Data", "Moons")
     app.press("Undo")
+    assert app.settle().count("fitted-points") == 202
+
+
+def test_undo_works_after_a_reload_and_after_a_sidebar_control(app):
+    draw_two_points(app.open()).press("Clear")
+    app.page.reload()
+    app.settle().press("Undo")
+    assert app.settle().count("fitted-points") == 202
+    with app.answered():
+        app.page.get_by_role("slider", name="Polynomial degree").press("ArrowLeft")
+    app.page.keyboard.press("Control+z")
+    app.settle().select("Model", "Probit regression")
+    app.page.keyboard.press("Control+z")
+    assert app.settle().count("fitted-points") == 200
+
+
+def test_a_returning_visitor_is_offered_their_last_work_and_a_link_wins(app):
+    app.open().select("Data", "Circles")
+    work = draw_two_points(app).work()
+    linked = app.new_tab().open("/" + link(source="xor"))
+    assert linked.work().experiment.source == "xor"
+    expect(linked.page.get_by_role("button", name="Continue with it")).to_have_count(0)
+    linked.page.get_by_role("radio", name="Score and threshold").click()  # looking is not work
+    linked.settle()
+
+    again = app.new_tab().open()
+    assert again.count() == 200
+    again.page.reload()
+    again.settle().press("Continue with it")
+    assert again.settle().work() == work
+
+
+def test_a_link_in_the_same_tab_wins_and_back_finds_the_earlier_work(app):
+    draw_two_points(app.open()).select("Data", "Circles")
+    assert app.open("/" + link(degree=2)).count() == 200
+    app.page.go_back()
+    app.settle().select("Data", "Moons")
+    assert (app.count("fitted-points"), app.work().experiment.degree) == (202, 6)
+
+
+def test_one_action_forgets_everything_in_every_tab(app):
+    draw_two_points(app.open("/?lang=en"))
+    student = app.new_tab().open("/learn")
+    student.click(0.55, 0.62)
+    expect(student.page.get_by_text("1 of 44 steps passed")).to_be_visible()
+    app.page.get_by_role("button", name="Forget my work").click()
+    with app.page.expect_event("load"), student.page.expect_event("load"):
+        app.press("Forget everything")
+    assert (app.settle().count(), app.page.url) == (200, f"{app.url}/?lang=en")
+    expect(app.stage.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(student.settle().page.get_by_text("0 of 44 steps passed")).to_be_visible()
+    expect(app.new_tab().open().page.get_by_role("button", name="Continue with it")).to_have_count(0)
+
+
+def test_an_example_shows_on_a_cleared_sheet_and_can_be_undone_after_a_reload(app):
+    app.open("/" + link(prior="gaussian")).press("Clear")
+    app.click(0.5, 0.5)
+    work = app.settle().work()
+    app.page.get_by_role("button", name="Examples").click()
+    app.page.get_by_text("The opening scene").click()
+    expect(app.stage).to_have_attribute("data-fitted-points", "200")
+    app.settle().page.reload()
+    app.settle().press("Undo this")
+    assert app.settle().work().experiment == work.experiment
+
+
+def test_the_theme_outlasts_a_reload_on_another_page(app):
+    app.open().page.get_by_role("button", name="Main menu").click()
+    app.page.get_by_role("menuitemradio", name="Dark").click()
+    app.page.keyboard.press("Escape")
+    app.page.get_by_role("link", name="Compare").click()
+    app.settle().page.reload()
+    expect(app.settle().page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(18, 21, 28)")
+
+
+def test_the_app_works_where_the_browser_refuses_storage(app):
+    app.page.add_init_script(
+        """const { setItem } = Storage.prototype;
+        Storage.prototype.setItem = function (key, value) {
+            if (key.startsWith('linear-playground')) throw new DOMException('', 'QuotaExceededError');
+            setItem.call(this, key, value);
+        }"""
+    )
+    draw_two_points(app.open()).page.reload()
     assert app.settle().count("fitted-points") == 202

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.files import downloaded, give, open_dialog
 from tests.browser.harness import PHONE, link
 
 
@@ -92,3 +93,40 @@ def test_a_link_to_no_step_says_so(app):
     app.open("/learn?lesson=perceptron&step=9")
     expect(app.page.get_by_text("does not exist")).to_be_visible()
     expect(app.page.get_by_role("heading", name="Learning from mistakes")).to_be_visible()
+
+
+def test_progress_outlives_the_tab_and_two_tabs_add_to_it(app):
+    other = app.new_tab().open("/learn?lesson=perceptron&step=4")
+    app.open("/learn?lesson=least-squares&step=1").click(0.55, 0.62)
+    other.click(0.62, 0.66)
+    for tab in (app, other):
+        expect(tab.page.get_by_text("2 of 44 steps passed")).to_be_visible()
+    other.settle().page.close()
+
+    app.open("/learn?lesson=perceptron&step=4")
+    expect(app.page.get_by_text("2 of 44 steps passed")).to_be_visible()
+    assert app.count("fitted-points") == 31
+    app.press("Start again")
+    assert app.settle().count("fitted-points") == 30
+    app.press("Undo this")
+    assert app.settle().count("fitted-points") == 31
+
+
+def test_a_saved_file_carries_the_steps_that_are_passed(app, visitor):
+    app.open("/learn").click(0.55, 0.62)
+    expect(exercise(app)).to_contain_text("Done.")
+    content = downloaded(open_dialog(app.settle(), "Save and open"), "Save the experiment")
+    other = give(open_dialog(visitor().open("/learn"), "Save and open"), "saved.json", content)
+    expect(other.page.get_by_text("1 of 44 steps passed")).to_be_visible()
+
+
+def test_the_pens_do_not_carry_over_into_a_lesson(app):
+    app.open().press("Class B")
+    app.press("Test pen")
+    visit_page(app, "Learn")
+    app.page.get_by_role("button", name="4. The perceptron").click()
+    app.settle().page.get_by_role("radio", name="4", exact=True).click()
+    app.settle().click(0.62, 0.66)
+    expect(exercise(app)).to_contain_text("Done.")
+    visit_page(app, "Playground")
+    expect(app.page.get_by_role("button", name="Test pen")).to_have_attribute("aria-pressed", "true")

@@ -32,7 +32,8 @@ def type_in_first_cell(app, grid, text):
     grid.locator("td[aria-selected=true]").wait_for(state="attached")
     app.page.keyboard.press("Enter")
     app.page.locator(".gdg-input").fill(text)
-    app.settle().page.keyboard.press("Enter")
+    with app.settle().answered():
+        app.page.keyboard.press("Enter")
 
 
 def test_a_table_is_understood_corrected_kept_and_comes_back_after_a_reload(app, visitor):
@@ -152,3 +153,58 @@ def test_the_picture_leads_under_the_warnings_and_every_coefficient_is_in_view(a
     app.page.keyboard.press("Escape")
     app.page.get_by_role("radio", name="简体中文").click()
     expect(app.settle().page.get_by_text("per file").last).to_be_hidden()
+
+
+@pytest.mark.parametrize("stored", ["file", "link"])
+def test_work_that_was_saved_without_its_table_gives_the_same_model_with_it(app, visitor, stored):
+    def weights(tab):
+        return downloaded(open_dialog(tab, "Export"), "Weights")
+
+    give(app.open("/data", has_stage=False), "houses.csv", HOUSES.encode())
+    app.page.get_by_role("combobox", name="Target").scroll_into_view_if_needed()
+    for label, choice in {"Target": "town", "Prior": "Gaussian (L2)", "Optimizer": "Exact"}.items():
+        app.settle().select(label, choice)
+    app.page.get_by_role("radio", name="Fill them in").click()
+    other = visitor().open(
+        app.settle().page.url.removeprefix(app.url) if stored == "link" else "/data", False
+    )
+    if stored == "file":
+        content = downloaded(open_dialog(app, "Save and open"), "Save the experiment")
+        app.page.keyboard.press("Escape")
+        give(open_dialog(other, "Save and open"), "saved.json", content)
+    expect(shown(other, "to get the same model back")).to_be_visible()
+    expect(other.page.get_by_role("dialog")).to_have_count(0)
+    give(other, "renamed.csv", HOUSES.encode())
+    expect(other.stage).to_have_attribute("data-fitted-points", "60", timeout=30_000)
+    assert weights(other.settle()) == weights(app.settle())
+
+
+def test_removing_the_table_can_be_undone_and_typed_rows_are_kept_and_saved(app, visitor):
+    def predictions(tab):
+        return downloaded(tab.settle(), "All rows with their predictions")
+
+    give(app.open("/data", has_stage=False), "houses.csv", HOUSES.encode())
+    type_in_first_cell(app, app.page.get_by_test_id("stDataFrame").nth(3), "123")
+    typed = predictions(app)
+    assert pd.read_csv(io.BytesIO(typed)).area.tolist() == [123]
+    app.page.get_by_role("button", name="Remove the table").click()
+    expect(app.stage).to_have_count(0)
+    app.settle().press("Undo this")
+    expect(app.page.get_by_role("button", name="Correct the reading")).to_be_visible()
+    assert predictions(app) == typed
+
+    open_dialog(app, "Save and open").page.get_by_text("Include my table").click()
+    content = downloaded(app.settle(), "Save the experiment")
+    other = give(open_dialog(visitor().open("/data", False), "Save and open"), "saved.json", content)
+    assert predictions(other) == typed
+    app.page.reload()
+    assert predictions(give(app.settle(), "houses.csv", HOUSES.encode())) == typed
+    stored = app.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert "Bonn" not in stored + repr(app.stored_work())
+
+
+def test_looking_at_each_priors_best_strength_leaves_the_visitors_own(app):
+    give(app.open("/data" + link(strength=0.172), has_stage=False), "houses.csv", HOUSES.encode())
+    app.page.get_by_text("Each at its own best strength").click()
+    expect(app.settle().stage).to_contain_text("Strength λ")
+    assert app.work().experiment.strength == 0.172

@@ -113,7 +113,7 @@ def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
     scene = list(pack(training.scene(Lab(), Experiment(degree=1, epochs=1), {})))
     left = app.open("/data", has_stage=False).page.evaluate(
         """async ([address, bytes]) => {
-            const render = (await import(address)).default;
+            const render = (await import(address)).stage;
             const parentElement = document.body.appendChild(document.createElement('div'));
             parentElement.style.setProperty('--lp-paper', 'white');
             const [first, second] = [1, 2].map(() => render({ parentElement, data: Uint8Array.from(bytes) }));
@@ -124,6 +124,6 @@ def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
             };
             return [await after(first), await after(() => (parentElement.remove(), second()))];
         }""",
-        [f"{app.url}/{assets.folder()}/stage.js", scene],
+        [f"{app.url}/{assets.folder()}/components.js", scene],
     )
     assert left == [1, 0]

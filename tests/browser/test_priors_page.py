@@ -48,13 +48,19 @@ def test_one_click_adopts_a_cross_validated_strength(app):
     expect(app.stage.locator(".lp-time")).to_have_text(f"Strength λ = {experiment.strength:.3g}")
 
 
-@pytest.mark.parametrize("view", ["penalty", "posterior", "geometry", "path"])
-def test_the_plane_stays_under_the_pen_when_the_first_fit_appears(app, view):
-    app.open("/priors" + link({"priors_view": view}, source="blank", degree=1))
-    before = app.spot(0.5, 0.5)
-    app.click(0.3, 0.4)
-    expect(app.stage.locator(".lp-warning").first).to_contain_text("only one training point")
-    app.page.keyboard.press("2")
-    app.click(0.7, 0.7)
-    expect(app.stage.locator(".lp-lead")).to_contain_text("Laplace" if view != "geometry" else "diamond")
-    assert app.settle().spot(0.5, 0.5) == pytest.approx(before, abs=8)
+def test_looking_leaves_the_strength_as_it_is(app):
+    app.open("/priors" + link(strength=0.172))
+    label = app.stage.locator(".lp-time")
+    app.press("Play")
+    app.page.wait_for_function("document.querySelector('[data-frame]').dataset.frame < 20")
+    app.press("Pause")
+    expect(label).to_contain_text("preview")
+    for view in ("Path", "Selection"):
+        show(app, view)
+        for hold in ("Prior's scale", "Strength"):
+            show(app, hold)
+        expect(label).to_have_text("Strength λ = 0.172")
+    show(app, "Prior's scale")
+    app.press("Step forward")
+    experiment = app.settle().work().experiment
+    assert (experiment.hold, experiment.strength) == ("strength", 0.172)

@@ -84,3 +84,19 @@ def test_exports_of_a_table_from_a_file_and_the_animation_offline(app, visitor, 
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
     expect(slide.page.locator("#bold")).to_have_count(0)
     assert AWKWARD[1] not in path.read_text(encoding="utf-8")
+
+
+def test_the_choices_for_a_link_outlast_another_tab_of_the_dialog_and_a_reload(app):
+    open_dialog(app.open(), "Link")
+    app.page.get_by_role("combobox", name="Hide controls").fill("Optimizer")
+    app.page.get_by_role("option", name="Optimizer", exact=True).click()
+    app.settle().page.keyboard.press("Tab")
+    for tab in ("Export", "Link"):
+        app.page.get_by_role("tab", name=tab).click()
+        app.settle()
+    address = app.page.get_by_role("dialog").locator("code").first
+    expect(address).to_contain_text("?hide=method&e=")
+    app.page.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
+    app.settle().page.reload()
+    open_dialog(app.settle(), "Link")
+    expect(address).to_contain_text("?hide=method&e=")

@@ -73,7 +73,7 @@ def lab():
 
 
 def verdict(step, lab, attempt):
-    return verdict_on(Progress(step).attempted(attempt), lab)
+    return verdict_on(Progress().at(step).attempted(attempt), lab)
 
 
 def scene_of(step, lab, attempt):

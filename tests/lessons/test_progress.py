@@ -1,5 +1,6 @@
 """What a student has done survives the browser, stays small, and never touches their own work."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -9,29 +10,31 @@ from core.experiment import Experiment
 from playground.lab import Lab
 from playground.lessons.course import all_steps, step_at
 from playground.lessons.judging import Judge
-from playground.lessons.progress import MOST_ATTEMPTS, Attempt, Progress, joined, progress_in
+from playground.lessons.lending import joined, with_experiment
+from playground.lessons.progress import Attempt, Progress
 from playground.lessons.trial import Trial
-from playground.storage.link import from_link, to_kept, to_link
+from playground.storage.link import from_link, to_kept
 from playground.work import Work
 
 DRAWING = Drawing((Point(5, 6, 1, 0),), (2,))
 STEP = step_at("curves", 2)
 
 
-def test_progress_comes_back_from_the_tab_and_is_in_no_link():
-    progress = Progress(STEP, frozenset({"links 1"})).attempted(Attempt({"degree": 4}, DRAWING, 1))
-    work = progress.kept_in(Work(private={"other": 1}))
-    assert progress_in(from_link(to_kept(work)).work, Lab()) == progress
-    assert replace(work, private={}) == Work()
-    assert work.private["other"] == 1
-    assert to_link(work) == to_link(Work())
+def through_the_browser(progress):
+    return Progress(json.loads(json.dumps(progress.entries)))
 
 
-def test_only_the_latest_attempts_are_kept():
-    progress = Progress(STEP)
+def test_progress_comes_back_from_the_browser():
+    attempt = Attempt({"degree": 4}, DRAWING, 1)
+    progress = through_the_browser(Progress().at(STEP).passing("links 1").attempted(attempt))
+    assert (progress.step, progress.passed, progress.attempt) == (STEP, {"links 1"}, attempt)
+
+
+def test_every_step_keeps_its_attempt():
+    progress = Progress()
     for step in all_steps():
-        progress = replace(progress, step=step).attempted(Attempt(drawing=DRAWING))
-    assert list(progress.attempts) == [step.key for step in all_steps()[-MOST_ATTEMPTS:]]
+        progress = progress.at(step).attempted(Attempt(drawing=DRAWING))
+    assert {through_the_browser(progress).at(step).attempt.drawing for step in all_steps()} == {DRAWING}
 
 
 @pytest.mark.parametrize(
@@ -40,14 +43,14 @@ def test_only_the_latest_attempts_are_kept():
         [{"degree": 99}, None, 0],
         [{"model": "poisson"}, None, 0],
         [{"source": "upload"}, None, 0],
-        [{}, [[[1]], [], False], 0],
+        [{}, "2.damaged", 0],
         [{}, None, 3],
         "nonsense",
     ],
 )
 def test_a_damaged_attempt_is_dropped_and_the_steps_passed_stay(attempt):
-    kept = {"step": STEP.key, "passed": ["links 1", "gone 1"], "lent": {}, "attempts": {STEP.key: attempt}}
-    assert progress_in(Work(private={"lessons": kept}), Lab()) == Progress(STEP, frozenset({"links 1"}))
+    progress = Progress({f"attempt {STEP.key}": attempt}).at(STEP).passing("links 1", "gone 1")
+    assert (progress.attempt, progress.passed) == (Attempt(), {"links 1"})
 
 
 def test_joining_drawings_loses_nothing_and_doubles_nothing():
@@ -59,8 +62,7 @@ def test_joining_drawings_loses_nothing_and_doubles_nothing():
 
 def test_a_lessons_drawing_gives_way_to_the_next_until_the_visitor_changes_it():
     def opened(drawing, work):
-        experiment, work = progress_in(work, Lab()).lending(Experiment(source="blobs", drawing=drawing), work)
-        return from_link(to_kept(work.moved_to(experiment))).work
+        return from_link(to_kept(with_experiment(work, Experiment(source="blobs", drawing=drawing)))).work
 
     work = opened(DRAWING, Work(Experiment(drawing=DRAWING)))
     assert opened(Drawing(), work).all_drawings() == {"moons": DRAWING}

@@ -18,7 +18,7 @@ from core.data.upload import Upload
 from core.experiment import CHOICES, RANGES, UPLOAD, Experiment
 from core.messages import InputError
 from core.studies.sample import sample_of
-from playground.storage.file import from_file, to_file
+from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.storage.link import from_link, to_kept, to_link
 from playground.work import Work
 from tests.awkward import AWKWARD, awkward_experiment
@@ -58,10 +58,10 @@ def works(draw):
 @seeded
 @given(works())
 def test_work_comes_back_from_a_link_a_tab_and_a_file(work):
-    token, left_out = to_link(work)
-    assert (*from_link(token), left_out) == (replace(work, shelf={}), "", "")
+    token, lacks_drawing = to_link(work)
+    assert (*from_link(token), lacks_drawing) == (replace(work, shelf={}), False, False)
     assert from_link(to_kept(work)).work == work
-    assert from_file(to_file(work)) == (work, "")
+    assert from_file(to_file(work, passed=["links 1"])) == (work, {"links 1"})
 
 
 @seeded
@@ -83,11 +83,11 @@ def test_a_table_comes_back_from_a_file(names, numbers, labels, file_name):
 
 
 def test_the_first_link_format_still_opens():
-    work, left_out = from_link(LINK)
+    work, lacks_drawing = from_link(LINK)
     experiment = work.experiment
     assert (experiment.source, experiment.prior, experiment.strength) == ("circles", "elastic_net", 0.05)
     assert (experiment.degree, experiment.batch_size, experiment.drawing) == (2, None, DRAWING)
-    assert (work.options, left_out) == ({"vary": "degree"}, "")
+    assert (work.options, work.awaited, lacks_drawing) == ({"vary": "degree"}, None, False)
 
 
 def test_the_first_file_format_still_opens():
@@ -103,6 +103,30 @@ def test_the_first_file_format_still_opens():
     assert dataset.y.tolist() == [10, 20, 30, 45]
 
 
+def test_a_first_format_drawing_on_a_table_with_dropped_rows_stays_where_it_was():
+    work = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).work
+    dataset = sample_of(work.experiment).dataset
+    # The rows that release 0.1.0 fitted: (3, 4) is erased, and the last one is drawn.
+    rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [1.76, 4.335]]
+    assert pytest.approx(np.array(rows), abs=1e-4) == dataset.X
+    assert (dataset.y.tolist(), work.shelf) == ([0, 1, 1, 0, 1], {})
+
+
+def test_the_second_formats_still_open():
+    work, passed = from_file((SAMPLES / "experiment-2.json").read_bytes())
+    upload = work.experiment.upload
+    assert (passed, work.shelf, upload.corrections) == ({"links 1"}, {"moons": DRAWING}, {"decimal": "."})
+    assert work.private == {"new_rows": {"table": upload.digest, "rows": [{"0": 7.5}]}}
+    rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [2.52, 4.335]]
+    assert pytest.approx(np.array(rows), abs=1e-4) == sample_of(work.experiment).dataset.X
+
+    in_link = from_link((SAMPLES / "link-2.txt").read_text().strip()).work
+    in_file = from_file((SAMPLES / "without-table-2.json").read_bytes()).work
+    for opened in (in_link, in_file):
+        assert opened.lacks_table
+        assert merged(work, opened).experiment == work.experiment
+
+
 def scattered(count):
     rng = np.random.default_rng(0)
     points = rng.integers(0, (GRID, GRID, 6, 2), (count, 4)).tolist()
@@ -113,28 +137,28 @@ def scattered(count):
 def test_a_thousand_points_fit_in_a_link_with_room_for_the_address():
     work = scattered(1000)
     token, _ = to_link(work)
-    assert from_link(token) == (work, "")
+    assert from_link(token) == (work, False)
     assert len(token) < 7500
 
 
 def test_a_drawing_too_large_for_a_link_is_left_out_and_kept_elsewhere():
     work = scattered(5000)
-    token, left_out = to_link(work)
-    assert left_out == from_link(token).left_out == "drawing"
+    token, lacks_drawing = to_link(work)
+    assert lacks_drawing
+    assert from_link(token).lacks_drawing
     assert from_link(token).work.experiment == Experiment(size=2000)
     assert from_file(to_file(work)).work == from_link(to_kept(work)).work == work
 
 
 def test_a_table_stays_out_of_links_and_out_of_files_unless_asked_for():
     work = Work(awkward_experiment().but(strength=0.2), private={"name": "secret.csv"})
-    token, left_out = to_link(work)
+    token, _ = to_link(work)
     in_link = zlib.decompress(base64.urlsafe_b64decode(token[2:] + "==")).decode()
     for text in (in_link, to_file(work).decode()):
-        assert len(text) < 800
+        assert len(text) < 1000
         assert not any(json.dumps(word)[1:-1] in text for word in (*AWKWARD, "secret"))
-    for opened, said in (from_link(token), from_file(to_file(work))):
-        assert (said, opened.experiment.upload, opened.experiment.strength) == ("table", None, 0.2)
-    assert left_out == "table"
+    for opened in (from_link(token).work, from_file(to_file(work)).work):
+        assert (opened.lacks_table, opened.experiment.upload, opened.experiment.strength) == (True, None, 0.2)
 
 
 def link_with(**changed):
@@ -148,7 +172,7 @@ def link_with(**changed):
         ("", "damaged"),
         (LINK[:-9], "cut short"),
         ("0" + LINK[1:], "damaged"),
-        ("2" + LINK[1:], "newer version"),
+        ("3" + LINK[1:], "newer version"),
         (link_with(epochs=10**9), "epochs"),
         (link_with(colour="red"), "colour"),
         (link_with(source=UPLOAD), "table"),
@@ -171,7 +195,7 @@ def test_a_bad_link_says_what_is_wrong(token, message):
         (b"[" * 100_000, "damaged"),
         (b"[" + b"[]," * 1_100_000 + b"0]", "at most"),
         (FILE[:-40], "damaged"),
-        (FILE.replace(b'"version":1', b'"version":2'), "newer version"),
+        (FILE.replace(b'"version":1', b'"version":3'), "newer version"),
         (FILE.replace(b'"epochs":200', b'"epochs":-1'), "epochs"),
         (FILE.replace(b"65535", b"65536"), "drawing is damaged"),
         (FILE.replace(b"[10,20,30,45]", b"[10,20]"), "damaged"),
@@ -195,8 +219,9 @@ def places_in(value):
 @pytest.mark.parametrize(
     "wrong", [None, True, -1, 1e999, 10**30, "x", "\ud800", [], [[]], {"a": 1}], ids=ascii
 )
-def test_a_file_with_any_one_value_changed_is_refused_or_usable(wrong):
-    record, refused = json.loads(FILE), 0
+@pytest.mark.parametrize("sample", ["experiment-1", "drawn-table-1", "experiment-2", "without-table-2"])
+def test_a_file_with_any_one_value_changed_is_refused_or_usable(sample, wrong):
+    record, refused = json.loads((SAMPLES / f"{sample}.json").read_bytes()), 0
     for holder, key in list(places_in(record)):
         right, holder[key] = holder[key], wrong
         content, holder[key] = json.dumps(record).encode(), right
@@ -217,3 +242,22 @@ def test_a_file_too_large_to_open_is_not_written_either(monkeypatch):
     for attempt in (lambda: from_file(content), lambda: to_file(work, with_table=True)):
         with pytest.raises(InputError, match="at most"):
             attempt()
+
+
+def test_a_table_too_large_for_a_file_is_refused_before_it_is_written(monkeypatch):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 4))).add_prefix("v")
+    upload = Upload.of(table, TableChoices("v0", ("v1",), "regression", "drop"))
+    size = len(to_file(Work(Experiment(upload=upload)), with_table=True))
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(1.02 * size))
+    check_table_fits(upload)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(0.98 * size))
+    with pytest.raises(InputError, match="at most"):
+        check_table_fits(upload)
+
+
+def test_a_file_replaces_only_the_drawings_that_it_has():
+    other = Drawing((Point(1, 1, 0, 0),))
+    own = Work(Experiment(drawing=other), shelf={"xor": other, "circles": other})
+    opened = merged(own, Work(Experiment(source="spiral"), shelf={"xor": DRAWING}))
+    assert opened.all_drawings() == {"moons": other, "circles": other, "xor": DRAWING}
+    assert merged(own, Work(awkward_experiment()).without_table()).all_drawings() == own.all_drawings()

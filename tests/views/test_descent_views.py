@@ -17,7 +17,7 @@ from playground.stage.marks import Dots, Line
 from playground.stage.payload import pack
 from playground.stage.scene import Plot
 from playground.views.descent import laboratory, race, rate, step
-from playground.views.descent.ground import ground_of, picked
+from playground.views.descent.ground import ground_of
 from playground.views.descent.surface import surface
 
 LINE = {"source": "line", "degree": 1, "prior": "flat"}
@@ -41,7 +41,9 @@ def axes(plot):
 def test_a_click_is_where_the_drawn_history_of_fit_begins():
     lab, experiment = Lab(), Experiment().but(**LINE, standardize=False)
     before = plots(race.scene(lab, experiment, {}).body)[0]
-    options = {"racers": ["minibatch"], **picked(lab, experiment, {}, [-1.0, 3.0])}
+    left, right, bottom, top = axes(before)
+    shares = [(-1 - left) / (right - left), (3 - bottom) / (top - bottom)]
+    options = {"racers": ["minibatch"], before.sets: shares}
     after = plots(race.scene(lab, experiment, options).body)[0]
     (path,) = trails(after).values()
     assert (path.x[0], path.y[0]) == pytest.approx((-1, 3), abs=1e-3)

@@ -1,9 +1,9 @@
 """A table on its way from a file into the experiment. A step that fails leaves the experiment as it was."""
 
-import hashlib
 import io
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 import pandas as pd
@@ -11,15 +11,15 @@ import pandas as pd
 from core.data.columns import ColumnInfo, TableChoices, describe_columns, suggest_choices
 from core.data.reading import Reading, Source, read
 from core.data.upload import Upload
-from core.experiment import UPLOAD, checked
-from core.lazy import lazy
+from core.data.workbook import is_workbook
+from core.experiment import UPLOAD
 from core.messages import InputError, Message
-from playground.options import Option, Options
-from playground.storage.record import DAMAGE
+from playground.offload import MANY_BYTES, offloaded
+from playground.storage.migration import with_first_drawing
+from playground.table_reference import TableReference
 from playground.work import Work
 
 TEST_SHARE = 0.2
-MEMORY: Option[Options] = Option("table", {}, lambda value: isinstance(value, dict))  # in `Work.private`
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +27,27 @@ class TableFile:
     name: str
     content: bytes | str  # text is pasted cells
 
-    @lazy
-    def digest(self) -> str:
-        content = self.content.encode() if isinstance(self.content, str) else self.content
-        return hashlib.sha256(content).hexdigest()[:16]
+    @property
+    def is_large(self) -> bool:
+        """A workbook is compressed, so its size says little."""
+        return len(self.content) > MANY_BYTES or (
+            isinstance(self.content, bytes) and is_workbook(self.content)
+        )
 
     def opened(self) -> Source:
         return io.StringIO(self.content) if isinstance(self.content, str) else io.BytesIO(self.content)
 
     def read(self, **corrections: Any) -> Reading:
-        return read(self.opened(), **corrections)
+        return offloaded(partial(read, self.opened(), **corrections), self.is_large)
+
+
+@dataclass
+class NewRowsFile:
+    """Rows to predict, which are read again when the table's choices change."""
+
+    file: TableFile
+    reading: Reading | None = None
+    read_for: Upload | None = None
 
 
 @dataclass
@@ -54,15 +65,14 @@ class Draft:
     is_settled: bool = True
     upload: Upload | None = None  # what the experiment held when this was last settled
     replaces: "Draft | None" = None  # to go back to, for as long as this one is of no use
+    new_rows: NewRowsFile | None = None
 
     @classmethod
     def of_upload(cls, upload: Upload | None) -> Self:
         if upload is None:
             return cls()
-        table = upload.table
-        return cls(
-            upload.name, table=table, columns=describe_columns(table), choices=upload.choices, upload=upload
-        )
+        columns, corrections = describe_columns(upload.table), dict(upload.corrections)
+        return cls(upload.name, None, corrections, None, upload.table, columns, upload.choices, upload=upload)
 
     def followed_by(self, file: TableFile) -> "Draft":
         in_use = self.replaces or self
@@ -88,69 +98,55 @@ class Draft:
 
     def settle(self, work: Work) -> Work:
         """The work with this table in it, or as it was, with `problem` saying why."""
-        remembered = MEMORY.of(work.private)
-        is_back = bool(self.file and self.replaces and remembered.get("file") == self.file.digest)
+        awaited = work.awaited if self.replaces else None
         self.problem = None
         try:
             if self.table is None:
-                self._read(remembered if is_back and not self.corrections else {})
-            work = self._adopted(work, is_back)
+                self._read(awaited)
+            work = self._adopted(work, awaited)
             self.upload, self.replaces = work.experiment.upload, None
         except InputError as error:
             self.problem = error.message
         self.is_settled = True
         return work
 
-    def _read(self, remembered: Options) -> None:
+    def _read(self, awaited: TableReference | None) -> None:
+        """The table that the work is waiting for gets back the corrections and the choices that it had."""
         assert self.file
-        if remembered:
-            with suppress(IndexError, *DAMAGE):  # it has been through the browser
-                self._take(self.file.read(**remembered["corrections"]))
-                names = [column.name for column in self.columns]
-                target, features, task, missing = remembered["choices"]
-                self.choices = TableChoices(names[target], tuple(names[at] for at in features), task, missing)
-                self.corrections = dict(remembered["corrections"])
-                return
+        if awaited and awaited.corrections and not self.corrections:
+            with suppress(InputError):
+                reading = self.file.read(**awaited.corrections)
+                if choices := awaited.choices_for(reading.table):
+                    self._take(reading)
+                    self.choices, self.corrections = choices, dict(awaited.corrections)
+                    if "sheet" in self.corrections:
+                        self.corrections["sheet"] = reading.sheet
+                    return
         before = [(column.name, column.kind) for column in self.columns]
         self._take(self.file.read(**self.corrections))
         assert self.table is not None
-        if before != [(column.name, column.kind) for column in self.columns] or not self.choices:
+        if awaited and (choices := awaited.choices_for(self.table)):
+            self.choices = choices
+        elif before != [(column.name, column.kind) for column in self.columns] or not self.choices:
             self.choices = None  # in case nothing can be suggested
             self.choices = suggest_choices(self.table)
 
     def _take(self, reading: Reading) -> None:
         self.reading, self.table, self.columns = reading, reading.table, describe_columns(reading.table)
 
-    def _adopted(self, work: Work, is_back: bool) -> Work:
+    def _adopted(self, work: Work, awaited: TableReference | None) -> Work:
         assert self.choices and self.table is not None
-        experiment = work.experiment
-        upload = Upload.of(self.table, self.choices, self.name)
+        experiment, corrections = work.experiment, dict(self.corrections)
+        if self.reading and self.reading.sheet and "sheet" in corrections:
+            corrections["sheet"] = self.reading.sheet_names.index(self.reading.sheet)
+        upload = replace(Upload.of(self.table, self.choices, self.name), corrections=corrections)
         changes: dict[str, Any] = {"columns": None}
-        if self.replaces and not is_back:
+        if awaited and awaited.is_for(upload.digest):
+            changes["columns"] = awaited.columns
+        elif self.replaces:
             changes |= {"test_share": TEST_SHARE, **upload.opening_settings(TEST_SHARE, experiment.data_seed)}
-        else:
-            upload.encoded(experiment.test_share, experiment.data_seed)  # refuses choices that do not suit it
-        if is_back:
-            with suppress(InputError):
-                changes["columns"] = checked("columns", work.private.get("plane"))
-        moved = work.moved_to(experiment.but(source=UPLOAD, upload=upload, **changes))
-        return replace(moved, private={**work.private, MEMORY.name: self._remembered()})
-
-    def _remembered(self) -> Options:
-        """For the tab to keep, with columns by position."""
-        assert self.choices
-        if not self.file:
-            return {}
-        position = {column.name: at for at, column in enumerate(self.columns)}
-        choices = self.choices
-        return {
-            "file": self.file.digest,
-            "name": self.name,
-            "corrections": self.corrections,
-            "choices": [
-                position[choices.target],
-                [position[name] for name in choices.features],
-                choices.task,
-                choices.missing,
-            ],
-        }
+        # This refuses choices that do not suit the table.
+        upload.encoded(changes.get("test_share", experiment.test_share), experiment.data_seed)
+        return replace(
+            with_first_drawing(work.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
+        )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.data.sources import SOURCES, bundled_table
 from playground.language import _, said
-from playground.pages.data.draft import MEMORY, TableFile
+from playground.pages.data.draft import TableFile
 from playground.uploader import uploader
 from playground.visit import current
 from playground.wording import plain
@@ -26,7 +26,7 @@ def welcome(take: Take) -> None:
                 "learn it side by side, and get coefficients in your own units and predictions for new rows."
             )
         )
-        if name := MEMORY.of(current().work.private).get("name"):
+        if name := (awaited := current().work.awaited) and awaited.name:
             st.info(
                 plain(_("You were working on {name}. Upload it again to get your choices back.", name=name))
             )
@@ -36,8 +36,8 @@ def welcome(take: Take) -> None:
             st.caption(
                 _(
                     "CSV, TSV, text or Excel, with up to 200,000 rows. Your table stays in the server's "
-                    "memory until you close or reload this tab. It is never written to its disk, put in a "
-                    "link or shown to anyone else."
+                    "memory until two minutes after you close or reload this tab. It is never written to its "
+                    "disk, put in a link or shown to anyone else."
                 )
             )
         with right.container(border=True, height="stretch"):
@@ -51,7 +51,7 @@ def welcome(take: Take) -> None:
 
 def another(take: Take) -> None:
     # A new key closes it once it has been used.
-    key = f"another_table_{id(st.session_state.draft)}"
+    key = f"another_table_{id(current().draft)}"
     with st.popover(_("Another table"), icon=":material/upload:", key=key), st.container(width=380):
         _file(take)
         _paste(take)

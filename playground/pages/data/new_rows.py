@@ -1,6 +1,6 @@
 """Predictions for rows that the user types or uploads."""
 
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,47 +8,31 @@ import streamlit as st
 
 from core.data.encoding import Coding, Encoded
 from core.data.new_rows import read_new_rows
-from core.data.reading import Reading
-from core.data.upload import Upload
 from core.messages import InputError
 from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, said, sentences
-from playground.pages.data.draft import Draft, TableFile
+from playground.offload import offloaded
+from playground.pages.data.draft import Draft, NewRowsFile, TableFile
 from playground.pages.data.grid import Rows, edit_rows, number_column, show_columns
 from playground.pages.data.preview import show_notes, show_warnings
 from playground.sharing.download import download_button
 from playground.uploader import uploader
+from playground.visit import current
 from playground.wording import plain
+from playground.work import NEW_ROWS
 
 ROWS_SHOWN = 1000
 
 
-@dataclass
-class _NewRows:
-    typed: list[dict[str, Any]] | None = None  # by column, so that they outlast a change of features
-    file: TableFile | None = None
-    reading: Reading | None = None  # of that file
-    read_for: Upload | None = None
-
-    def take(self, name: str, content: bytes) -> None:
-        self.file, self.reading = TableFile(name, content), None
-
-    def drop_file(self) -> None:
-        self.file = self.reading = None
-
-
-def forget() -> None:
-    st.session_state.pop("new_rows", None)
-
-
 def show(study: Study, data: Encoded) -> None:
-    new: _NewRows = st.session_state.setdefault("new_rows", _NewRows())
+    draft = current().draft
+    assert draft
     st.subheader(_("Predict new rows"), anchor=False)
     left, right = st.columns([5, 4], gap="medium")
     try:
         with left:
-            table = _uploaded(new) if new.file else _typed(new, data)
+            table = _uploaded(draft, draft.new_rows) if draft.new_rows else _typed(draft, data)
         X = study.sample.features.expand(data.transform(table))
     except InputError as error:
         right.error(plain(said(error.message)))
@@ -68,17 +52,21 @@ def show(study: Study, data: Encoded) -> None:
         )
 
 
-def _uploaded(new: _NewRows) -> pd.DataFrame:
-    assert new.file
+def _uploaded(draft: Draft, new: NewRowsFile) -> pd.DataFrame:
     about = st.container(horizontal=True, vertical_alignment="center")
     about.caption(plain(new.file.name))
-    about.button(_("Type rows instead"), type="tertiary", icon=":material/close:", on_click=new.drop_file)
-    draft: Draft = st.session_state.draft
+    about.button(
+        _("Type rows instead"),
+        type="tertiary",
+        icon=":material/close:",
+        on_click=setattr,
+        args=(draft, "new_rows", None),
+    )
     assert draft.upload
     if new.reading is None or new.read_for is not draft.upload:
         training = draft.reading or draft.upload.table
-        new.reading = read_new_rows(new.file.opened(), training, draft.upload.choices)
-        new.read_for = draft.upload
+        task = partial(read_new_rows, new.file.opened(), training, draft.upload.choices)
+        new.reading, new.read_for = offloaded(task, new.file.is_large), draft.upload
     reading = new.reading
     show_columns(list(reading.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
     show_warnings(reading)
@@ -86,32 +74,51 @@ def _uploaded(new: _NewRows) -> pd.DataFrame:
     return reading.table
 
 
-def _typed(new: _NewRows, data: Encoded) -> pd.DataFrame:
+def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
+    """The work holds only the cells that were typed, by the position of their column in the table."""
+    visit, upload = current(), draft.upload
+    assert upload
     names = [coding.column for coding in data.codings]
+    codings = {str(upload.table.columns.get_loc(coding.column)): coding for coding in data.codings}
 
     def rows_now() -> Rows:
+        typed = NEW_ROWS.of(visit.work.private)
+        records = typed.get("rows") if typed.get("table") == upload.digest else None
+        if not (isinstance(records, list) and all(isinstance(record, dict) for record in records)):
+            records = [{}]
         return [
-            [_cell(record, coding) for coding in data.codings]
-            for record in ([{}] if new.typed is None else new.typed)
+            [_cell(record, position, coding) for position, coding in codings.items()] for record in records
         ]
 
     def accept(rows: Rows) -> Rows:
-        new.typed = [dict(zip(names, row, strict=True)) for row in rows]
+        records = [
+            {at: cell for at, cell in zip(codings, row, strict=True) if cell != _usual(codings[at])}
+            for row in rows
+        ]
+        visit.note(**{NEW_ROWS.name: {"table": upload.digest, "rows": records}})
         return rows_now()
 
+    def take(name: str, content: bytes) -> None:
+        draft.new_rows = NewRowsFile(TableFile(name, content))
+
     st.caption(_("Change the typical row, add or paste more, or upload a file with the same columns."))
-    reading: Reading | None = st.session_state.draft.reading
-    columns = [_column(coding, reading.units if reading else {}) for coding in data.codings]
+    columns = [_column(coding, draft.reading.units if draft.reading else {}) for coding in data.codings]
     edit_rows("typed_rows", rows_now(), columns, accept, alt=_("New rows"))
-    uploader("new_rows_file", _("Upload new rows"), new.take, label_visibility="collapsed")
+    uploader("new_rows_file", _("Upload new rows"), take, label_visibility="collapsed")
     return pd.DataFrame(rows_now(), columns=names)
 
 
-def _cell(record: dict[str, Any], coding: Coding) -> Any:
-    """What was typed, unless it was for another table's column of that name."""
-    usual = coding.usual if isinstance(coding.usual, str) else float(f"{coding.usual:.10g}")
-    value = record.get(coding.column, usual)
-    return value if value is None or isinstance(value, str) == isinstance(usual, str) else usual
+def _usual(coding: Coding) -> float | str:
+    return coding.usual if isinstance(coding.usual, str) else float(f"{coding.usual:.10g}")
+
+
+def _cell(record: dict[str, Any], position: str, coding: Coding) -> Any:
+    """What was typed, if it is of the column's kind."""
+    usual = _usual(coding)
+    value = record.get(position, usual)
+    return (
+        value if value is None or isinstance(value, str if isinstance(usual, str) else int | float) else usual
+    )
 
 
 def _column(coding: Coding, units: dict[str, str]) -> tuple[Any, str]:

@@ -7,24 +7,25 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.experiment import UPLOAD, Experiment
-from core.messages import InputError
-from playground import controls
-from playground.lab import Lab
+from core.messages import InputError, Message
+from playground import controls, offload
+from playground.keeping import keep
+from playground.lab import watched
 from playground.language import _, said
 from playground.live import live
-from playground.options import Options
-from playground.pages.data import choosing, intake, new_rows, preview, results
-from playground.pages.data.draft import MEMORY, Draft, TableFile
+from playground.pages.data import choosing, intake, preview, results
+from playground.pages.data.draft import Draft, TableFile
 from playground.pickers import own_best_switch
-from playground.stage.scene import Scene
 from playground.views import table
 from playground.views.panels import OWN_BEST
-from playground.visit import current, keep
+from playground.visit import current
 from playground.wording import plain
+from playground.work import NEW_ROWS
 
 
 def show(bar: DeltaGenerator) -> None:
     visit = current()
+    offload.prepare()
     # The same containers in every state, because an element that appears above the stage would mount it anew.
     head, picture, setup, outcome = (
         st.container(key=f"table_{part}") for part in ("head", "picture", "setup", "outcome")
@@ -48,10 +49,10 @@ def show(bar: DeltaGenerator) -> None:
 
     def below() -> None:
         with outcome:
-            results.show()
+            _results()
 
     with picture:
-        live(_scene, below=below)
+        live(table.scene, below=below)
 
 
 def _sidebar() -> None:
@@ -72,29 +73,45 @@ def _sidebar() -> None:
 
 def _settled_draft(busy: DeltaGenerator) -> Draft:
     visit = current()
-    draft: Draft | None = st.session_state.get("draft")
-    if draft is None or draft.upload != visit.experiment.upload:  # a saved experiment has been opened
-        draft = st.session_state.draft = Draft.of_upload(visit.experiment.upload)
-    if not draft.is_settled:
-        with busy, st.spinner(_("Reading the table…"), show_time=True):
-            visit.work = draft.settle(visit.work)
-        if visit.notice and not draft.problem:
-            visit.notice = None  # it asked for the table
-            st.rerun()
+    if visit.draft is None or visit.draft.upload != visit.experiment.upload:  # it came in a saved experiment
+        visit.draft = Draft.of_upload(visit.experiment.upload)
+    draft = visit.draft
+    if not draft.is_settled and visit.is_stopped:
+        draft.problem = Message("Stopped before the table was read.")
+    elif not draft.is_settled:
+        # Reading the session's state lets Streamlit stop a reading that nobody waits for.
+        with busy, st.spinner(_("Reading the table…"), show_time=True), watched(lambda _done: current()):
+            is_new = _settle(draft)
+        if is_new:
+            st.rerun()  # the notices change too
     return draft
 
 
+def _settle(draft: Draft) -> bool:
+    """Put the draft into the work, and say whether it is another table than before."""
+    visit, replaced = current(), draft.replaces
+    work, awaited = draft.settle(visit.work), visit.work.awaited
+    if draft.problem or not replaced or not draft.upload:
+        visit.work = work
+        return False
+    if awaited and awaited.is_for(draft.upload.digest):
+        visit.work = work
+    else:
+        visit.replace_work(work, "table", draft=replaced)
+    return True
+
+
 def _take(file: TableFile) -> None:
-    st.session_state.draft = st.session_state.draft.followed_by(file)
+    visit = current()
+    visit.draft, visit.stopped = (visit.draft or Draft()).followed_by(file), None
 
 
 def _remove() -> None:
     visit = current()
     before = visit.experiment
     work = visit.work.moved_to(Experiment() if before.source == UPLOAD else replace(before, upload=None))
-    visit.work, visit.lab = replace(work, private={**work.private, MEMORY.name: {}}), Lab()
-    st.session_state.draft = Draft()
-    new_rows.forget()
+    visit.replace_work(work.noting(**{NEW_ROWS.name: {}}), "removal")
+    visit.draft = Draft()
 
 
 def _setup(draft: Draft, bar: DeltaGenerator) -> None:
@@ -107,8 +124,8 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
             st.button(
                 plain(label),
                 icon=":material/undo:",
-                on_click=st.session_state.update,
-                args=({"draft": draft.replaces},),
+                on_click=setattr,
+                args=(visit, "draft", draft.replaces),
             )
         else:
             st.button(_("Remove the table"), icon=":material/delete:", on_click=_remove)
@@ -149,10 +166,9 @@ def _above_stage(draft: Draft) -> None:
         st.page_link(visit.pages["compare"], label=_("Compare other settings"), icon=":material/view_column:")
 
 
-def _scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    """A strength that cross-validation finds becomes the experiment's, so that exports match the picture."""
-    scene = table.scene(lab, experiment, options)
-    with suppress(InputError):  # the scene says what is wrong
-        shown = table.as_shown(lab, experiment, options)
-        current().change(hold=shown.hold, strength=shown.strength)
-    return scene
+def _results() -> None:
+    """Of the panel with the chosen prior, which may be at the strength that cross-validation found."""
+    visit = current()
+    with suppress(InputError):  # the stage has already said what is wrong
+        visit.shown = table.as_shown(visit.lab, visit.experiment, visit.work.options)
+        results.show(visit.shown)

@@ -65,7 +65,7 @@ def _editor() -> None:
     with st.container():
         if problem := st.session_state.pop("points_problem", None):
             st.error(plain(said(problem)))
-    kept = drawing.kept_rows(len(base.y))
+    kept = drawing.kept_rows(base)
     if 0 < len(kept) <= MOST_POINTS - len(drawing.added) and len(base.class_names) <= len(PEN_NAMES):
         st.button(
             _("Edit the data set's own points too"),

@@ -1,12 +1,10 @@
 """Under the stage: coefficients, metrics and predictions of the model with the chosen prior."""
 
-from contextlib import suppress
-
 import numpy as np
 import streamlit as st
 
 from core.data.encoding import Encoded
-from core.messages import InputError
+from core.experiment import Experiment
 from core.priors import PRIORS
 from core.studies import report
 from core.studies.study import Study
@@ -21,22 +19,19 @@ from playground.wording import number, plain
 ROWS_IN_VIEW = 20
 
 
-def show() -> None:
-    visit = current()
-    experiment = visit.experiment
+def show(experiment: Experiment) -> None:
     assert experiment.upload
-    with suppress(InputError):  # the stage has already said what is wrong
-        study = visit.lab.study(experiment)
-        if study.run.status == "diverged":
-            return
-        data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
-        st.divider()
-        left, right = st.columns([5, 4], gap="medium")
-        with left:
-            _coefficients(study, data)
-        with right:
-            _metrics(study)
-        new_rows.show(study, data)
+    study = current().lab.study(experiment)
+    if study.run.status == "diverged":
+        return
+    data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
+    st.divider()
+    left, right = st.columns([5, 4], gap="medium")
+    with left:
+        _coefficients(study, data)
+    with right:
+        _metrics(study)
+    new_rows.show(study, data)
 
 
 def _coefficients(study: Study, data: Encoded) -> None:

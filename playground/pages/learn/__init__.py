@@ -1,41 +1,28 @@
 """/learn: short lessons, a step at a time. A step's experiment is its own, and never the visitor's."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
-from core.messages import Message
+from playground.keeping import keep
 from playground.language import _
-from playground.lessons.course import Prediction, Task, all_steps, lessons, step_at
+from playground.lessons.course import Prediction, Task, all_steps, lessons
 from playground.lessons.judging import Verdict, verdict_on
 from playground.lessons.progress import Attempt, Progress
 from playground.pages.learn.contents import contents
 from playground.pages.learn.hands_on import picture, step_controls
 from playground.pages.learn.state import choose, go_to, progress, shown_trial, start_again, store
-from playground.visit import current, keep
+from playground.visit import current
 from playground.widgets import widget
 
 STYLE = f"<style>{(Path(__file__).parent / 'lesson.css').read_text(encoding='utf-8')}</style>"
 
 
 def page() -> None:
-    if not st.session_state.get("has_reached_lessons"):
-        st.session_state.has_reached_lessons = True
-        arrive()
     st.html(STYLE)
     with st.sidebar:
         contents()
     lesson()
-
-
-def arrive() -> None:
-    if name := st.query_params.get("lesson"):
-        asked = step_at(name, st.query_params.get("step", 1))
-        store(replace(progress(), step=asked or step_at(name, 1) or progress().step))
-        if not asked:
-            current().notice = Message("The step in this link does not exist. Choose one from the lessons.")
-            st.rerun()  # the place for notices has been drawn already
 
 
 @st.fragment
@@ -50,23 +37,23 @@ def lesson() -> None:
             with st.container(key="lesson_controls", horizontal=True, vertical_alignment="center"):
                 if now.is_unlocked:
                     step_controls(step, trial)
-            feedback = st.container()
+            feedback = st.container(key="lesson_feedback")
         beside = st.container(key="lesson_picture", gap="xsmall")
         with st.container(key="lesson_more", gap="xsmall"):
             onwards(now)
     with beside:
+        keep(lesson=step.lesson, step=str(step.number))
         picture(now, trial)
         with st.container(key="lesson_slips", gap="xsmall"):
             for slip in step.slips if now.is_unlocked else ():
                 st.warning(labelled(_("A common slip"), _(slip)))
 
-    if verdict := verdict_on(now, trial.lab):
+    if not current().is_stopped and (verdict := verdict_on(now, trial.lab)):
         with feedback:
             show_verdict(verdict, step.exercise)
         if verdict.passed and step.key not in now.passed:
-            store(replace(now, passed=now.passed | {step.key}))
+            store(progress().passing(step.key))
             st.rerun()  # the list of lessons changes too
-    keep(lesson=step.lesson, step=str(step.number))
 
 
 def words(now: Progress) -> None:

@@ -1,10 +1,13 @@
 """The sidebar: the list of lessons, and the way out to the playground."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.messages import Message
 from playground.language import _
 from playground.lessons.course import all_steps, lessons
+from playground.lessons.lending import with_experiment
 from playground.lessons.progress import Progress
 from playground.pages.learn.state import go_to, progress, shown_trial
 from playground.visit import current
@@ -37,10 +40,11 @@ def contents() -> None:
 def open_in_playground(now: Progress) -> None:
     visit, trial, picture = current(), shown_trial(), now.attempt.picture(now.step)
     asked = trial.experiment.but(upload=visit.experiment.upload)
-    experiment, visit.work = now.lending(asked, visit.work)
-    if experiment != asked:
+    work = with_experiment(visit.work, asked)
+    if work.experiment != asked:
         visit.notice = Message(
             "Your own drawing on this data set is kept, so the fit may differ from the lesson's."
         )
-    visit.open(experiment, {**picture.options, **trial.options})
+    work = replace(work, options={**work.options, **picture.options, **trial.options})
+    visit.replace_work(work, "lesson", is_ready_made=True)
     st.switch_page(visit.pages[picture.page])

@@ -6,23 +6,22 @@ from typing import Any
 import streamlit as st
 
 from playground.lessons.course import Step
-from playground.lessons.progress import Attempt, Progress, progress_in
+from playground.lessons.progress import Attempt, Progress
 from playground.lessons.trial import Trial
+from playground.offers import Offer
 from playground.visit import current
 
 
 def progress() -> Progress:
-    visit = current()
-    return progress_in(visit.work, visit.lab)
+    return Progress(current().lessons)
 
 
 def store(new: Progress) -> None:
-    visit = current()
-    visit.work = new.kept_in(visit.work)
+    current().lessons = new.entries
 
 
 def go_to(step: Step) -> None:
-    store(replace(progress(), step=step))
+    store(progress().at(step))
     st.rerun()  # the list of lessons changes too
 
 
@@ -42,8 +41,11 @@ def choose(answer: int) -> None:
 
 
 def start_again() -> None:
-    store(progress().attempted(Attempt()))
-    current().replays += 1
+    visit, now = current(), progress()
+    visit.make_offer(Offer("restart", lessons=Progress().at(now.step).attempted(now.attempt).entries))
+    store(now.attempted(Attempt()))
+    visit.replays += 1
+    st.rerun()  # the notices change too
 
 
 def shown_trial() -> Trial:

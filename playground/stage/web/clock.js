@@ -9,7 +9,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 export class Clock {
   /**
    * @param {() => void} onChange
-   * @param {(tick: number) => void} onDial called when a dial comes to rest
+   * @param {(name: string, value: number) => void} onDial called when a dial comes to rest
    */
   constructor(onChange, onDial) {
     this.onChange = onChange;
@@ -20,6 +20,7 @@ export class Clock {
     this.words = {};
     this.time = 0;
     this.playing = false;
+    this.isPreview = false; // whether a dial shows its range, rather than where it is set
     this.lastMoment = 0;
     /** @type {number[]} where the dial was left, until Python agrees */
     this.reported = [];
@@ -29,7 +30,10 @@ export class Clock {
     this.back = button([icon("back")], () => this.step(-1));
     this.forward = button([icon("forward")], () => this.step(1));
     this.scrubber = Object.assign(make("input", "lp-scrubber"), { type: "range", min: "0", step: "1" });
-    this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
+    this.scrubber.oninput = () => {
+      this.isPreview = false;
+      this.seek(this.scrubber.valueAsNumber);
+    };
     this.scrubber.onchange = () => this.rest();
     this.label = make("span", "lp-time");
     this.speed = make(
@@ -71,7 +75,10 @@ export class Clock {
       if (isNew || clock.position === this.reported.at(-1)) this.reported = [];
       this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
       this.playing &&= !isNew;
+      this.isPreview &&= !isNew && isEcho;
     } else if (isNew) {
+      this.isPreview = false;
+      this.reported = [];
       this.playing = this.end > 0 && !REDUCED_MOTION.matches;
       this.time = this.playing ? 0 : this.end;
     } else {
@@ -100,8 +107,10 @@ export class Clock {
   }
 
   toggle() {
-    if (this.playing || this.end === 0) return this.step(0);
-    if (this.time >= this.end || this.isDial) this.time = 0;
+    // Pausing only looks, so a dial that is paused sets nothing.
+    if (this.playing || this.end === 0) return this.seek(Math.floor(this.time));
+    if (this.time >= this.end || (this.isDial && !this.isPreview)) this.time = 0;
+    this.isPreview = this.isDial;
     this.setPlaying(true);
   }
 
@@ -121,9 +130,10 @@ export class Clock {
   }
 
   rest() {
-    if (!this.isDial) return;
+    if (!this.isDial || !this.settings) return;
+    this.isPreview = false;
     this.reported.push(this.time);
-    this.onDial(this.time);
+    this.onDial(this.settings.sets, this.settings.values[this.time]);
   }
 
   /** While the user draws, the finished fit follows the pen. */
@@ -145,10 +155,14 @@ export class Clock {
       const seconds = (Number(this.speed.value) * (moment - this.lastMoment)) / 1000;
       this.time += (seconds / this.settings.seconds) * this.end;
       // Playing a dial only shows its range, so it goes back to where it was set.
-      if (this.time >= this.end) this.seek(this.settings.position ?? this.end);
+      if (this.time >= this.end) {
+        this.isPreview = false;
+        this.seek(this.reported.at(-1) ?? this.settings.position ?? this.end);
+      }
     }
     this.lastMoment = moment;
-    const label = this.settings.labels[Math.floor(this.time)];
+    const reading = this.settings.labels[Math.floor(this.time)];
+    const label = this.isPreview ? this.words.preview.replace("{label}", reading) : reading;
     this.scrubber.valueAsNumber = Math.floor(this.time);
     if (label !== this.label.textContent) this.scrubber.setAttribute("aria-valuetext", label);
     write(this.label, label);

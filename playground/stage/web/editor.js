@@ -1,15 +1,15 @@
-// The drawing as the user sees it, with undo, and its way to Python.
+// The drawing as the user sees it, with undo, and every other edit that is made on the stage.
 //
-// Edits show at once. The whole drawing is then sent under a new revision, one message at a time, and again
-// until a scene names that revision. So no edit is lost or applied twice, whatever happens to a message.
-/** @import { Drawing, Payload, Point, Sheet } from "./scene.js" */
+// An edit shows at once. It says what a value is now, under a rising revision, and stays in force until a scene
+// of that revision arrives. So no edit is lost or applied twice, whatever happens to a message.
+/** @import { Drawing, Edit, Payload, Point, Sheet, UndoHistory } from "./scene.js" */
 import { clamp } from "./frames.js";
 import { pointsOf } from "./marks.js";
 
 /** @typedef {Point & { row?: number, cell?: number[] }} SheetPoint a row of the data set, or an added point */
 
-const RESEND_MS = 2500;
 const MOST_UNDOS = 200;
+const MOST_STORED_POINTS = 20_000; // in the undo history that outlasts a reload
 /** @type {Drawing} */
 export const UNTOUCHED = { added: [], erased: [], cleared: false };
 
@@ -23,48 +23,89 @@ export class Editor {
     this.sheet = null;
     this.grid = 0;
     this.mostPoints = 0;
-    this.drawing = UNTOUCHED;
     /** @type {SheetPoint[]} */
     this.base = [];
     /** @type {SheetPoint[]} a new array after each edit */
     this.points = [];
     /** @type {WeakMap<number[], SheetPoint>} */
     this.placed = new WeakMap();
-    /** @type {Drawing[]} */
-    this.past = [];
-    /** @type {Drawing[]} */
-    this.future = [];
-    /** @type {Map<string, Drawing[]>} each sheet's `past` */
-    this.pasts = new Map();
+    /** @type {Record<string, UndoHistory>} by sheet */
+    this.histories = {};
+    /** @type {UndoHistory} */
+    this.history = { drawing: UNTOUCHED, past: [], future: [] };
     this.strokeIsNew = true;
-    this.unsent = false;
-    this.awaited = "";
-    this.timer = 0;
-    /** @type {(value: object) => void} */
-    this.send = () => {};
-    this.onEdit = () => {};
+    this.step = "";
+    this.revision = 0;
+    /** @type {Map<string, Edit>} the latest edit of each value */
+    this.edits = new Map();
+    /** @type {Set<() => void>} called after each edit */
+    this.listeners = new Set();
+  }
+
+  get drawing() {
+    return this.history.drawing;
+  }
+
+  /**
+   * Go on from what was stored before a reload.
+   * @param {Edit[]} edits
+   * @param {number} revision
+   * @param {Record<string, UndoHistory>} histories
+   */
+  resume(edits, revision, histories) {
+    Object.assign(this, { revision, histories });
+    for (const edit of edits) this.edits.set(`${edit.step} ${edit.name}`, edit);
+  }
+
+  /** The latest steps of each sheet's history, as far as there is room for them. */
+  undoRecord() {
+    let room = MOST_STORED_POINTS;
+    /** @param {Drawing} drawing */
+    const fits = ({ added, erased }) => {
+      room -= 1 + added.length + erased.length;
+      return room >= 0;
+    };
+    const sheets = Object.entries(this.histories).sort(([, a], [, b]) => +(b === this.history) - +(a === this.history));
+    return Object.fromEntries(
+      sheets
+        .filter(([, { past }]) => past.length)
+        .map(([key, { drawing, past }]) => [
+          key,
+          { drawing, past: past.toReversed().filter(fits).reverse(), future: [] },
+        ]),
+    );
+  }
+
+  /** @param {number} revision */
+  editsAfter(revision) {
+    return [...this.edits.values()].filter((edit) => edit.revision > revision);
+  }
+
+  /**
+   * Change a setting, an option or, by the name of its sheet, a drawing.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  set(name, value) {
+    const { step } = this;
+    this.edits.set(`${step} ${name}`, { revision: ++this.revision, step, name, value });
+    for (const listener of this.listeners) listener();
   }
 
   /** @param {Payload} payload */
-  receive({ scene: { sheet }, revision, grid, mostPoints }) {
+  receive({ scene: { sheet, step }, revision, grid, mostPoints }) {
+    this.step = step;
     if (!sheet) return;
-    const isNewSheet = sheet.key !== this.sheet?.key;
     Object.assign(this, { sheet, grid, mostPoints });
     this.base = pointsOf(sheet.base).map((point, i) => ({ ...point, row: sheet.rows.data[i] }));
-    if (isNewSheet) {
-      const past = this.pasts.get(sheet.key) ?? [];
-      this.pasts.set(sheet.key, past);
-      Object.assign(this, { past, future: [], unsent: false, drawing: sheet.drawing });
-    }
-    if (isNewSheet || revision === this.awaited) {
-      clearTimeout(this.timer);
-      this.awaited = "";
-    }
-    if (this.unsent) this.flush();
-    else if (!this.awaited && !same(sheet.drawing, this.drawing)) {
-      // Changed in Python: through the table of points, a file or a lesson.
-      this.past.push(this.drawing);
-      this.drawing = sheet.drawing;
+    const own = this.edits.get(`${step} ${sheet.key}`);
+    const drawing = own && own.revision > revision ? /** @type {Drawing} */ (own.value) : sheet.drawing;
+    this.histories[sheet.key] ??= { drawing, past: [], future: [] };
+    this.history = this.histories[sheet.key];
+    if (!same(drawing, this.drawing)) {
+      // Changed in Python: through the table of points, a file, an example or a lesson.
+      this.history.past.push(this.drawing);
+      this.history.drawing = drawing;
     }
     this.collect();
   }
@@ -97,25 +138,11 @@ export class Editor {
     return [snap((x - left) / (right - left)), snap((y - bottom) / (top - bottom)), pen, Number(isTest)];
   }
 
-  flush() {
-    if (this.awaited || !this.sheet) return;
-    this.unsent = false;
-    this.awaited = Math.random().toString(36).slice(2);
-    const post = () => {
-      this.timer = setTimeout(post, RESEND_MS);
-      this.send({ sheet: this.sheet?.key, revision: this.awaited, ...this.drawing });
-    };
-    post();
-  }
-
   /** @param {Drawing} drawing */
   show(drawing) {
-    this.drawing = drawing;
-    this.unsent = true;
+    this.history.drawing = drawing;
     this.collect();
-    this.onEdit();
-    // After the next picture, so that the point is on screen before Streamlit sets to work.
-    requestAnimationFrame(() => setTimeout(() => this.unsent && this.flush()));
+    if (this.sheet) this.set(this.sheet.key, drawing);
   }
 
   /** All edits until the next call are undone together. */
@@ -125,10 +152,11 @@ export class Editor {
 
   /** @param {Partial<Drawing>} change */
   edit(change) {
-    if (this.strokeIsNew) this.past.push(this.drawing);
-    if (this.past.length > MOST_UNDOS) this.past.shift();
+    const { history } = this;
+    if (this.strokeIsNew) history.past.push(this.drawing);
+    if (history.past.length > MOST_UNDOS) history.past.shift();
     this.strokeIsNew = false;
-    this.future = [];
+    history.future = [];
     this.show({ ...this.drawing, ...change });
   }
 
@@ -189,10 +217,13 @@ export class Editor {
   }
 
   undo() {
-    this.travel(this.past, this.future);
+    this.travel(this.history.past, this.history.future);
   }
 
   redo() {
-    this.travel(this.future, this.past);
+    this.travel(this.history.future, this.history.past);
   }
 }
+
+// One for the tab, so that undo and the edits on their way survive a change of page.
+export const editor = new Editor();

@@ -16,6 +16,7 @@ function textPart() {
     set(/** @type {scene.Text} */ text) {
       node = text;
       element.className = `lp-text lp-${node.style}`;
+      element.classList.toggle("lp-sticky", node.sticky);
     },
     show: (time) => write(element, textAt(node.text, node.at, time)),
   };

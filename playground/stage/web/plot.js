@@ -16,6 +16,8 @@ const FOLLOW_THE_PEN = ["SheetPoints", "Residuals"];
  */
 function legendEntry(mark, theme) {
   if (!("label" in mark && mark.label)) return [];
+  if (mark.kind === "Line" && mark.opacity === 0)
+    return [make("span", "lp-entry lp-blank", [make("i", "lp-key"), mark.label])];
   if (mark.kind === "Dots") return [make("span", "lp-entry", [swatch({ ...mark, size: 4 }, theme), mark.label])];
   const isArea = !("dash" in mark) || mark.width === 0;
   const key = make("i", `lp-key lp-key-${isArea ? "area" : mark.dash}`);

@@ -92,6 +92,7 @@ export interface Text extends Timed {
   kind: "Text";
   text: string | string[];
   style: string;
+  sticky: boolean;
 }
 export interface Plot {
   kind: "Plot";
@@ -104,6 +105,7 @@ export interface Plot {
   colour: string;
   aside: Text | null;
   action: "" | "draw" | "pick";
+  sets: string;
   legend: boolean;
 }
 export interface Figure {
@@ -132,6 +134,8 @@ export interface Clock {
   labels: string[];
   seconds: number;
   position: number | null;
+  sets: string;
+  values: number[];
 }
 export interface Drawing {
   added: number[][];
@@ -149,14 +153,53 @@ export interface Sheet {
   fitted_points: number;
 }
 export interface Payload {
-  scene: { body: Node; summary: string; clock: Clock | null; sheet: Sheet | null; waiting: boolean };
-  revision: string;
+  scene: { body: Node; summary: string; clock: Clock | null; sheet: Sheet | null; waiting: boolean; step: string };
+  revision: number;
   language: string;
   words: Record<string, string>;
   pens: { colour: string; shape: string }[];
   shades: [string, string];
   grid: number;
   mostPoints: number;
+}
+
+// What the keeper exchanges with keeping.py, and what it stores.
+
+export interface Edit {
+  revision: number;
+  step: string;
+  name: string;
+  value: unknown;
+}
+export interface WorkRecord {
+  run: number;
+  kept: { work: string; revision: number };
+  lessons: Record<string, unknown>;
+  query: Record<string, string>;
+  isChanged: boolean;
+  isStopped: boolean;
+  language: string;
+  words: Record<string, string>;
+  pages: string[];
+}
+export interface TabRecord {
+  era: string | null;
+  record: WorkRecord | null;
+  isChanged: boolean;
+  edits: Edit[];
+  revision: number;
+}
+export interface UndoHistory {
+  drawing: Drawing;
+  past: Drawing[];
+  future: Drawing[];
+}
+export type Command = "" | "stop" | "run";
+export type Send = (message: object) => void;
+export interface Component<Data> {
+  data: Data;
+  parentElement: HTMLElement;
+  setTriggerValue(name: string, value: unknown): void;
 }
 
 // What the modules pass to each other.
@@ -190,7 +233,6 @@ export interface View {
   payload: Payload;
   points: Point[];
 }
-export type Send = (event: "drawing" | "pick" | "dial", value: unknown) => void;
 /** A part of the page that shows one node of the scene. */
 export interface Part {
   element: HTMLElement;

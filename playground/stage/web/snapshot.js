@@ -28,7 +28,7 @@ function copyText(context, node, parent) {
  * @param {HTMLElement} element
  */
 function copyElement(context, element) {
-  if (!element.checkVisibility() || element.matches(".lp-area")) return;
+  if (!element.getClientRects().length || element.matches(".lp-area")) return;
   const { left, top, width, height } = element.getBoundingClientRect();
   const style = getComputedStyle(element);
   if (element instanceof HTMLCanvasElement) context.drawImage(element, left, top, width, height);

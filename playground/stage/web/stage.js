@@ -1,17 +1,19 @@
 // The whole component: the bars, the scene's parts, and the loop that draws them.
-/** @import { Node, Plot, Send } from "./scene.js" */
+/** @import { Node, Plot } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
-import { Editor } from "./editor.js";
+import { editor } from "./editor.js";
+import { Gestures } from "./gestures.js";
 import { themeOf } from "./paint.js";
 import { groupPart } from "./parts.js";
 import { unpack } from "./payload.js";
 import { savePicture } from "./snapshot.js";
 import { markerKey, Toolbar } from "./toolbar.js";
 
-// One for the tab, so that undo, the chosen pen and edits on their way all survive a change of page.
-const editor = new Editor();
+// One for the tab, so that the chosen pen survives a change of page.
 const toolbar = new Toolbar(editor);
+
+const TAKES_TEXT = "textarea, input:read-write:not([role=combobox]), [contenteditable], [role=dialog], canvas";
 
 /** @type {(node: Node) => Plot[]} */
 const plotsIn = (node) => ("children" in node ? node.children.flatMap(plotsIn) : node.kind === "Plot" ? [node] : []);
@@ -20,18 +22,18 @@ export class Stage {
   /**
    * @param {HTMLElement} parent
    * @param {Uint8Array} bytes
-   * @param {Send | null} send null where there is no Python to answer
+   * @param {boolean} isLive whether there is a Python to answer edits
    */
-  constructor(parent, bytes, send) {
+  constructor(parent, bytes, isLive) {
     this.editor = editor;
     this.toolbar = toolbar;
-    this.send = send;
+    this.isLive = isLive;
     this.request = 0;
-    this.picked = false;
+    this.picked = Infinity; // the revision of a picked start, whose picture plays from the beginning
     this.scenes = 1;
     this.clock = new Clock(
       () => this.redraw(),
-      (tick) => this.send?.("dial", tick),
+      (name, value) => isLive && editor.set(name, value),
     );
     this.body = groupPart(this);
     this.legend = make("div", "lp-legend");
@@ -50,36 +52,36 @@ export class Stage {
     this.payload = unpack(bytes);
     this.onKey = (/** @type {KeyboardEvent} */ event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
+    this.gestures = new Gestures(this);
+    this.onEdit = () => {
+      this.clock.finish();
+      this.redraw();
+    };
+    editor.listeners.add(this.onEdit);
     this.apply();
     // Canvas text does not wait for its font.
     document.fonts.ready.then(() => this.element.isConnected && this.apply());
   }
 
-  /**
-   * @param {Uint8Array} bytes
-   * @param {Send} send
-   */
-  update(bytes, send) {
-    this.send = send;
+  /** @param {Uint8Array} bytes */
+  update(bytes) {
     this.scenes++;
     this.theme = themeOf(this.element);
     this.payload = unpack(bytes);
     this.apply();
-    if (this.picked) this.clock.replay();
-    this.picked = false;
+    if (this.payload.revision < this.picked) return;
+    this.picked = Infinity;
+    this.clock.replay();
   }
 
   apply() {
     const { payload, clock } = this;
     const { scene } = payload;
-    editor.send = (drawing) => this.send?.("drawing", drawing);
-    editor.onEdit = () => {
-      clock.finish();
-      this.redraw();
-    };
+    // A stroke must not run on onto another data set.
+    if (scene.sheet?.key !== editor.sheet?.key) this.gestures.end();
     editor.receive(payload);
     const plots = plotsIn(scene.body);
-    if (!this.send) for (const plot of plots) plot.action = "";
+    if (!this.isLive) for (const plot of plots) plot.action = "";
     if (plots.some((plot) => plot.action === "draw")) {
       toolbar.set(payload, this.theme);
       if (toolbar.element.parentElement !== this.element) this.picture.before(toolbar.element);
@@ -105,13 +107,18 @@ export class Stage {
     this.redraw();
   }
 
+  /** Whether there are edits that the picture does not show the result of yet. */
+  get isBehind() {
+    return this.payload.revision < editor.revision;
+  }
+
   /**
-   * @param {number} x
-   * @param {number} y
+   * @param {string} option
+   * @param {number[]} shares of the plot's width and height
    */
-  pick(x, y) {
-    this.picked = true;
-    this.send?.("pick", [x, y]);
+  pick(option, shares) {
+    editor.set(option, shares);
+    this.picked = editor.revision;
   }
 
   savePicture() {
@@ -140,23 +147,25 @@ export class Stage {
       };
       for (const [key, value] of Object.entries(counts))
         if (element.dataset[key] !== String(value)) element.dataset[key] = String(value);
-      element.ariaBusy = String(payload.scene.waiting || editor.unsent || editor.awaited !== "");
+      element.ariaBusy = String(payload.scene.waiting || this.isBehind);
       if (clock.playing) this.redraw();
     });
   }
 
   /**
-   * Shortcuts work inside the stage, and when nothing else has the keyboard.
+   * Shortcuts work inside the stage, and when nothing else has the keyboard. Undo works wherever no text is typed.
    * @param {KeyboardEvent} event
    */
   key(event) {
     const target = /** @type {HTMLElement} */ (event.target);
     const isOurs = this.element.contains(target) || target.contains(this.element);
-    if (event.defaultPrevented || event.altKey || !isOurs || target.matches("select")) return;
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (event.defaultPrevented || event.altKey) return;
+    if (isCommand ? target.closest(TAKES_TEXT) : !isOurs || target.matches("select")) return;
     const { clock } = this;
     const key = event.key.toLowerCase();
     const canDraw = toolbar.element.isConnected;
-    if (event.ctrlKey || event.metaKey) {
+    if (isCommand) {
       if (!canDraw || !["z", "y"].includes(key)) return;
       if (key === "y" || event.shiftKey) editor.redo();
       else editor.undo();
@@ -170,26 +179,9 @@ export class Stage {
   dispose() {
     cancelAnimationFrame(this.request);
     document.removeEventListener("keydown", this.onKey);
+    editor.listeners.delete(this.onEdit);
+    this.gestures.end();
     this.body.dispose?.();
     this.element.remove();
   }
-}
-
-/** @type {WeakMap<HTMLElement, Stage>} */
-const stages = new WeakMap();
-
-/**
- * Streamlit calls this again whenever the data or the theme changes.
- * @param {{ parentElement: HTMLElement, data: Uint8Array, setTriggerValue: Send }} component
- */
-export default function render({ parentElement, data, setTriggerValue }) {
-  const known = stages.get(parentElement);
-  known?.update(data, setTriggerValue);
-  const stage = known ?? new Stage(parentElement, data, setTriggerValue);
-  stages.set(parentElement, stage);
-  // Streamlit also cleans up after a call that a newer one has overtaken, while the stage is still in use.
-  return () =>
-    setTimeout(() => {
-      if (!parentElement.isConnected && stages.delete(parentElement)) stage.dispose();
-    });
 }

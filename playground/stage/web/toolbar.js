@@ -7,6 +7,8 @@ import { swatch } from "./paint.js";
 
 const TOOLS = /** @type {const} */ (["point", "spray", "erase"]);
 
+/** @typedef {{ tool: (typeof TOOLS)[number], pen: number, isTest: boolean }} Choice */
+
 /**
  * @param {Payload["words"]} words
  * @param {Theme} theme
@@ -37,10 +39,8 @@ export class Toolbar {
   /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
-    /** @type {(typeof TOOLS)[number]} */
-    this.tool = "point";
-    this.pen = 0;
-    this.isTest = false;
+    /** @type {Record<string, Choice>} the visitor's own, and one for each step of the lessons */
+    this.choices = {};
     this.element = make("div", "lp-bar lp-toolbar");
     this.element.setAttribute("role", "group");
     this.built = "";
@@ -48,6 +48,12 @@ export class Toolbar {
     this.refreshers = [];
     /** @type {HTMLButtonElement[]} */
     this.pens = [];
+  }
+
+  /** The tool and the pen in hand. */
+  get choice() {
+    this.choices[this.editor.step] ??= { tool: "point", pen: 0, isTest: false };
+    return this.choices[this.editor.step];
   }
 
   /**
@@ -58,7 +64,7 @@ export class Toolbar {
     if (!sheet) return;
     // One pen more than there are classes, to start a new class with.
     const classes = sheet.class_names.slice(0, sheet.classes + 1);
-    if (this.pen >= classes.length) this.pen = 0;
+    if (this.choice.pen >= classes.length) this.choice.pen = 0;
     const signature = JSON.stringify([classes, sheet.classes, words, theme]);
     if (signature === this.built) return this.refresh();
     this.built = signature;
@@ -69,9 +75,9 @@ export class Toolbar {
 
     this.pens = classes.map((className, pen) => {
       const isNew = pen >= sheet.classes;
-      const choose = () => Object.assign(this, { pen, tool: this.tool === "erase" ? "point" : this.tool });
+      const choose = () => Object.assign(this.choice, { pen }, this.choice.tool === "erase" && { tool: "point" });
       const element = this.control([marker(pen), make("span", "lp-name", [isNew ? "+" : className])], choose, {
-        pressed: () => this.pen === pen,
+        pressed: () => this.choice.pen === pen,
       });
       name(
         element,
@@ -80,19 +86,19 @@ export class Toolbar {
       return element;
     });
     const tools = TOOLS.map((tool) => {
-      const element = this.control([icon(tool), caption(words[tool])], () => (this.tool = tool), {
-        pressed: () => this.tool === tool,
+      const element = this.control([icon(tool), caption(words[tool])], () => (this.choice.tool = tool), {
+        pressed: () => this.choice.tool === tool,
       });
       name(element, words[tool], words[`${tool}Help`]);
       return element;
     });
     const test = this.control(
       [swatch({ shape: "circle", colour: "ink", size: 4.5, hollow: true }, theme), words.test],
-      () => (this.isTest = !this.isTest),
-      { pressed: () => this.isTest },
+      () => (this.choice.isTest = !this.choice.isTest),
+      { pressed: () => this.choice.isTest },
     );
-    const undo = this.control([icon("undo")], () => editor.undo(), { enabled: () => editor.past.length > 0 });
-    const redo = this.control([icon("redo")], () => editor.redo(), { enabled: () => editor.future.length > 0 });
+    const undo = this.control([icon("undo")], () => editor.undo(), { enabled: () => editor.history.past.length > 0 });
+    const redo = this.control([icon("redo")], () => editor.redo(), { enabled: () => editor.history.future.length > 0 });
     const clear = this.control([words.clear], () => editor.replace({ ...UNTOUCHED, cleared: true }), {
       enabled: () => editor.points.length > 0,
     });
@@ -104,10 +110,13 @@ export class Toolbar {
     full.setAttribute("role", "status");
     this.refreshers.push(() => write(full, editor.isFull ? words.full : ""));
 
-    const groups = [this.pens, tools, [test], [undo, redo, clear, reset]].filter((group) => group.length);
+    /** @param {HTMLElement[]} buttons */
+    const group = (buttons) => make("span", "lp-group", buttons);
     this.element.setAttribute("aria-label", words.tools);
+    // Two halves that never wrap, so that one more pen cannot push the plane down.
     this.element.replaceChildren(
-      ...groups.map((group) => make("span", "lp-group", group)),
+      make("span", "lp-bar", [make("span", "lp-group lp-pens", this.pens), group(tools)]),
+      make("span", "lp-bar", [group([test]), group([undo, redo, clear, reset])]),
       full,
       make("span", "lp-legend", splitKey(words, theme)),
     );

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from core.run import Run
 from core.studies.landscape import Landscape, exact_fit, exact_settings, landscape_of
 from core.studies.sample import Sample
 from core.studies.study import settings_for
-from playground.figures.landscape import landscape_note
+from playground.figures.landscape import START, landscape_note
 from playground.figures.plane import caption, sheet_of
 from playground.lab import Lab, check
 from playground.language import _, said, sentences
@@ -20,10 +20,6 @@ from playground.stage.scene import Clock, Column, Node, Scene, Text
 
 T = TypeVar("T")
 
-
-# Shares of the map's width and height, so that the start stays in its place when the data changes.
-# Until one is chosen it is far from the optimum, on the other side of zero.
-START = pair_option("descent_start", lambda share: type(share) in (int, float) and 0 <= share <= 1)
 AXES = pair_option("descent_axes", lambda index: type(index) is int and index >= 0)
 
 
@@ -72,12 +68,6 @@ def ground_of(lab: Lab, experiment: Experiment, options: Options) -> Ground:
     landscape = lab.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
     start = landscape.place_of(START.of(options) or landscape.far_side)
     return Ground(lab, experiment, lab.sample(experiment), landscape, start)
-
-
-def picked(lab: Lab, experiment: Experiment, options: Options, place: list[float]) -> dict[str, Any]:
-    """The options that change when this place on the map is clicked."""
-    shares = ground_of(lab, experiment, options).landscape.shares_of(place)
-    return {START.name: np.clip(shares, 0, 1).round(4).tolist()}
 
 
 def stepping(experiment: Experiment, *without: str) -> Experiment:

@@ -13,7 +13,7 @@ from core.updates import Updates
 from playground.figures.landscape import Entry, landscape_plot, path_marks
 from playground.figures.plane import plane, prediction
 from playground.figures.timeline import leading, timeline_of
-from playground.figures.updates import batch_rings, update_table
+from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.lab import Lab, check
 from playground.language import _, sentences
 from playground.options import Options
@@ -32,10 +32,7 @@ ARROW = 0.22  # the longer arrow, as a share of the map
 
 def stepper_of(ground: Ground) -> Racer:
     if ground.landscape.exact.parts:
-        raise InputError(
-            "One-vs-rest and one-vs-one train several models, each with batches of its own. "
-            "To follow single updates, choose logistic regression with softmax."
-        )
+        raise InputError(SEVERAL_MODELS)
     settings = settings_for(stepping(ground.experiment), ground.sample)
 
     def run() -> Racer:

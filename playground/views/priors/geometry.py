@@ -16,14 +16,14 @@ from playground.stage.marks import Dots, Field, Line, Mark, level, upright
 from playground.stage.scene import Axis, Column, Figure, Plot, Row, Scene, Text
 from playground.views.priors.pair import Pair, pair_of, written
 from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
-from playground.views.priors.unfitted import or_points_at
+from playground.views.waiting import or_points
 
 HEIGHT, HEIGHT_BESIDE = 0.8, 0.46
 SHARES = (10, 3)
 _SHORT = {"laplace": "L1", "gaussian": "L2"}
 
 
-@or_points_at(SHARES, HEIGHT_BESIDE)
+@or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     pair = pair_of(sweep, options)

@@ -16,9 +16,9 @@ from playground.language import _, listed, said, sentences
 from playground.options import Options
 from playground.palette import PRIOR_COLOURS, SERIES
 from playground.stage.marks import Dots, Line, Mark, level, upright
-from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Text
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene
 from playground.views.priors.sweep import BOTH, Sweep, name_of
-from playground.views.priors.unfitted import or_points_at
+from playground.views.waiting import or_points
 from playground.wording import number, percent
 
 HEIGHT = 0.45
@@ -37,7 +37,7 @@ def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
     return {"prior": prior, hold: float(np.clip(sweep.dial.value_at(prior, strength), *RANGES[hold]))}
 
 
-@or_points_at(SHARES, HEIGHT)
+@or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     dial, order = sweep.dial, sweep.path("laplace").entry_order
@@ -47,7 +47,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     try:
         judged: list[Node] = [*_validation_plots(validations(sweep), dial, across)]
     except InputError as error:
-        judged = [Text(_("No cross-validation."), "caption")] * len(BOTH)
+        blank = Axis("", 0, 1, ticks=[])  # an empty frame, so that the plane beside it keeps its place
+        judged = [Plot(_("No cross-validation."), blank, blank, [], HEIGHT)] * len(BOTH)
         warning = sentences(warning, said(error.message))
     reach = 1.05 * max(float(np.abs(sweep.path(prior).scaled_weights).max()) for prior in BOTH) or 1.0
     rows = [

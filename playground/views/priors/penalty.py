@@ -16,7 +16,7 @@ from playground.palette import PRIOR_COLOURS
 from playground.stage.marks import Line, Mark
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
 from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
-from playground.views.priors.unfitted import or_points_at
+from playground.views.waiting import or_points
 
 HEIGHT, PLANE_HEIGHT = 0.39, 0.8
 SHARES = (8, 5)
@@ -24,7 +24,7 @@ _SHAPE = np.sinh(np.linspace(-6, 6, 161)) / np.sinh(6)  # crowded at zero, where
 _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
 
-@or_points_at(SHARES, PLANE_HEIGHT)
+@or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     dial, (pull, first) = sweep.dial, sweep.landmarks

@@ -15,7 +15,7 @@ from playground.stage.marks import Dots, Line, Map, Mark, level, upright
 from playground.stage.scene import Column, Plot, Row, Scene
 from playground.views.priors.pair import Pair, pair_of, written
 from playground.views.priors.sweep import BOTH, Sweep, name_of
-from playground.views.priors.unfitted import or_points_at
+from playground.views.waiting import or_points
 
 DRAWS = 16
 HEIGHT = 0.465
@@ -23,7 +23,7 @@ _CELLS = 56
 _LEVELS = (255 * np.exp(-0.5 * np.array([0.5, 1, 1.5, 2]) ** 2)).tolist()  # a normal's ½ to 2 deviations
 
 
-@or_points_at((1, 1, 1, 1), HEIGHT)
+@or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     sweep = Sweep(lab, experiment)
     pair, dial = pair_of(sweep, options), sweep.dial

@@ -1,18 +1,20 @@
 """Feature selection, tested on a generated problem whose true weights are known."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core.experiment import Experiment
+from core.experiment import RANGES, Experiment
 from core.paths import path
 from core.studies.dial import Dial, Pull, dial_on, ladder
 from core.studies.evidence import Evidence
 from core.studies.selection import LARGEST, Planted, Recipe, marked, planted, twins
 from playground.lab import Lab, check
 from playground.language import _, sentences
-from playground.options import Options, one_of
+from playground.options import Option, Options, one_of
 from playground.palette import PRIOR_COLOURS
+from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
 from playground.views.priors.sweep import clock_of, name_of, numbers
@@ -30,6 +32,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 RECIPE = {
     name: one_of(f"selection_{name}", values, getattr(Recipe, name)) for name, values in CHOICES.items()
 }
+SCALE = "selection_scale"
 Fits = dict[str, np.ndarray]  # each prior's weights at each tick
 
 
@@ -37,10 +40,20 @@ def recipe_of(options: Options) -> Recipe:
     return Recipe(**{name: option.of(options) for name, option in RECIPE.items()})
 
 
+def hold_option(experiment: Experiment) -> Option[str]:
+    return one_of("selection_hold", HOLDS, experiment.hold)
+
+
 def dial_of(experiment: Experiment, options: Options) -> Dial:
-    recipe = recipe_of(options)
+    """A scale means another strength on these rows than on the visitor's, so this view has its own."""
+    recipe, hold = recipe_of(options), hold_option(experiment).of(options)
     evidence = Evidence(recipe.rows, recipe.noise**2)
-    return dial_on(ladder(experiment.hold, Pull(LARGEST, 1.0), evidence), experiment, evidence)
+    scale = options.get(SCALE)
+    low, high = RANGES["scale"]
+    scale = scale if isinstance(scale, int | float) and low <= scale <= high else experiment.scale
+    return dial_on(
+        ladder(hold, Pull(LARGEST, 1.0), evidence), experiment.but(hold=hold, scale=scale), evidence
+    )
 
 
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
@@ -60,7 +73,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     )
     recovered = Column([_recovered(prior, fits[prior], problem.truth) for prior in THREE])
     body = Column([Row([recovered, beside], (3, 2)), Text(lead, "lead"), Text(about, "caption")])
-    return Scene(body, lead[dial.position], clock_of(dial, "selection"))
+    clock = replace(clock_of(dial, "selection"), sets=SCALE if dial.hold == "scale" else "strength")
+    return Scene(body, lead[dial.position], clock)
 
 
 def _fits(problem: Planted, dial: Dial) -> Fits:

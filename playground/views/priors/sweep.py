@@ -48,7 +48,8 @@ def clock_of(dial: Dial, view: str) -> Clock:
             _("Prior's scale"),
             [_("Prior's scale = {value}", value=number(v)) for v in dial.values],
         )
-    return Clock(f"priors {view} {dial.hold} {len(labels)}", name, labels, position=dial.position)
+    key = f"priors {view} {dial.hold} {len(labels)}"
+    return Clock(key, name, labels, position=dial.position, sets=dial.hold, values=dial.values.tolist())
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,57 @@
+"""From format 1 to format 2."""
+
+import hashlib
+from dataclasses import astuple, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.data.dataset import window_around
+from core.data.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
+from playground.storage.record import check_version, reference_record
+from playground.table_reference import TableReference
+from playground.work import Work
+
+if TYPE_CHECKING:
+    from core.data.upload import Upload
+
+
+def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
+    """The header of a link, or the whole of a file, in the present format."""
+    check_version(version)
+    if version > 1:
+        return record
+    # Format 1 said that a table was left out, but not which one.
+    awaited = reference_record(TableReference()) if record["left_out"] == "table" else None
+    return {"shelf": {}, **record, "awaited": awaited, "passed": [], "new_rows": None}
+
+
+def first_sheet(upload: "Upload") -> str:
+    """The name that format 1 gave to the plane of a table."""
+    return (
+        "upload " + hashlib.sha256(ascii((upload.digest, astuple(upload.choices))).encode()).hexdigest()[:16]
+    )
+
+
+def with_first_drawing(work: Work) -> Work:
+    """Move a drawing of format 1 from the shelf onto the table in view. That takes the table's rows.
+
+    In format 1 the plane spanned only the rows that were not dropped, and only those rows were numbered.
+    """
+    experiment = work.experiment
+    assert experiment.upload
+    sheet = first_sheet(experiment.upload)
+    if sheet not in work.shelf:
+        return work
+    old, own = work.shelf[sheet], experiment.drawing
+    base = experiment.upload.dataset(experiment.columns, experiment.test_share, experiment.data_seed)
+    added = np.array(old.added, dtype=int).reshape(-1, 4)
+    added[:, :2] = to_grid(from_grid(added[:, :2], window_around(base.plane)), base.window)
+    erased = base.row_numbers[[row for row in old.erased if row < len(base.y)]].tolist()
+    joined = replace(
+        own,
+        added=(*own.added, *map(Point._make, added.tolist()))[:MOST_POINTS],
+        erased=tuple(sorted({*own.erased, *erased})),
+        cleared=own.cleared or old.cleared,
+    )
+    return work.with_drawings({sheet: Drawing(), experiment.sheet: joined})
