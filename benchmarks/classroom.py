@@ -2,12 +2,16 @@
 
 Each visitor has other data, and adds a point every three seconds. Every answer is checked: it must hold
 that visitor's rows and all of that visitor's points. A second round adds the largest job allowed.
+Last, one visitor draws without a pause while another uploads, saves and opens large tables in a browser.
 """
 
 import asyncio
 import json
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +22,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.report import print_table
+from benchmarks.table_errands import table_errands
 from core.data.drawing import GRID
 from core.experiment import Experiment
 from core.studies.sample import base_of
@@ -47,31 +52,47 @@ class Tally:
 
 class Tab:
     def __init__(self, socket: ClientConnection, page: str, settings: dict[str, Any]) -> None:
-        self.socket, self.page, self.query = socket, page, link(**settings)[1:]
-        self.stage_id = self.fragment_id = self.page_hash = ""
+        self.socket, self.page, self.link = socket, page, link(**settings).removeprefix("?e=")
+        self.page_hash = ""
+        self.components: dict[str, tuple[str, str]] = {}  # the id and the fragment of each, by name
 
-    async def run(self, drawing: dict[str, Any] | None = None) -> bytes:
-        """Ask for a run, as the browser does, and return the stage's payload."""
+    async def open(self) -> None:
+        """Arrive by a link, as a browser that has kept nothing."""
+        await self.ask()
+        while "keeper" not in self.components or not self.page_hash:
+            await self.hear()
+        greeting = {"kept": None, "last": None, "query": {"e": self.link}, "lessons": {}, "command": ""}
+        await self.run("keeper", greeting | {"edits": [], "revision": 0, "seen": 0})
+
+    async def ask(self, component: str = "", event: dict[str, Any] | None = None) -> None:
         request = BackMsg()
         rerun = request.rerun_script
-        rerun.query_string, rerun.page_name, rerun.fragment_id = self.query, self.page, self.fragment_id
-        rerun.page_script_hash = self.page_hash
-        if drawing:
-            event = json.dumps([{"event": "drawing", "value": drawing}])
+        rerun.page_name, rerun.page_script_hash = self.page, self.page_hash
+        if component:
+            name, rerun.fragment_id = self.components[component]
+            value = json.dumps([{"event": "event", "value": event}])
             rerun.widget_states.widgets.add(
-                id=f"$$STREAMLIT_INTERNAL_KEY_{self.stage_id}__events", json_trigger_value=event
+                id=f"$$STREAMLIT_INTERNAL_KEY_{name}__events", json_trigger_value=value
             )
         await self.socket.send(request.SerializeToString())
+
+    async def hear(self) -> ForwardMsg:
+        message: ForwardMsg = ForwardMsg.FromString(await self.socket.recv(decode=False))
+        self.page_hash = message.navigation.page_script_hash or self.page_hash
+        element = message.delta.new_element
+        if element.WhichOneof("type") in ("exception", "alert"):
+            raise RuntimeError(str(element))
+        if name := element.bidi_component.component_name.removeprefix("linear_playground_"):
+            self.components[name] = element.bidi_component.id, message.delta.fragment_id
+        return message
+
+    async def run(self, component: str, event: dict[str, Any]) -> bytes:
+        """Send a component's event, as the browser does, and return the stage's payload."""
+        await self.ask(component, event)
         payload = b""
         while True:
-            message = ForwardMsg.FromString(await self.socket.recv(decode=False))
-            self.page_hash = message.navigation.page_script_hash or self.page_hash
-            element = message.delta.new_element
-            if element.WhichOneof("type") in ("exception", "alert"):
-                raise RuntimeError(str(element))
-            if element.bidi_component.bytes:
-                payload = element.bidi_component.bytes
-                self.stage_id, self.fragment_id = element.bidi_component.id, message.delta.fragment_id
+            message = await self.hear()
+            payload = message.delta.new_element.bidi_component.bytes or payload
             if (
                 message.HasField("script_finished")
                 and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
@@ -79,18 +100,15 @@ class Tab:
                 return payload
 
 
-def fault_in(payload: bytes, drawing: dict[str, Any], own_rows: np.ndarray) -> str:
+def fault_in(payload: bytes, added: list[list[int]], own_rows: np.ndarray) -> str:
     length = int.from_bytes(payload[:4], "little")
     header = json.loads(payload[4 : 4 + length])
     sheet = header["scene"]["sheet"]
     rows = np.frombuffer(payload, "<f4", len(own_rows), 4 + length + sheet["base"]["x"]["offset"])
     if not np.array_equal(rows, own_rows):
         return "another visitor's data"
-    fitted = sheet["fitted_points"] == len(own_rows) + len(drawing["added"]) and header["scene"]["clock"]
-    is_whole = fitted and (header["revision"], sheet["drawing"]["added"]) == (
-        drawing["revision"],
-        drawing["added"],
-    )
+    is_fitted = sheet["fitted_points"] == len(own_rows) + len(added) and header["scene"]["clock"]
+    is_whole = is_fitted and (header["revision"], sheet["drawing"]["added"]) == (len(added), added)
     return "" if is_whole else "a lost edit"
 
 
@@ -107,7 +125,7 @@ async def student(server: Server, number: int, seconds: float, tally: Tally) -> 
     await asyncio.sleep(rng.uniform(0, PAUSE))
     async with socket_to(server) as socket:
         tab = Tab(socket, "compare", settings)
-        await tab.run()
+        await tab.open()
         added: list[list[int]] = []
         start = time.monotonic()
         for edit in range(1, int(seconds / PAUSE) + 1):
@@ -115,22 +133,18 @@ async def student(server: Server, number: int, seconds: float, tally: Tally) -> 
             due = start + edit * PAUSE
             await asyncio.sleep(due - time.monotonic())
             added.append([*rng.integers(GRID // 4, 3 * GRID // 4, 2).tolist(), edit % 2, 0])
-            drawing = {
-                "sheet": experiment.sheet,
-                "revision": f"{number} {edit}",
-                "added": added,
-                "erased": [],
-                "cleared": False,
-            }
-            payload = await asyncio.wait_for(tab.run(drawing), 60)
+            drawing = {"added": added, "erased": [], "cleared": False}
+            edits = [{"revision": edit, "step": "", "name": experiment.sheet, "value": drawing}]
+            event = {"edits": edits, "revision": edit, "seen": edit}
+            payload = await asyncio.wait_for(tab.run("record", event), 60)
             tally.waits.append(time.monotonic() - due)
-            tally.faults += filter(None, [fault_in(payload, drawing, own_rows)])
+            tally.faults += filter(None, [fault_in(payload, added, own_rows)])
 
 
 async def glutton(server: Server) -> None:
     for seed in range(100):
         async with socket_to(server) as socket:
-            await Tab(socket, "compare", LARGEST | {"data_seed": seed}).run()
+            await Tab(socket, "compare", LARGEST | {"data_seed": seed}).open()
 
 
 async def lesson(server: Server, seconds: float, with_glutton: bool) -> Tally:
@@ -166,6 +180,38 @@ def row(server: Server, label: str, seconds: float, with_glutton: bool) -> list[
     ]
 
 
+async def restless(server: Server, is_over: threading.Event, waits: list[float]) -> None:
+    """Move one point again and again, so that any stall of the server falls on some edit."""
+    async with socket_to(server) as socket:
+        tab = Tab(socket, "compare", {})
+        await tab.open()
+        while not is_over.is_set():
+            edit, since = len(waits) + 1, time.monotonic()
+            drawing = {"added": [[edit % GRID, GRID // 2, 0, 0]], "erased": [], "cleared": False}
+            edits = [{"revision": edit, "step": "", "name": "moons", "value": drawing}]
+            await tab.run("record", {"edits": edits, "revision": edit, "seen": edit})
+            waits.append(time.monotonic() - since)
+            await asyncio.sleep(0.05)
+
+
+def beside_tables(server: Server) -> Iterator[list[str]]:
+    is_over, waits = threading.Event(), list[float]()
+    drawing = threading.Thread(target=asyncio.run, args=(restless(server, is_over, waits),))
+    with closing(table_errands(server)) as errands:
+        try:
+            for label, errand in errands:
+                if drawing.ident is None:
+                    drawing.start()
+                first, since = len(waits), time.monotonic()
+                errand()
+                middle, worst = 1000 * np.percentile(waits[first:], (50, 100))
+                took, edits = f"{time.monotonic() - since:.1f} s", str(len(waits) - first)
+                yield [label, took, edits, f"{middle:.0f} ms", f"{worst:.0f} ms"]
+        finally:
+            is_over.set()
+            drawing.join()
+
+
 def main(seconds: float = 120) -> None:
     header = (
         "on Compare",
@@ -183,7 +229,11 @@ def main(seconds: float = 120) -> None:
             (f"{VISITORS} visitors", seconds, False),
             ("the same, beside the largest job", seconds / 2, True),
         )
-        print_table(header, (row(server, *one) for one in rounds))
+        if seconds:
+            print_table(header, (row(server, *one) for one in rounds))
+        print_table(
+            ("while another visitor", "which takes", "edits", "median", "slowest"), beside_tables(server)
+        )
 
 
 if __name__ == "__main__":
