@@ -45,9 +45,7 @@ def evaluate(
         return Evaluation(loss, mse=mse, mae=mae, r2=1 - mse / (variance or np.nan))
 
     # Rows of a class that the model has never seen have no loss, and are all predicted wrongly.
-    labels, numbers = inputs.as_labels(y, len(design))
-    known = {label: number for number, label in enumerate(problem.classes.tolist())}
-    y = np.array([known.get(label, -1) for label in labels.tolist()], dtype=float)[numbers]
+    y = numbers = _class_numbers(problem, y, len(design))
     design, y = design[y >= 0], y[y >= 0]
 
     def hits(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
@@ -57,6 +55,40 @@ def evaluate(
     coverage = _coverage(problem, y)
     loss, right = _sum_over_rows(hits, 2, parameters, design, y, progress)
     return Evaluation(loss if _counts(problem) else loss / len(y), accuracy=right / len(numbers))
+
+
+def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
+    """Each row's class by its position in the model's classes, or −1 for one that the model has not seen."""
+    assert problem.classes is not None
+    labels, numbers = inputs.as_labels(y, rows)
+    known = {label: number for number, label in enumerate(problem.classes.tolist())}
+    return np.array([known.get(label, -1) for label in labels.tolist()], dtype=float)[numbers]
+
+
+@np.errstate(all="ignore")
+def row_errors(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each of a stack of parameters and each row: 1 for a wrong class, or a number's absolute error."""
+    z, model = score(parameters, problem.design_of(X)), problem.model
+    if problem.classes is None:
+        return np.abs(model.mean(z) - y)
+    predicted = multiclass.winner(problem.strategy, problem.class_count, z - model.cut)
+    return (predicted != _class_numbers(problem, y, len(X))).astype(float)
+
+
+@np.errstate(all="ignore")
+def row_losses(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The loss of each row under one set of parameters. Their mean is the loss that `evaluate` gives."""
+    z = score(parameters, problem.design_of(X))
+    if problem.classes is None:
+        return problem.row_loss.value(problem.model.target(y), z)
+    y = _class_numbers(problem, y, len(X))
+    z, y = z[..., y >= 0], y[y >= 0]
+    if not (problem.strategy and problem.has_parts):
+        return problem.row_loss.value(y, z)
+    total, tasks = np.zeros(len(y)), multiclass.binary_tasks(problem.strategy, problem.class_count, y)
+    for own, (rows, target), share in zip(z, tasks, _coverage(problem, y), strict=True):
+        total[rows] += share * problem.row_loss.value(target, own[rows])
+    return total
 
 
 @np.errstate(all="ignore")

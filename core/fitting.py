@@ -16,7 +16,8 @@ def fit(
 ) -> Run:
     """Fit a linear model and record how it got there. The keywords are the fields of `Settings`.
 
-    The history has at most `frames` frames: dense early on ("spread"), or the first single "updates".
+    The history has at most `frames` frames: dense early on ("spread"), evenly spaced ("even"), or the first
+    single "updates".
     Long work calls `check` with the fraction done, and `check` may raise to abandon it.
     """
     return fit_with(X, y, from_keywords(settings), frames=frames, record=record, check=check)

@@ -17,6 +17,7 @@ from core.problem import Problem
 from core.progress import Check, Progress
 from core.scaling import Scaling
 from core.settings import Settings, applicable
+from core.solvers.descent import replay_updates
 from core.solvers.exact import newton_steps, solve
 from core.solvers.rates import has_diverged
 from core.solvers.trace import WORST_FIRST, Status, Trace, merge
@@ -138,17 +139,41 @@ class Run:
     def status(self) -> Status:
         if self.parts:
             return min((part.status for part in self.parts), key=WORST_FIRST.index)
-        objective, trace = self._objective, self.history.trace
-        if trace.status is not None:
-            return trace.status
-        if has_diverged(objective, self.settings, trace):
+        if self.history.trace.status is not None:
+            return self.history.trace.status
+        if self.has_diverged:
             return "diverged"
         if self._exact.status != "converged":
             return self._exact.status
-        points = np.stack([*self._exact.history.parameters, trace.parameters[-1]])
-        at_zero, best, reached = objective.value(points) - objective.floor
+        return "converged" if self.has_reached(self._exact) else "unfinished"
+
+    def has_reached(self, optimum: "Run") -> bool:
+        """Whether the run ends close to the objective of this exact fit of the same problem."""
+        if self.parts:
+            return all(map(Run.has_reached, self.parts, optimum.parts))
+        points = np.stack([*optimum.history.parameters, self.history.parameters[-1]])
+        at_zero, best, reached = self._objective.value(points) - self._objective.floor
         # Where the optimum fits perfectly, no run could come within a share of nothing.
-        return "converged" if reached - best <= CLOSE * max(best, 1e-6 * at_zero) else "unfinished"
+        return bool(reached - best <= CLOSE * max(best, 1e-6 * at_zero))
+
+    @lazy
+    def has_diverged(self) -> bool:
+        """The part of `status` that needs no optimum."""
+        if self.parts:
+            return any(part.has_diverged for part in self.parts)
+        return bool(has_diverged(self._objective, self.settings, self.history.trace))
+
+    def stretch(self, first: int, count: int) -> "Run":
+        """The same run of one model, with a frame before update `first` and after each of `count` updates."""
+        if self.settings.optimizer == "newton":
+            steps = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
+            trace = steps.take(slice(first - 1, first + count))
+        else:
+            trace = replay_updates(
+                self._objective, self.settings, self._start, first, count, self.history.trace
+            )
+        status: Status = "diverged" if self.has_diverged else self.history.trace.status or "unfinished"
+        return replace(self, history=replace(self.history, trace=replace(trace, status=status)))
 
     @lazy
     def suggested_rate(self) -> float | None:
@@ -166,7 +191,7 @@ class Run:
 
     @lazy
     def notes(self) -> tuple[Message, ...]:
-        return (*notes.about_outcome(self), *notes.about_columns(self))
+        return tuple(note.text() for note in (*notes.about_outcome(self), *notes.about_columns(self)))
 
     @lazy
     def updates(self) -> Updates | None:

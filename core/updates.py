@@ -39,9 +39,11 @@ def replay_descent(objective: Objective, settings: Settings, start: np.ndarray, 
     frames = len(trace.rows)
     vectors, rate = np.zeros((5, frames, start.size)), np.zeros(frames)
     before, gradient, direction, step_size, after = vectors
+    done = batches_done(trace.rows, rows, batch_size)
+    descent.advance(int(done[0]))
     before[0] = after[0] = state.w
     batches = [state.order[:0]] * frames
-    for frame, count in enumerate(np.diff(batches_done(trace.rows, rows, batch_size)).tolist(), start=1):
+    for frame, count in enumerate(np.diff(done).tolist(), start=1):
         descent.advance(count - 1)
         before[frame] = state.w
         epoch, position, updates = state.clock[[loop.EPOCH, loop.POSITION, loop.UPDATES]]

@@ -12,7 +12,7 @@ from core.studies.sample import Sample
 from core.studies.study import settings_for
 from playground.language import _, said
 from playground.pickers import pair_picker
-from playground.settings import SETTINGS, changes_for, value_of
+from playground.settings import SETTINGS, Variant, changes_for, value_of
 from playground.visit import current
 from playground.widgets import widget
 
@@ -38,43 +38,62 @@ _GREYED = ("method", "batch_size", "prior")  # always in their places; the other
 def sidebar(
     first: Sequence[str] = FIRST,
     without: Collection[str] = (),
-    shown: Experiment | None = None,
+    shown: Sequence[Variant] = (),
     own: Callable[[], None] | None = None,
 ) -> None:
     """The `first` settings, then the rest folded away.
 
-    A page leaves out those that it varies itself, and may give the experiment whose controls it wants.
-    Its `own` widgets come after the data and the model.
+    A page leaves out those that it varies itself, and gives the experiments that it has `shown`, if they are
+    not simply the visitor's. Its `own` widgets come after the data and the model.
     """
     visit = current()
-    experiment, left_out = shown or visit.experiment, {*without, *visit.hidden, *first}
-    sample = visit.lab.sample(experiment)
+    shown, left_out = shown or [Variant(visit.experiment)], {*without, *first}
+    sample = visit.lab.sample(visit.experiment)
     with st.sidebar:
         names: Sequence[str] = [name for name in first if name not in without]
-        controls([name for name in names if name in DATA_AND_MODEL], experiment, sample, visit.change)
+        controls([name for name in names if name in DATA_AND_MODEL], shown, sample, visit.change)
         if own:
             own()
-        controls([name for name in names if name not in DATA_AND_MODEL], experiment, sample, visit.change)
+        controls([name for name in names if name not in DATA_AND_MODEL], shown, sample, visit.change)
+        offer_advice_on(names, shown)
         for key, label, names in (
             ("more_data", _("More about the data"), MORE_DATA),
             ("more_training", _("More about training"), (*FIRST, *MORE_TRAINING)),
         ):
-            if rest := [name for name in names if name not in left_out]:
+            if rest := [name for name in names if name not in left_out and not visit.hides(name)]:
                 fold = st.expander(label, key=key, on_change="rerun")
+                offer_advice_on(rest, shown, is_folded=not fold.open)
                 if fold.open:
                     with fold:
-                        controls(rest, experiment, sample, visit.change)
+                        controls(rest, shown, sample, visit.change)
+    if sample.dataset.is_drawable:
+        visit.adjustable["points"] = False
 
 
-def controls(names: Sequence[str], experiment: Experiment, sample: Sample, change: Change) -> None:
-    """Widgets for any experiment. `change` is called with the fields to change, as keywords."""
-    unused = experiment.unused()
+def offer_advice_on(names: Sequence[str], shown: Sequence[Variant], is_folded: bool = False) -> None:
+    """Note the controls that advice under the picture may name."""
+    visit = current()
     for name in names:
-        reason = unused.get("optimizer" if name == "method" else name)
+        if not visit.hides(name) and not _user_of(name, shown).why_unused(name):
+            visit.adjustable["optimizer" if name == "method" else name] = is_folded
+
+
+def controls(names: Sequence[str], shown: Sequence[Variant], sample: Sample, change: Change) -> None:
+    """Widgets for any experiments. `change` is called with the fields to change, as keywords.
+
+    A control is free if any of the experiments uses it, and shows the value that the first of those has.
+    """
+    for name in names:
+        variant = _user_of(name, shown)
+        experiment, reason = variant.experiment, variant.why_unused(name)
         if name == "columns":
             _columns(experiment, sample, change)
         elif _is_relevant(name, experiment, sample) and (not reason or name in _GREYED):
-            _control(name, experiment, sample, change, said(reason or ""))
+            _control(name, experiment, sample, change, reason)
+
+
+def _user_of(name: str, shown: Sequence[Variant]) -> Variant:
+    return next((variant for variant in shown if not variant.why_unused(name)), shown[0])
 
 
 def _is_relevant(name: str, experiment: Experiment, sample: Sample) -> bool:
@@ -86,10 +105,11 @@ def _is_relevant(name: str, experiment: Experiment, sample: Sample) -> bool:
 
 
 def _control(name: str, experiment: Experiment, sample: Sample, change: Change, reason: str) -> None:
-    setting, value = SETTINGS[name], value_of(experiment, name)
+    rows = len(sample.train.y)
+    setting, value = SETTINGS[name], value_of(experiment, name, rows)
     choices = setting.choices_for(experiment)
     if name == "batch_size":
-        choices = [size for size in choices if size is None or size < sample.base.X.shape[0] or size <= 64]
+        choices = [size for size in choices if size is None or size < max(rows, 2)]
     if setting.kind != "switch" and value not in choices:
         # A link or a lesson may hold a value between the usual stops.
         numbers = iter(sorted([value, *(choice for choice in choices if choice is not None)]))
@@ -97,7 +117,7 @@ def _control(name: str, experiment: Experiment, sample: Sample, change: Change, 
         choices = [None if choice is None else next(numbers) for choice in choices]
 
     def on_change(new: Any) -> None:
-        changes = changes_for(experiment, name, new)
+        changes = changes_for(experiment, name, new, rows)
         if name == "hold":
             # The same prior, said the other way, so that the picture does not move.
             strength = settings_for(experiment, sample).strength or experiment.strength

@@ -69,6 +69,19 @@ COMPARE = (
         N_("No prior, L1, L2 and both"), {}, _varying("prior", "flat", "laplace", "gaussian", "elastic_net")
     ),
     Example(
+        N_("Overfitting twenty columns of noise"),
+        {
+            "source": "overlapping",
+            "noise": 0.6,
+            "size": 500,
+            "test_share": 0.8,
+            "degree": 1,
+            "noise_columns": 20,
+            "strength": 0.05,
+        },
+        _varying("prior", "flat", "laplace", "gaussian"),
+    ),
+    Example(
         N_("Batch, stochastic and mini-batch descent"),
         {"degree": 3, "prior": "gaussian", "epochs": 50},
         _varying("method", "batch", "stochastic", "minibatch"),

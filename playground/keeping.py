@@ -19,7 +19,7 @@ from playground.lessons.course import step_at
 from playground.lessons.progress import Progress
 from playground.offers import Offer
 from playground.options import Options
-from playground.stage.component import event_of, mount
+from playground.stage.component import mount
 from playground.storage.link import from_link, to_kept, to_link
 from playground.storage.record import DAMAGE
 from playground.uploads import collect_soon, drop_old_callbacks
@@ -115,19 +115,21 @@ def _take_edits(visit: Visit, message: dict[str, Any]) -> None:
 def _on_edits(message: dict[str, Any]) -> None:
     visit = current()
 
-    def has_many_classes() -> bool:
-        return len(visit.lab.sample(visit.experiment).classes) > 2
+    def what_controls_follow() -> tuple[object, ...]:
+        """The two-class models that there are to pick, and the batch sizes that are less than all rows."""
+        sample, size = visit.lab.sample(visit.experiment), visit.experiment.batch_size or 0
+        rows = len(sample.train.y)
+        return max(len(sample.classes), 2), max(rows - 1, 1).bit_length(), size < rows
 
-    had_many = has_many_classes()
+    before = what_controls_follow()
     _take_edits(visit, message)
-    if has_many_classes() != had_many:
+    if what_controls_follow() != before:
         st.rerun()  # other controls apply now
 
 
-def last_run_seen() -> int | None:
-    """If the keeper asked for this run, the last run that had reached the browser by then."""
-    message = event_of("record") or event_of("keeper")
-    return int(message["seen"]) if message else None
+def last_run_seen() -> int:
+    """In a widget's callback, the last run whose controls had reached the browser when it sent the change."""
+    return int(st.session_state.get("receipt", current().runs))
 
 
 def apply_missed_changes() -> None:
@@ -174,6 +176,9 @@ def keep(**query: str) -> None:
         "pages": [page.url_path for page in visit.pages.values()],
     }
     mount("record", record, _on_edits)
+    # Nobody sees this widget. Its value comes back with every message, like that of any other.
+    st.session_state.receipt = visit.runs
+    st.number_input("receipt", step=1, key="receipt")
 
 
 def forget_everything() -> None:

@@ -54,11 +54,11 @@ class Lab:
             key(SAMPLE_FIELDS), lambda: sample_of(experiment, base), lambda p: p.train.X.size
         )
 
-    def study(self, experiment: Experiment, record: str = "spread") -> Study:
+    def study(self, experiment: Experiment) -> Study:
         sample = self.sample(experiment)
         return self.remember(
-            (experiment, record),
-            lambda: Study(experiment, sample, record, check),
+            experiment,
+            lambda: Study(experiment, sample, check),
             lambda _: sample.train.X.size,
         )
 

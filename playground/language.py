@@ -1,5 +1,6 @@
 """The visitor's language. English is the source; the others are gettext catalogues in `locale`."""
 
+import re
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from core.messages import Message
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 LOCALE = Path(__file__).parent / "locale"
 
+_COUNTED = "class|column|epoch|error|feature|mistake|parameter|point|row|term|update|weight|zero"
 _current = ContextVar("language", default="en")
 
 
@@ -38,7 +40,14 @@ def _(template: str, /, **values: object) -> str:
     text = _translations(language()).get(template, template)
     if not values:
         return text
+    if ones := [name for name, value in values.items() if str(value) == "1"]:
+        text = singular(text, rf"\{{(?:{'|'.join(ones)})(?::,)?\}}")
     return text.format(**{name: said(v) if isinstance(v, str) else v for name, v in values.items()})
+
+
+def singular(text: str, one: str) -> str:
+    """Where the pattern `one` stands for the number 1, put the English noun after it in the singular."""
+    return re.sub(rf"({one} (?:\w+ )?)({_COUNTED})(?:e?s)\b", r"\1\2", text)
 
 
 def said(text: str) -> str:

@@ -14,6 +14,7 @@ from playground.language import _
 from playground.options import Options
 from playground.stage.component import mount
 from playground.stage.payload import pack
+from playground.views.advice import ADJUSTABLE
 from playground.views.waiting import View, points_only
 from playground.visit import current
 
@@ -25,6 +26,11 @@ def progress() -> Iterator[None]:
     with watched(lambda done: bar.progress(min(max(done, 0.0), 1.0))):
         yield
     bar.empty()
+
+
+def with_controls(options: Options) -> Options:
+    """Tell a view which settings the page offers, so that its advice names no other."""
+    return {**options, ADJUSTABLE: current().adjustable}
 
 
 def show(view: View, experiment: Experiment, options: Options) -> None:
@@ -41,10 +47,11 @@ def show(view: View, experiment: Experiment, options: Options) -> None:
         if excuse:
             scene = replace(points_only(visit.lab, experiment, excuse, action=""), waiting=is_compiling)
         else:
-            scene = view(visit.lab, experiment, options)
+            scene = view(visit.lab, experiment, with_controls(options))
     if scene.clock:
-        scene = replace(scene, clock=replace(scene.clock, key=f"{scene.clock.key} {visit.replays}"))
-    visit.payload = pack(scene, visit.revision)
+        key = f"{scene.clock.key} {visit.replays}"
+        scene = replace(scene, clock=replace(scene.clock, key=key, locked=visit.hides(scene.clock.sets)))
+    visit.payload, visit.shown = pack(scene, visit.revision), scene.runs
     mount("stage", visit.payload)
     if is_compiling:
         server.compiled.wait()

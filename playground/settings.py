@@ -1,8 +1,9 @@
 """The settings that a user can change, as they are named, explained and offered on screen."""
 
-from collections.abc import Callable, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Self
 
 from core.data.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment
@@ -14,7 +15,8 @@ from core.priors import PRIORS
 from core.schedules import SCHEDULES
 from core.settings import unavailable
 from core.studies.sample import Sample
-from playground.language import _
+from core.studies.study import Study
+from playground.language import _, listed, said
 from playground.wording import number, percent
 
 
@@ -221,33 +223,70 @@ SETTINGS = {
 }
 
 
-def value_of(experiment: Experiment, name: str) -> Any:
-    """What the control `name` shows: the choice in force, where the one that is stored cannot be used."""
+def value_of(experiment: Experiment, name: str, rows: float = math.inf) -> Any:
+    """What the control `name` shows: the choice in force, where the one that is stored cannot be used.
+
+    `rows` is the number of training rows. A batch of that many, or more, is all of them.
+    """
+    if name == "batch_size":
+        size = 1 if experiment.model == "perceptron" else experiment.batch_size
+        return None if size is None or size >= max(rows, 2) else size
     if name == "method":
-        if experiment.model == "perceptron":
-            return "stochastic"
-        optimizer = experiment.settings.optimizer or "exact"
-        by_batch = {None: "batch", 1: "stochastic"}.get(experiment.batch_size, "minibatch")
+        optimizer = "gd" if experiment.model == "perceptron" else experiment.settings.optimizer or "exact"
+        by_batch = {None: "batch", 1: "stochastic"}.get(value_of(experiment, "batch_size", rows), "minibatch")
         return by_batch if optimizer == "gd" else optimizer
-    if experiment.model == "perceptron" and name in ("batch_size", "prior"):
-        return 1 if name == "batch_size" else "flat"
+    if experiment.model == "perceptron" and name == "prior":
+        return "flat"
     if name == "multiclass":
         return experiment.settings.multiclass or SETTINGS[name].choices_for(experiment)[0]
     return getattr(experiment, name)
 
 
-def changes_for(experiment: Experiment, name: str, value: Any) -> dict[str, Any]:
+def changes_for(experiment: Experiment, name: str, value: Any, rows: float = math.inf) -> dict[str, Any]:
     """The fields of the experiment that change when the control `name` is set."""
     if name == "task":
         return {"source": FIRST_SOURCES[value]}
     if name == "method" and value in DESCENTS:
-        some = 16 if experiment.batch_size in (None, 1) else experiment.batch_size
+        some = experiment.batch_size or 1
+        if not 1 < some < rows:
+            some = next((size for size in (16, 8, 4) if size < rows), 2)
         return {"optimizer": "gd", "batch_size": {"batch": None, "stochastic": 1, "minibatch": some}[value]}
     if name == "method":
         return {"optimizer": value}
     if name in HOLDS:
         return {name: value, "hold": name}
     return {name: value}
+
+
+class Variant(NamedTuple):
+    """One of the experiments on a page, with the settings that the page itself has fixed for it."""
+
+    experiment: Experiment
+    fixed: Collection[str] = ()
+
+    @classmethod
+    def of(cls, experiment: Experiment, name: str, value: Any, rows: int) -> Self:
+        changes = changes_for(experiment, name, value, rows)
+        # A mini-batch has the size that the control gives it.
+        return cls(
+            experiment.but(**changes), changes.keys() - {"batch_size"} if value == "minibatch" else changes
+        )
+
+    def why_unused(self, control: str) -> str:
+        """Why the control has no effect on this experiment; nothing if it has one."""
+        name = "optimizer" if control == "method" else control
+        reason = said(self.experiment.unused().get(name, ""))
+        return reason or (_("Each run in the picture has its own.") if name in self.fixed else "")
+
+
+def run_name(study: Study) -> str:
+    """The model, the prior and the optimizer that really ran."""
+    ran, rows = study.run.settings, len(study.sample.train.y)
+    as_run = Experiment(
+        model=ran.model, prior=ran.prior, optimizer=ran.optimizer or "exact", batch_size=ran.batch_size
+    )
+    names = ("model",) if ran.model == "perceptron" else ("model", "prior", "method")
+    return listed([SETTINGS[name].show(value_of(as_run, name, rows)) for name in names])
 
 
 def strategy_of(experiment: Experiment, sample: Sample) -> str | None:

@@ -23,7 +23,7 @@ def main() -> None:
         forget_everything()
     meet_browser()
     visit = current()
-    visit.offered, visit.payload, visit.shown = {}, b"", None
+    visit.offered, visit.adjustable, visit.payload, visit.shown = {}, {}, b"", ()
     visit.pages = {
         "playground": st.Page(playground.page, title=_("Playground"), url_path="playground", default=True),
         "compare": st.Page(compare.page, title=_("Compare"), url_path="compare"),

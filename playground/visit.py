@@ -3,7 +3,7 @@
 The browser keeps the work itself (see `keeping`), so a session may be lost at any moment.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -16,11 +16,14 @@ from playground.lab import Lab
 from playground.language import LANGUAGES, use_language
 from playground.offers import Offer
 from playground.options import Options
+from playground.stage.scene import ShownRun
 from playground.uploads import collect_soon
 from playground.work import Work
 
 if TYPE_CHECKING:
     from playground.pages.data.draft import Draft
+
+_SET_THE_STRENGTH = ("scale", "hold", "own_best", "adopt", "selection_scale")
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Visit:
     arrived_with: Work | None = None  # None until the browser has said what it keeps
     has_picture: bool = False  # whether the tab arrived with one, from a session that is lost
     runs: int = 0  # counts the messages to the browser, which says which one it saw last
-    overruled: dict[str, int] = field(default_factory=dict)  # the run that last moved each widget
+    overruled: dict[str, int] = field(default_factory=dict)  # the last run to move a widget off a value
     missed: list[Callable[[], None]] | None = None  # in the first run: changes that no session received
     stopped: tuple[object, ...] | None = None  # what was being computed when Stop was pressed
 
@@ -51,7 +54,8 @@ class Visit:
     offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
     notice: Message | None = None  # about the link that was opened
     payload: bytes = b""  # the scene on the stage, for export
-    shown: Experiment | None = None  # what the page reports on, where that is not the work's own experiment
+    shown: Sequence[ShownRun] = ()  # the runs in that scene
+    adjustable: dict[str, bool] = field(default_factory=dict)  # the page's settings, and which are folded
     replays: int = 0  # raised to make the stage play from the start
 
     @property
@@ -62,6 +66,9 @@ class Visit:
     def is_stopped(self) -> bool:
         """Stop holds until the visitor changes something, or asks to run again."""
         return self.stopped == self._asked()
+
+    def hides(self, control: str) -> bool:
+        return control in self.hidden or (control in _SET_THE_STRENGTH and "strength" in self.hidden)
 
     def stop(self) -> None:
         self.stopped = self._asked()

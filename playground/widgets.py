@@ -16,7 +16,7 @@ from playground.options import Option
 from playground.visit import current
 
 T = TypeVar("T")
-Kind = Literal["list", "slider", "segments", "several", "switch"]
+Kind = Literal["list", "slider", "segments", "several", "switch", "number"]
 
 
 def widget(
@@ -32,7 +32,7 @@ def widget(
     """For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`."""
     visit = current()
     visit.offered.setdefault(name, label)
-    if name in visit.hidden or (kind == "segments" and len(choices) < 2):
+    if visit.hides(name) or (kind == "segments" and len(choices) < 2):
         return
     labels = [show(choice) for choice in choices]
     # The browser sends back a label, so a widget with other labels has to be another widget. Its key is the
@@ -40,20 +40,22 @@ def widget(
     key = f"{name} {zlib.crc32(ascii((label, *labels)).encode()):x}"
     # Widgets hold positions, because None is a choice here, and to Streamlit it is no choice.
     held: Any = value
-    if kind != "switch":
+    has_choices = kind not in ("switch", "number")
+    if has_choices:
         held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
     if st.session_state.get(key) != held and visit.missed is None:
-        st.session_state[key], visit.overruled[key] = held, visit.runs + 1
+        visit.overruled[f"{key} {st.session_state.get(key)}"] = visit.runs + 1
+        st.session_state[key] = held
 
     def report(new: Any) -> None:
-        if kind != "switch":
+        if has_choices:
             new = [choices[i] for i in new] if kind == "several" else choices[new]
         on_change(new)
 
     def changed() -> None:
-        new, seen = st.session_state.get(key), last_run_seen()
-        if seen is not None and seen < visit.overruled.get(key, 0):
-            # An edit carries every widget's value along, and this one is from before the widget was moved.
+        new = st.session_state.get(key)
+        if last_run_seen() < visit.overruled.get(f"{key} {new}", 0):
+            # Every message carries all widgets' values along, and this one is from before it was moved.
             st.session_state[key] = held
         elif new not in (None, held):  # None: a change of page has dropped the widget
             report(new)
@@ -61,12 +63,14 @@ def widget(
     looks |= {"key": key, "on_change": changed}
     positions = range(len(choices))
     # The value is the default too, which is what the browser shows when it builds the widget anew.
-    if kind != "switch":
+    if has_choices:
         looks["format_func"] = labels.__getitem__
     shown: Any
     match kind:
         case "switch":
             shown = st.toggle(label, held, **looks)
+        case "number":
+            shown = st.number_input(label, value=held, **looks)
         case "list":
             shown = st.selectbox(label, positions, held, filter_mode=None, **looks)
         case "slider":

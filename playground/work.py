@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from core.data.drawing import Drawing
-from core.data.sources import FIRST_SOURCES
+from core.data.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment, check_whole, checked
 from core.messages import InputError
 from playground.options import Options, record_option
 from playground.table_reference import TableReference
 
-# For each task, the source and the model that it was left with, and for each source, its columns.
+# For each task, the source and the model that it was left with, for each source, its columns,
+# and for the perceptron, the settings from before it was chosen.
 LAST_SEEN = record_option("last_seen")
 # The rows that were typed for prediction, and the digest of the table that they are for.
 NEW_ROWS = record_option("new_rows")
@@ -39,7 +40,23 @@ class Work:
             experiment = self._as_last_seen(experiment, experiment.task, names)
         if experiment.source != self.experiment.source and "columns" not in changes:
             experiment = self._as_last_seen(experiment, experiment.source, ["columns"])
+        if changes.keys() == {"model"} and "perceptron" in (experiment.model, self.experiment.model):
+            return self._by_hand_or_back(experiment)
         return self.moved_to(experiment)
+
+    def _by_hand_or_back(self, experiment: Experiment) -> Self:
+        """The perceptron opens where its updates can be worked by hand, and leaving it takes that back."""
+        left, seen = self.experiment, LAST_SEEN.of(self.private)
+        # A real table's columns are in units of all sizes, which only standardising brings together.
+        is_generated = experiment.source != UPLOAD and not SOURCES[experiment.source].table
+        by_hand = {"degree": 1, **({"standardize": False} if is_generated else {})}
+        if left.model == "perceptron":
+            untouched = [name for name, value in by_hand.items() if getattr(left, name) == value]
+            return self.moved_to(self._as_last_seen(experiment, "perceptron", untouched))
+        before = {"degree": left.degree, "standardize": left.standardize}
+        return self.moved_to(experiment.but(**by_hand)).noting(
+            **{LAST_SEEN.name: {**seen, "perceptron": before}}
+        )
 
     def _as_last_seen(self, experiment: Experiment, key: str, names: list[str]) -> Experiment:
         # The record has been through the browser, and may name a table that has gone since.

@@ -113,6 +113,22 @@ def descend(
     return _without_overflow(trace, objective)
 
 
+def replay_updates(
+    objective: Objective, settings: Settings, start: np.ndarray, first: int, count: int, whole: Trace
+) -> Trace:
+    """Run again, to record `count` updates in a row from update `first`. `whole` is the run's own trace."""
+    assert settings.batch_size
+    last = min(first - 1 + count, int(whole.update[-1]))
+    marks = distinct(np.append(0, np.arange(first - 1, last + 1)))
+    descent = Descent(objective, settings, start, marks)
+    # The first of the run's own frames that lies beyond these updates says how far to go.
+    end = min(int(np.searchsorted(whole.update, last, side="right")), len(whole.update) - 1)
+    descent.advance(int(batches_done(whole.rows[end], len(objective.y), descent.plan.batch_size)))
+    # A perceptron's run ends some rows after its last update, and that end is a frame too.
+    frames = None if last == whole.update[-1] else len(marks)
+    return _collect(descent.state, objective).take(slice(int(first > 1), frames))
+
+
 def _candidate_marks(most: int, frames: int) -> np.ndarray:
     """Nobody knows how many mistakes there will be, so take frames to spare and choose afterwards."""
     later = frames * max(1, most / frames) ** np.linspace(0, 1, 4 * frames)

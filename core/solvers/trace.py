@@ -7,7 +7,7 @@ import numpy as np
 
 Status = Literal["converged", "unfinished", "separable", "diverged"]
 WORST_FIRST: tuple[Status, ...] = ("diverged", "separable", "unfinished", "converged")
-RECORDINGS = ("spread", "updates")
+RECORDINGS = ("spread", "updates", "even")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,8 @@ def frame_marks(total: int, frames: int, record: str) -> np.ndarray:
     k = np.arange(frames)
     if record == "updates":
         return np.append(k[:-1], total)
+    if record == "even":
+        return k * total // k[-1]
     return k + np.rint((total - k[-1]) * (k / k[-1]) ** 2.5).astype(np.int64)
 
 

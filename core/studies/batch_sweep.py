@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from time import thread_time
+from time import perf_counter
 
 import numpy as np
 
 from core.data.drawing import Drawing
 from core.data.sources import FIRST_SOURCES, SOURCES
-from core.evaluation import evaluate
+from core.evaluation import evaluate, row_errors
 from core.experiment import UPLOAD, Experiment
 from core.objective import Objective
 from core.progress import Check, Progress
@@ -24,7 +24,7 @@ from core.training import train
 ROWS_A_RUN = 1_000_000  # Large data gets fewer epochs,
 FEWEST_EPOCHS = 10  # but no fewer than these.
 TIMED_ROWS = 50_000  # in one timing, so that the call into the compiled loop is a negligible part of it
-TIMINGS = 3
+TIMINGS = 5
 NEARLY_THERE = 0.9  # of the straight way from zero to the optimum
 _NO_FRAMES = np.zeros(1, dtype=np.int64)
 
@@ -37,11 +37,12 @@ class BatchSweep:
     sizes: np.ndarray
     rates: np.ndarray
     updates: np.ndarray  # in an epoch
-    seconds: np.ndarray  # of processor time for an epoch
+    seconds: np.ndarray  # for an epoch
     memory: np.ndarray  # the bytes of a batch's rows and targets
     epochs: np.ndarray  # when the runs were looked at
     left: np.ndarray  # (sizes, epochs): the share of the first distance J − J* that was left
     score: np.ndarray  # accuracy or R² at the end: on the test rows, or without any on the training rows
+    errors: list[np.ndarray]  # on each of those rows: 1 for a wrong class, or the squared error
     noise_at_start: Noise
     noise_near_optimum: Noise
 
@@ -93,6 +94,7 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
     judged, steps = sample.test if len(sample.test.y) else sample.train, len(sizes) + 4
 
     rates, seconds, score = np.full((3, len(sizes)), np.nan)
+    errors = [np.empty(0)] * len(sizes)
     left = np.full((len(sizes), len(epochs)), np.nan)
     for index, size in enumerate(sizes.tolist()):
         share = progress.share(index, steps)
@@ -109,6 +111,7 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
         left[index] = gaps / gaps[0] if gaps[0] > 1e-12 * abs(values[0]) else 0.0
         end = np.reshape([trace.parameters[-1] for trace in traces], exact.history.parameters[-1:].shape)
         evaluation = evaluate(exact.problem, end, judged.X, judged.y, None, Progress())
+        errors[index] = row_errors(exact.problem, end, *judged)[0] ** 2
         score[index] = np.ravel(evaluation.r2 if sample.dataset.is_regression else evaluation.accuracy)[0]
 
     optimum = (exact.parts or (exact,))[0].history.parameters[-1]
@@ -120,22 +123,36 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
     updates = sum(np.ceil(len(objective.y) / sizes) for objective in objectives)
     memory = sizes * (objectives[0].design[0].nbytes + objectives[0].y.itemsize)
     return BatchSweep(
-        settings, sizes, rates, np.asarray(updates), seconds, memory, epochs, left, score, at_start, near
+        settings,
+        sizes,
+        rates,
+        np.asarray(updates),
+        seconds,
+        memory,
+        epochs,
+        left,
+        score,
+        errors,
+        at_start,
+        near,
     )
 
 
 def epoch_seconds(objective: Objective, settings: Settings) -> float:
-    """The best of a few timings of the compiled loop, in this thread's processor time: other work on the
-    machine does not count. The cost does not depend on the rate, so it is one that cannot blow up."""
+    """The best of a few timings of the compiled loop, so that other work on the machine hardly counts.
+
+    Processor time would leave that out altogether, but on Windows it moves in steps longer than a timing.
+    The cost does not depend on the rate, so it is one that cannot blow up.
+    """
     epochs = math.ceil(TIMED_ROWS / len(objective.y))
     timed = replace(settings, epochs=TIMINGS * epochs, learning_rate=1e-30)
     descent = Descent(objective, timed, np.zeros(objective.shape), _NO_FRAMES)
     descent.advance(0)  # compiles, if nothing has yet
     best = math.inf
     for _ in range(TIMINGS):
-        began = thread_time()
+        began = perf_counter()
         descent.advance(epochs * descent.batches_per_epoch)
-        best = min(best, thread_time() - began)
+        best = min(best, perf_counter() - began)
     return best / epochs
 
 

@@ -1,7 +1,7 @@
 """A ladder of strengths, or of scales, that spans what a prior can do to given rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +64,12 @@ class Dial:
     def value_at(self, prior: str, strength: float) -> float:
         """Where the dial would stand to give this prior this strength."""
         return strength if self.hold == "strength" else self.evidence.scale(prior, strength, self.l1_ratio)
+
+    def including(self, value: float) -> "Dial":
+        """With one more tick."""
+        place = int(np.searchsorted(self.values, value))
+        position = self.position + (place <= self.position)
+        return replace(self, values=np.insert(self.values, place, value), position=position)
 
     @property
     def path_order(self) -> slice:

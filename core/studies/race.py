@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.diagnosis import Diagnosis
 from core.fitting import fit_with
 from core.lazy import lazy
 from core.progress import Check
 from core.run import Run
 from core.settings import Settings
-from core.solvers.rates import has_diverged
-from core.studies.landscape import Landscape, objectives_of
+from core.studies.landscape import Landscape
 from core.studies.sample import Sample
+from core.studies.stopwatch import Arrival, Stopwatch
 
 FRAMES, FRAMES_OF_LARGE_DATA = 201, 61
 LARGE = 1_000_000  # numbers in the training rows
@@ -24,6 +25,8 @@ RESOLUTION = 1e-12  # of the first distance; anything closer is rounding
 class Racer:
     run: Run
     landscape: Landscape
+    sample: Sample
+    settings: Settings  # as they were asked for, with the start
 
     @lazy
     def path(self) -> np.ndarray:
@@ -35,16 +38,20 @@ class Racer:
         gap = self.run.history.objective - self.landscape.lowest
         return np.maximum(gap, RESOLUTION * max(gap[0], RESOLUTION))
 
-    @lazy
+    @property
     def diverged(self) -> bool:
-        """The run's own test, without solving for the optimum again."""
-        models = zip(self.run.parts or (self.run,), objectives_of(self.run), strict=True)
-        return any(has_diverged(objective, run.settings, run.history.trace) for run, objective in models)
+        return self.run.has_diverged
 
-    def arrival(self, finish: float) -> int | None:
-        """The frame from which no more than this share of the first distance is ever left."""
-        outside = np.flatnonzero(self.distance > finish * self.distance[0])
-        return None if self.diverged or outside[-1] == len(self.distance) - 1 else int(outside[-1]) + 1
+    @lazy
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(*self.sample.train, self.settings, self.run, self.landscape.exact)
+
+    @lazy
+    def stopwatch(self) -> Stopwatch:
+        return Stopwatch(self.run, self.sample.train, self.landscape.lowest)
+
+    def arrival(self, finish: float) -> Arrival | None:
+        return self.stopwatch.arrival(finish)
 
     @property
     def is_stranded(self) -> bool:
@@ -66,33 +73,32 @@ def race_from(
     place: np.ndarray,
     settings: Settings,
     check: Check | None = None,
-    frames: int | None = None,
-    record: str = "spread",
 ) -> Racer:
-    frames = frames or (FRAMES if sample.train.X.size < LARGE else FRAMES_OF_LARGE_DATA)
+    frames = FRAMES if sample.train.X.size < LARGE else FRAMES_OF_LARGE_DATA
     started = replace(settings, start=landscape.start_at(place))
-    return Racer(fit_with(*sample.train, started, frames, record, check), landscape)
-
-
-def first_updates(racer: Racer, count: int) -> Racer:
-    """The beginning of a run that was recorded update by update."""
-    history = racer.run.history
-    trace = history.trace.take(slice(count + 1))
-    return replace(racer, run=replace(racer.run, history=replace(history, trace=trace)))
+    return Racer(fit_with(*sample.train, started, frames, check=check), landscape, sample, started)
 
 
 def finish_line(racers: Sequence[Racer]) -> float:
-    """The hardest that makes a race of it. In a ravine, everybody covers the first 99% at once."""
+    """Return the strictest goal that at least two optimizers reach. In a ravine, all cover 99% at once."""
     arrivals = [sum(racer.arrival(finish) is not None for racer in racers) for finish in FINISH_LINES]
     enough = min(2, max(arrivals)) or len(racers)
     passed = (finish for finish, count in zip(FINISH_LINES, arrivals, strict=True) if count >= enough)
     return next(passed, FINISH_LINES[-1])
 
 
-def winner(racers: Sequence[Racer], measure: str, finish: float) -> int | None:
-    """Who arrives first by this measure."""
-    costs = {i: r.spent(measure)[frame] for i, r in enumerate(racers) if (frame := r.arrival(finish))}
-    return min(costs, key=costs.__getitem__, default=None)
+def winners(racers: Sequence[Racer], measure: str, finish: float) -> list[int]:
+    """The positions of all who arrive first by this measure, which is a field of `Arrival`."""
+    costs = {
+        i: getattr(arrival, measure) for i, racer in enumerate(racers) if (arrival := racer.arrival(finish))
+    }
+    return [position for position, cost in costs.items() if cost <= min(costs.values()) * (1 + 1e-12)]
+
+
+def lowest(racers: Sequence[Racer]) -> list[int]:
+    """The positions of all who end lowest. Distances that agree to two digits are a tie."""
+    ends = [np.inf if racer.diverged else float(racer.distance[-1]) for racer in racers]
+    return [position for position, end in enumerate(ends) if end <= 1.01 * min(ends) < np.inf]
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:

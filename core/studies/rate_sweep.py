@@ -25,7 +25,8 @@ class RateSweep:
     best: float
     examples: dict[str, Racer]  # one for each regime that was seen
     limit: float | None  # 2/L, below which no constant rate diverges; None if the curvature has no bound
-    is_sharp: bool  # for squared loss, rates above the limit do diverge
+    is_sharp: bool  # for squared loss without L1, rates above the limit do diverge
+    works: bool  # whether the best rate ends below both its start and a model with no weights at all
 
 
 def at_rate(
@@ -50,18 +51,19 @@ def sweep_rates(
     objectives, progress = objectives_of(landscape.exact), Progress(check)
     smoothness = max(objective.smoothness for objective in objectives)
     limit = 2 / smoothness if 0 < smoothness < np.inf else None
-    is_sharp = objectives[0].row_loss == losses.SQUARED
+    is_sharp = objectives[0].row_loss == losses.SQUARED and not objectives[0].l1
     middle = limit or 2 * (at_rate(sample, landscape, place, None).run.settings.learning_rate or 1)
     density = RATES_A_DECADE if sample.train.X.size < LARGE else RATES_A_DECADE_OF_LARGE_DATA
     steps = np.arange(-3 * density, (0.75 if is_sharp else 2.75) * density) + 0.5
     rates = np.array([float(f"{middle * 10 ** (step / density):.3g}") for step in steps])
 
     # Only numbers are kept, since each run holds a copy of the rows.
-    left, lateness, turns, blown_up = np.zeros((4, len(rates)))
+    left, ends, lateness, turns, blown_up = np.zeros((5, len(rates)))
     for index, rate in enumerate(rates.tolist()):
         progress.report(index / len(rates))
         racer = at_rate(sample, landscape, place, rate, schedule)
         left[index], turns[index] = racer.distance[-1] / racer.distance[0], _turns_back(racer)
+        ends[index] = racer.run.history.objective[-1] - landscape.lowest
         lateness[index] = np.log(racer.distance).mean()
         blown_up[index] = racer.diverged
     is_slow = left > max(0.01, np.sqrt(left.min()))
@@ -81,6 +83,8 @@ def sweep_rates(
             }[regime]
             rate = rates[members[telling[members].argmin()]]
             examples[regime] = at_rate(sample, landscape, place, rate, schedule)
+    at_zero = np.mean([objective.value(np.zeros(objective.shape)) for objective in objectives])
+    works = left.min() < 1 and ends.min() <= max(at_zero - landscape.lowest, 1e-3 * abs(at_zero))
     return RateSweep(
         rates,
         left,
@@ -89,6 +93,7 @@ def sweep_rates(
         examples,
         limit,
         is_sharp,
+        bool(works),
     )
 
 

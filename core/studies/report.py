@@ -71,12 +71,3 @@ def confusion_matrix(study: Study, rows: Split) -> np.ndarray:
     """How many rows of each class (down) were given each class (across)."""
     count = len(study.sample.dataset.class_names)
     return np.bincount(count * rows.y + study.run.predict(rows.X), minlength=count**2).reshape(count, count)
-
-
-def all_features(study: Study) -> np.ndarray:
-    """The training and test rows, back in the order of the data set."""
-    sample = study.sample
-    is_test = sample.dataset.is_test
-    X = np.empty((len(is_test), len(sample.features.names)))
-    X[~is_test], X[is_test] = sample.train.X, sample.test.X
-    return X

@@ -33,6 +33,14 @@ class Sample:
         """The class indices that have training rows."""
         return np.unique([] if self.dataset.is_regression else self.train.y).astype(int)
 
+    @property
+    def all_features(self) -> np.ndarray:
+        """The training and test rows, back in the order of the data set."""
+        is_test = self.dataset.is_test
+        X = np.empty((len(is_test), len(self.features.names)))
+        X[~is_test], X[is_test] = self.train.X, self.test.X
+        return X
+
 
 def base_of(experiment: Experiment) -> Dataset:
     e = experiment
@@ -53,6 +61,11 @@ def sample_of(experiment: Experiment, base: Dataset | None = None) -> Sample:
     X = features.expand(dataset.X, _noise(experiment, base))
     train, test = (Split(X[rows], dataset.y[rows]) for rows in (~dataset.is_test, dataset.is_test))
     return Sample(base, dataset, features, train, test)
+
+
+def plain_sample(dataset: Dataset) -> Sample:
+    """A data set whose inputs are its features."""
+    return sample_of(Experiment(degree=1), dataset)
 
 
 def _noise(experiment: Experiment, base: Dataset) -> np.ndarray:

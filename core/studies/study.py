@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from core.evaluation import Evaluation
+from core.diagnosis import Diagnosis
+from core.evaluation import Evaluation, row_errors, row_losses
 from core.experiment import Experiment
 from core.fitting import fit_with
 from core.lazy import lazy
@@ -15,30 +16,54 @@ from core.models import MODELS
 from core.run import Run
 from core.settings import Settings
 from core.studies.evidence import evidence_of
-from core.studies.sample import Sample
+from core.studies.sample import Sample, Split
+from core.studies.stopwatch import Stopwatch
 
-FRAMES = {"spread": 120, "updates": 62}
+FRAMES = 120
 
 
 class Study:
-    """Raises InputError if the rows cannot be fitted. Everything but the run is computed when it is read."""
+    """Raises InputError if the rows cannot be fitted. Everything but the run is computed when it is read.
+
+    A view that has made a run of these rows in its own way gives that `run`, and the `settings` it asked for.
+    """
 
     def __init__(
         self,
         experiment: Experiment,
         sample: Sample,
-        record: str = "spread",
         check: Callable[[float], None] | None = None,
+        settings: Settings | None = None,
+        run: Run | None = None,
     ) -> None:
         self.experiment, self.sample, self.check = experiment, sample, check
-        self.model = MODELS[experiment.model]
-        self.settings = settings_for(experiment, sample)
+        self.settings = settings or settings_for(experiment, sample)
+        self.model = MODELS[self.settings.model]
         # Each frame is evaluated on every row, so a large table gets fewer of them.
-        frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES[record]))
-        self.run = self.fit(self.settings, frames=frames, record=record)
+        frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES))
+        self.run = run or self.fit(self.settings, frames)
 
-    def fit(self, settings: Settings, frames: int = 2, record: str = "spread") -> Run:
-        return fit_with(*self.sample.train, settings, frames=frames, record=record, check=self.check)
+    def fit(self, settings: Settings, frames: int = 2) -> Run:
+        return fit_with(*self.sample.train, settings, frames=frames, check=self.check)
+
+    def stretch(self, first: int, count: int) -> "Study":
+        """The same study, with a frame for each of `count` updates from update `first`."""
+        part = Study(self.experiment, self.sample, self.check, self.settings, self.run.stretch(first, count))
+        vars(part)["optimum"] = self.optimum  # so that it is not solved for again
+        return part
+
+    def binary_model(self, index: int) -> "Study":
+        """One of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned with."""
+        run, classes = self.run.parts[index], self.run.classes
+
+        def own(rows: Split) -> Split:
+            if self.run.pairs:
+                kept = np.isin(rows.y, run.classes)
+                return Split(rows.X[kept], rows.y[kept])
+            return Split(rows.X, rows.y == classes[index])
+
+        sample = replace(self.sample, train=own(self.sample.train), test=own(self.sample.test))
+        return Study(self.experiment, sample, self.check, replace(self.settings, multiclass=None), run)
 
     @lazy
     def train(self) -> Evaluation:
@@ -68,13 +93,34 @@ class Study:
         exact = self.run.optimum
         return exact if exact and exact.status == "converged" else None
 
-    @property
-    def oscillates(self) -> bool:
-        """Whether the objective still rises, late in the run, by a good part of its gap to the optimum."""
-        late = self.run.history.objective[-12:]
-        if self.run.status != "unfinished" or not self.optimum or self.run.settings.schedule == "cosine":
-            return False
-        return bool(np.diff(late).max(initial=0) > 0.2 * (late.max() - self.optimum.history.objective[-1]))
+    @lazy
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(*self.sample.train, self.settings, self.run, self.run.optimum)
+
+    @lazy
+    def stopwatch(self) -> Stopwatch:
+        """Only for a run that has an optimum."""
+        assert self.optimum
+        return Stopwatch(self.run, self.sample.train, float(self.optimum.history.objective[-1]))
+
+    @lazy
+    def test_errors(self) -> np.ndarray:
+        """For each test row, 1 for a wrong class, or the absolute error of a number."""
+        return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.sample.test)[0]
+
+    @lazy
+    def test_losses(self) -> np.ndarray:
+        return row_losses(self.run.problem, self.run.history.parameters[-1], *self.sample.test)
+
+    @lazy
+    def never_predicted(self) -> list[int]:
+        """The classes of the training rows that the finished model gives to no row, training or test."""
+        if self.run.classes is None or self.run.has_diverged:
+            return []
+        predicted = np.concatenate(
+            [self.run.predict(rows.X) for rows in (self.sample.train, self.sample.test)]
+        )
+        return list(map(int, np.setdiff1d(self.run.classes, predicted)))
 
     @property
     def target_weights(self) -> np.ndarray | None:

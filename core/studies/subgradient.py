@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.fitting import fit_with
 from core.messages import InputError
 from core.run import Run
 from core.settings import applicable
@@ -26,7 +27,8 @@ def two_steps(study: Study) -> TwoSteps:
         raise InputError("This picture needs two classes and a Laplace prior.")
     free = study.fit(applicable(replace(study.settings, prior="flat", optimizer="exact")))
     start = (tuple(free.weights), free.intercept)
-    real = study.fit(replace(study.settings, epochs=UPDATES, start=start), UPDATES + 1, "updates")
+    settings = replace(study.settings, epochs=UPDATES, start=start)
+    real = fit_with(*study.sample.train, settings, frames=UPDATES + 1, record="updates", check=study.check)
     return TwoSteps(_by_subgradient(real), real.history.scaled_weights)
 
 

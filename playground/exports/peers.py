@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core import priors
 from core.messages import InputError
 from core.studies.study import Study
-from playground.exports.script import script
+from playground.exports.script import Named, script
 
 # Where softmax has many optima.
 _FREEDOM = {
@@ -33,16 +33,25 @@ def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") ->
 
 
 def _logistic(l1: float, l2: float) -> Recipe:
+    arguments, afterwards = '**strength, solver="newton-cg", tol=1e-10, max_iter=1000', ""
     if l1:
-        return _sklearn(
-            "LogisticRegression",
-            'C=1 / (n * (L1 + L2)), l1_ratio=L1 / (L1 + L2), solver="saga",\n'
-            "    tol=1e-9, max_iter=100_000, random_state=0",
-            afterwards="if not model.coef_.any():  # saga then stops before the intercept is done\n"
-            '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n',
+        arguments = (
+            '**strength, l1_ratio=L1 / (L1 + L2), solver="saga",\n'
+            "    tol=1e-9, max_iter=100_000, random_state=0"
         )
-    strength = "1 / (n * L2)" if l2 else "np.inf"
-    return _sklearn("LogisticRegression", f'C={strength}, solver="newton-cg", tol=1e-10, max_iter=1000')
+        afterwards = (
+            "if not model.coef_.any():  # saga then stops before the intercept is done\n"
+            '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n'
+        )
+    recipe = _sklearn("LogisticRegression", arguments, afterwards=afterwards)
+    strength = (
+        "# From scikit-learn 1.10, alpha takes the place of C = 1 / (n * alpha).\n"
+        'if "alpha" in LogisticRegression().get_params():\n'
+        '    strength = {"alpha": L1 + L2}\n'
+        "else:\n"
+        f'    strength = {{"C": {"1 / (n * (L1 + L2))" if l1 or l2 else "np.inf"}}}\n'
+    )
+    return recipe._replace(body=strength + recipe.body)
 
 
 def _squared(l1: float, l2: float) -> Recipe:
@@ -153,11 +162,19 @@ def peer_recipe(study: Study) -> Recipe:
     settings = study.settings
     recipe = _recipe(study, *priors.parts(settings.prior, settings.strength, settings.l1_ratio))
     if study.optimum is None:
-        raise InputError("These rows have no optimum without a prior. Choose one.")
+        raise InputError("These rows have no optimum without a prior.")
     return recipe
 
 
-def peer_script(study: Study) -> str:
+def peer_script(runs: Named) -> str:
+    """Raises InputError if any of the runs has no recipe."""
+    imports = [peer_recipe(study).imports for _name, study in runs]
+    libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
+    purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."
+    return script(runs, purpose, imports, _peer_fitting)
+
+
+def _peer_fitting(study: Study) -> str:
     settings, recipe = study.settings, peer_recipe(study)
     l1, l2 = priors.parts(settings.prior, settings.strength, settings.l1_ratio)
     fit = (
@@ -165,12 +182,9 @@ def peer_script(study: Study) -> str:
         "weights = weights / scale\nreturn weights, intercept - weights @ mean"
     )
     solve = f"n = len(y)\n{recipe.body}"
-    fitting = (
+    return (
         "# Minimises  mean loss + L1 * sum(|w|) + L2 * sum(w**2) / 2.\n"
         f"L1, L2, INTERCEPT = {float(l1)!r}, {float(l2)!r}, {settings.fit_intercept}\n\n\n"
         f"def solve(X, y):\n{textwrap.indent(solve, '    ')}\n\n\n"
         f"def fit(X, y):\n{textwrap.indent(fit, '    ')}"
     )
-    library = "statsmodels" if "statsmodels" in recipe.imports else "scikit-learn 1.8 or later"
-    purpose = f"Finds the optimum that a run of Linear Playground aims for. Needs {library}."
-    return script(study, purpose, [recipe.imports], fitting)

@@ -44,6 +44,26 @@ def _inert_column(values: Any) -> pd.Series:
     return column if pd.api.types.is_numeric_dtype(column) else column.map(_inert)
 
 
+def stacked(tables: Sequence[tuple[str, Columns]]) -> Columns:
+    """The tables of several runs, one under another, with each run's name in the first column.
+
+    A run that lacks a column of another has empty cells there.
+    """
+    if len(tables) == 1:
+        return tables[0][1]
+    frames = []
+    for _name, columns in tables:
+        titles = [title for title, _values in columns]
+        # A user's column may be named like one of ours, so each also goes by how often its name has come.
+        keys = [(title, titles[:place].count(title)) for place, title in enumerate(titles)]
+        frames.append(
+            pd.DataFrame({key: values for key, (_title, values) in zip(keys, columns, strict=True)})
+        )
+    joined = pd.concat(frames, ignore_index=True, sort=False)
+    names = np.repeat([name for name, _columns in tables], [len(frame) for frame in frames])
+    return [(_("Run"), names), *((title, values) for (title, _count), values in joined.items())]
+
+
 def _labelled(sample: Sample, y: np.ndarray) -> np.ndarray:
     names = sample.dataset.class_names
     return np.array([str(said(name)) for name in names], dtype=object)[y] if names else y
@@ -119,4 +139,4 @@ def predicted(study: Study, X: np.ndarray) -> Columns:
 
 
 def predictions(study: Study) -> Columns:
-    return [*points(study.sample), *predicted(study, report.all_features(study))]
+    return [*points(study.sample), *predicted(study, study.sample.all_features)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -51,19 +52,21 @@ def loss_plot(study: Study, timeline: Timeline, colour: str, **looks: Any) -> Pl
     up = axis_for("", [mark.y for mark in marks])
     if study.optimum:
         goal = study.optimum.evaluate(*study.sample.train, frames=LAST).loss[0]
-        ends = level(goal, 0, timeline.axis.high)
+        ends = level(goal, timeline.axis.low, timeline.axis.high)
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
-    title = _("Misclassified training points") if is_perceptron else _("Loss")
+    title = _("Loss, without the penalty") if study.run.settings.strength else _("Loss")
+    title = _("Misclassified training points") if is_perceptron else title
     return Plot(title, timeline.axis, up, marks, **looks)
 
 
 def figures_row(study: Study, at: np.ndarray) -> Row:
     """How well the model does now, on the training and on the test rows."""
 
-    def figure(name: str, values: np.ndarray | None, show: Callable[[float], str] = number) -> Figure:
-        return Figure(
-            name, Text("–" if values is None else [show(value) for value in values.tolist()], at=at)
-        )
+    def figure(name: str, values: np.ndarray | None, show: Callable[[float], str] | None = None) -> Figure:
+        if values is None:
+            return Figure(name, Text("–"))
+        show = show or partial(number, beside=values[0] if name != "R²" else 1)
+        return Figure(name, Text([show(value) for value in values.tolist()], at=at))
 
     def pair(name: str, read: Callable[[Evaluation], np.ndarray]) -> Figure:
         train, test = figure(name, read(study.train)), figure(name, read(study.test) if study.test else None)

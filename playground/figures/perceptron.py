@@ -1,11 +1,11 @@
-"""What only the perceptron shows: its weight vector, its rule with numbers, and its bound."""
+"""What only the perceptron shows: its weight vector, its other lines and its bound."""
 
 import numpy as np
 
 from core.studies.study import Study
 from playground.figures.curves import trail
 from playground.figures.plane import scores_field
-from playground.figures.timeline import Timeline, leading
+from playground.figures.timeline import Timeline
 from playground.language import _
 from playground.palette import ACCENT
 from playground.stage.marks import Line, Mark, level
@@ -41,36 +41,6 @@ def other_lines(study: Study) -> list[Mark]:
     return [scores_field(study.sample, weights, intercept, rule="each", **style)]
 
 
-def rule_text(study: Study, at: np.ndarray) -> Text:
-    run, (X, y) = study.run, study.sample.train
-    updates = run.updates
-    assert updates
-
-    def vector(values: np.ndarray) -> str:
-        shown = [number(value) for value in values[:3].tolist()]
-        return f"({', '.join(shown)}{', …' * (len(values) > 3)})"
-
-    texts = [_("The perceptron takes the rows in turn, and moves only when it gets one wrong.") + "\n \n "]
-    for frame in range(1, len(at)):
-        if not len(rows := updates.rows(frame)):
-            settled = _("A whole pass with no mistake, so it stops.") + "\n \n "
-            texts.append(settled if run.status == "converged" else texts[-1])
-            continue
-        (w, b), (new_w, new_b) = (run.scaling.split(v[frame]) for v in (updates.before, updates.after))
-        x = (X[rows[0]] - run.scaling.mean) / run.scaling.scale
-        sign = 1 if y[rows[0]] == run.classes[-1] else -1
-        step = f"{number(updates.rate[frame])} × ({sign:+})".replace("-", "−")
-        lines = [
-            _("A mistake: y·z = {margin} ≤ 0", margin=number(sign * (w @ x + float(b)))),
-            f"w ← {vector(w)} + {step} × {vector(x)} = {vector(new_w)}",
-            f"b ← {number(float(b))} + {step} = {number(float(new_b))}"
-            if run.settings.fit_intercept
-            else " ",
-        ]
-        texts.append("\n".join(lines))
-    return Text(texts, "formula", leading(at))
-
-
 def mistakes_plot(study: Study, timeline: Timeline, height: float) -> Plot:
     mistakes = study.run.history.mistakes
     marks = [trail(study, np.maximum(mistakes, 0.7), timeline, colour=ACCENT)]
@@ -81,7 +51,14 @@ def mistakes_plot(study: Study, timeline: Timeline, height: float) -> Plot:
         radius, margin, bound = study.mistake_bound
         label = f"(R/γ)² = ({number(radius)}/{number(margin)})² = {number(bound)}"
         marks.insert(
-            0, Line(*level(bound, 0, timeline.axis.high), width=1.5, dash="dash", opacity=0.6, label=label)
+            0,
+            Line(
+                *level(bound, timeline.axis.low, timeline.axis.high),
+                width=1.5,
+                dash="dash",
+                opacity=0.6,
+                label=label,
+            ),
         )
         highest = max(highest, bound)
     up = Axis("", 0.7, 2 * max(highest, 10), "log")

@@ -22,19 +22,23 @@ from playground.stage.scene import Axis, Plot, Sheet, Text
 from playground.wording import number
 
 PLACES = 112  # along each side of the grid
-MOST_SHOWN = 3000
+MOST_SHOWN, MOST_STACKED = 3000, 30_000
 LAST = slice(-1, None)
 FAINT: dict[str, Any] = {"filled": False, "width": 1.5, "dash": "dash", "opacity": 0.45}
 
 
-def shown_rows(count: int) -> np.ndarray:
-    if count <= MOST_SHOWN:
+def shown_rows(dataset: Dataset) -> np.ndarray:
+    """All rows, or a sample. Rows on a grid take few markers, so many more of them can be counted."""
+    count, most = len(dataset.y), MOST_SHOWN
+    if count > most and len(np.unique(dataset.plane[:: count // most] @ [1, 1j])) <= most / 3:
+        most = MOST_STACKED
+    if count <= most:
         return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, MOST_SHOWN, replace=False))
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def points_of(dataset: Dataset) -> Points:
-    rows = shown_rows(len(dataset.y))
+    rows = shown_rows(dataset)
     across, up = dataset.plane[rows].T
     pens = np.zeros(len(rows)) if dataset.is_regression else dataset.y[rows]
     shade = None
@@ -55,7 +59,7 @@ def sheet_of(experiment: Experiment, sample: Sample) -> Sheet:
         experiment.sheet,
         base.window,
         points_of(base),
-        base.row_numbers[shown_rows(len(base.y))],
+        base.row_numbers[shown_rows(base)],
         experiment.drawing,
         names,
         len(dataset.class_names),
@@ -179,11 +183,11 @@ def caption(experiment: Experiment, sample: Sample) -> Text:
                 count=len(dataset.names),
             )
         )
-    if len(sample.base.y) > MOST_SHOWN:
+    if (shown := len(shown_rows(sample.base))) < len(sample.base.y):
         parts.append(
             _(
                 "It shows {shown:,} of {rows:,} rows; the fit uses every training row.",
-                shown=MOST_SHOWN,
+                shown=shown,
                 rows=len(dataset.y),
             )
         )

@@ -31,8 +31,10 @@ class Timeline:
     @property
     def axis(self) -> Axis:
         """Stretched at the start, where most happens."""
-        end = float(self.epochs[-1]) or 1
-        return Axis(_("epoch (√ scale)"), 0, end, "root") if end > 15 else Axis(_("epoch"), 0, end)
+        start, end = float(self.epochs[0]), float(self.epochs[-1]) or 1
+        if start == 0 and end > 15:
+            return Axis(_("epoch (√ scale)"), 0, end, "root")
+        return Axis(_("epoch"), start if start < end else 0, end)
 
 
 def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = None) -> Timeline:

@@ -10,7 +10,7 @@ from playground.language import _, said
 from playground.palette import CLASS_COLOURS
 from playground.stage.marks import Bars
 from playground.stage.scene import Axis, Plot, Text
-from playground.wording import number
+from playground.wording import MOST_DIGITS, number
 
 MOST_TERMS = 6
 
@@ -73,8 +73,11 @@ def equation(sample: Sample, run: Run) -> str:
     kept = np.flatnonzero(run.weights)
     if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
         return ""
-    terms = [f"{number(run.weights[j])} {said(sample.features.names[j])}" for j in kept]
-    if run.settings.fit_intercept or not terms:
+    # A term that is only rounding error beside the others is left out.
+    sizes = np.append(np.abs(run.weights) * np.abs(sample.train.X).max(axis=0), abs(run.intercept))
+    matters = sizes > 10.0**-MOST_DIGITS * sizes.max()
+    terms = [f"{number(run.weights[j])} {said(sample.features.names[j])}" for j in kept if matters[j]]
+    if matters[-1] or not terms:
         terms.append(number(run.intercept))
     score = "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in terms[1:])
     return _("In the data's own units, the score ends as z = {score}.", score=terms[0] + score)

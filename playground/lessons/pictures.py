@@ -138,15 +138,20 @@ def _geometry(p: Parts) -> list[Node]:
     return [Row([p.plot(0, 0.72), p.plot(1, 0.72)], narrowest=260), *p.text("lead")]
 
 
+def _product(p: Parts, posterior: Plot) -> Row:
+    """The titles read as an equation, so the likelihood and the prior come first."""
+    return Row([p.stack(0.45, 0, 1), posterior], (2, 3), 210)
+
+
 def _mode(p: Parts) -> list[Node]:
     """The posterior without its mean and its draws."""
     hill = p.plot(2, 0.9)
     marks = [mark for mark in hill.marks if not isinstance(mark, Dots) or mark.shape != "circle"]
-    return [_beside(replace(hill, marks=marks), p.stack(0.45, 0, 1))]
+    return [_product(p, replace(hill, marks=marks))]
 
 
 def _posterior(p: Parts) -> list[Node]:
-    return [_beside(p.plot(2, 0.9), p.stack(0.45, 0, 1)), *p.text("lead")]
+    return [_product(p, p.plot(2, 0.9)), *p.text("lead")]
 
 
 @dataclass(frozen=True)

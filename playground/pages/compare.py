@@ -8,7 +8,7 @@ from playground.live import live
 from playground.pickers import above_stage, own_best_switch, part_picker
 from playground.settings import SETTINGS, strategy_of
 from playground.views import compare
-from playground.views.panels import MOST_PANELS, OPENING, OWN_BEST, VARY, values_of, values_option
+from playground.views.panels import MOST_PANELS, OPENING, VARY, values_of, values_option, variants_of
 from playground.visit import current
 from playground.widgets import option_widget, widget
 
@@ -43,17 +43,10 @@ def page() -> None:
         )
         examples.examples_menu(examples.COMPARE)
 
-    # A control shows if it applies to any panel.
-    shown = (
-        experiment.but(prior="elastic_net" if "elastic_net" in values else "laplace")
-        if vary == "prior"
-        else experiment
-    )
-    has_strength = shown.settings.strength is not None and vary != "strength"
-    without = {vary, "scale", "strength"} if vary == "strength" or OWN_BEST.of(options) else {vary}
-    strategies = values if vary == "multiclass" else [strategy_of(experiment, sample)]
-    controls.sidebar(without=without, shown=shown, own=lambda: part_picker(sample, strategies))
-    if has_strength:
+    shown = variants_of(visit.lab, experiment, options)
+    strategies = list(dict.fromkeys(strategy_of(variant.experiment, sample) for variant in shown))
+    controls.sidebar(without={vary}, shown=shown, own=lambda: part_picker(sample, strategies))
+    if vary != "strength" and any(variant.experiment.settings.strength for variant in shown):
         with st.sidebar:
             own_best_switch()
 

@@ -14,9 +14,10 @@ from playground.figures.batch_sweep import way_down
 from playground.figures.landscape import parameter_titles
 from playground.keeping import keep
 from playground.language import _, said
-from playground.live import live, progress
+from playground.live import live, progress, with_controls
 from playground.options import one_of
 from playground.pickers import above_stage, pair_picker, view_picker
+from playground.settings import Variant
 from playground.views.descent import laboratory, race, rate, step
 from playground.views.descent.ground import AXES, ground_of, stepping
 from playground.views.descent.surface import surface
@@ -55,7 +56,10 @@ def page() -> None:
         examples_menu(EXAMPLES)
 
     first, varied = SETTINGS[view]
-    shown = stepping(visit.experiment) if view == "step" else stepping(visit.experiment, "newton")
+    shown = [Variant(stepping(visit.experiment) if view == "step" else stepping(visit.experiment, "newton"))]
+    if view in ("race", "surface") and visit.experiment.model != "perceptron":
+        rows = len(visit.lab.sample(visit.experiment).train.y)
+        shown = list(race.variants_of(visit.experiment, visit.work.options, rows).values())
     own = {"race": racers_picker, "surface": racers_picker, "laboratory": sweep_pickers}.get(view)
     controls.sidebar((*controls.DATA_AND_MODEL, *first, *controls.PRIOR, "degree"), varied, shown, own)
 
@@ -152,7 +156,9 @@ def show_surface() -> None:
         return
     try:
         with progress():
-            figure, note, warning = surface(visit.lab, visit.experiment, visit.work.options)
+            figure, note, warning, visit.shown = surface(
+                visit.lab, visit.experiment, with_controls(visit.work.options)
+            )
     except InputError as error:
         st.warning(plain(said(error.message)))
     else:

@@ -1,10 +1,8 @@
 """/: one model, learning from points that the user draws."""
 
-from contextlib import suppress
-
 import streamlit as st
 
-from core.messages import N_, InputError
+from core.messages import N_
 from playground import controls, examples
 from playground.figures import formulas
 from playground.language import _
@@ -37,6 +35,18 @@ def page() -> None:
             option_widget(
                 "switch", training.OTHER_LINES, _("Other starts and orders"), disabled=bool(strategy)
             )
+        if view == "updates":
+            st.caption(_("From update"), width="content")
+            option_widget(
+                "number",
+                training.FIRST_UPDATE,
+                _("From update"),
+                min_value=1,
+                max_value=10**9,
+                step=training.UPDATES_AT_ONCE,
+                label_visibility="collapsed",
+                width=150,
+            )
         st.space("stretch")
         examples.examples_menu(examples.PLAYGROUND)
 
@@ -44,9 +54,7 @@ def page() -> None:
 
 
 def show_formulas() -> None:
-    visit = current()
-    with suppress(InputError):  # the stage has already said what is missing
-        study = visit.lab.study(visit.experiment)
+    for study in (run.study() for run in current().shown):
         left, right = st.columns(2, gap="medium")
         if study.experiment.model != "perceptron":
             left.markdown(f"**{_('What is minimised')}**")

@@ -1,6 +1,7 @@
 """/priors: why a Laplace prior gives zeros and a Gaussian one does not."""
 
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
@@ -12,9 +13,9 @@ from playground.language import _, said
 from playground.live import live
 from playground.options import one_of
 from playground.pickers import above_stage, pair_picker, view_picker
-from playground.settings import SETTINGS
+from playground.settings import SETTINGS, Variant
 from playground.views.priors import geometry, pair, path, penalty, posterior, selection
-from playground.views.priors.sweep import Sweep, name_of
+from playground.views.priors.sweep import Sweep, name_of, smooth
 from playground.visit import current
 from playground.widgets import option_widget, widget
 from playground.wording import number
@@ -65,8 +66,8 @@ def page() -> None:
     if view == "selection":
         recipe_sidebar()
     else:
-        # Under a flat prior, the choice of what to hold would be hidden.
-        shown = visit.experiment.but(prior="laplace") if visit.experiment.prior == "flat" else None
+        # The visitor's own model comes first. One that stands in for it, under Laplace, uses the rest.
+        shown = [Variant(visit.experiment), Variant(smooth(visit.experiment).but(prior="laplace"))]
         if view in ("posterior", "geometry"):
             controls.sidebar(FIRST, (*WITHOUT, "multiclass"), shown, class_picker)
         else:
@@ -109,7 +110,7 @@ def recipe_sidebar() -> None:
                 "slider", selection.RECIPE[name], _(label), selection.CHOICES[name], number, help=_(about)
             )
         shown = Experiment(prior="elastic_net", l1_ratio=visit.experiment.l1_ratio)
-        controls.controls(["l1_ratio"], shown, visit.lab.sample(visit.experiment), visit.change)
+        controls.controls(["l1_ratio"], [Variant(shown)], visit.lab.sample(visit.experiment), visit.change)
         hold = SETTINGS["hold"]
         widget(
             "segments",
@@ -132,21 +133,34 @@ def hold_for_recipe(hold: str) -> None:
     visit.choose(**{selection.hold_option(visit.experiment).name: hold, selection.SCALE: scale})
 
 
-def adopt(prior: str, strength: float) -> None:
-    visit = current()
-    visit.change(**path.adopted(Sweep(visit.lab, visit.experiment), prior, strength))
+def adopt(changes: dict[str, Any]) -> None:
+    current().change(**changes)
 
 
 def adopt_buttons() -> None:
     visit = current()
-    if "adopt" in visit.hidden:
+    if visit.hides("adopt"):
         return
     with suppress(InputError):  # the stage has already said what is missing
-        results = path.validations(Sweep(visit.lab, visit.experiment))
-        row = st.container(horizontal=True, vertical_alignment="center")
-        row.caption(_("Use on every page:"), width="content")
+        sweep = Sweep(visit.lab, visit.experiment)
+        results, row = path.validations(sweep), st.container(horizontal=True, vertical_alignment="center")
+        heading = _("Use on every page:")
+        if sweep.experiment.model != visit.experiment.model:
+            heading = _(
+                "Use on every page, with {model}:", model=SETTINGS["model"].show(sweep.experiment.model)
+            )
+        row.caption(heading, width="content")
         for prior, result in results.items():
             for rule, (label, about) in RULES.items():
                 strength = getattr(result, rule)
-                text = _(label, prior=name_of(prior), value=number(strength, 2))
-                row.button(text, f"adopt {prior} {rule}", _(about), adopt, (prior, strength))
+                changes = path.adopted(sweep, prior, strength)
+                is_in_use = visit.experiment.but(**changes) == visit.experiment
+                row.button(
+                    _(label, prior=name_of(prior), value=number(strength, 2)),
+                    f"adopt {prior} {rule}",
+                    _("Every page now uses this.") if is_in_use else _(about),
+                    adopt,
+                    (changes,),
+                    type="primary" if is_in_use else "secondary",
+                    icon=":material/check:" if is_in_use else None,
+                )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import streamlit as st
 
 from core.experiment import UPLOAD
@@ -10,9 +11,8 @@ from core.studies.study import Study
 from playground.exports import sheets
 from playground.exports.animation import Colours, offline_page
 from playground.exports.peers import peer_recipe, peer_script
-from playground.exports.script import core_script
-from playground.language import _, listed, said
-from playground.settings import SETTINGS, value_of
+from playground.exports.script import Named, core_script
+from playground.language import _
 from playground.sharing.download import download_button
 from playground.visit import current
 from playground.wording import plain
@@ -20,9 +20,8 @@ from playground.wording import plain
 
 def tab() -> None:
     visit = current()
-    experiment = visit.shown or visit.experiment
     is_lesson = "lesson" in visit.query  # a step has an experiment of its own
-    if experiment.source == UPLOAD and not is_lesson:
+    if visit.experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
     _heading(
@@ -39,22 +38,33 @@ def tab() -> None:
     if is_lesson:
         st.caption(_("For tables and scripts, open this step in the playground."))
         return
-    run = [SETTINGS[name].show(value_of(experiment, name)) for name in ("model", "prior", "method")]
-    _heading(_("Tables (CSV)"), _("The tables and scripts are of one run: {run}.", run=listed(run)))
-    sample, row = visit.lab.sample(experiment), st.container(horizontal=True)
-    with row:
+    if not visit.shown:
+        _heading(_("Tables (CSV)"), _("This view shows no run, so it has only its points."))
+        sample = visit.lab.sample(visit.experiment)
         _table(_("Points"), "points", lambda: sheets.points(sample))
-    try:
-        with st.spinner(_("Working…")):
-            study = visit.lab.study(experiment)
-    except InputError as error:
-        st.info(plain(said(error.message)))
         return
-    with row:
-        _table(_("Weights"), "weights", lambda: sheets.weights(study))
-        _table(_("History"), "history", lambda: sheets.history(study))
-        _table(_("Predictions"), "predictions", lambda: sheets.predictions(study))
-    _scripts(study)
+    with st.spinner(_("Working…")):
+        runs = [(name, study()) for name, study in visit.shown]
+    names = _("; ").join(name for name, _study in runs)
+    _heading(_("Tables (CSV)"), _("The tables and scripts are of what is on screen: {runs}.", runs=names))
+
+    def of_each(make: Callable[[Study], sheets.Columns], runs: Named = runs) -> Callable[[], sheets.Columns]:
+        return lambda: sheets.stacked([(name, make(study)) for name, study in runs])
+
+    # Runs on the same rows need those only once.
+    has_same_rows = all(
+        np.array_equal(study.sample.dataset.X, runs[0][1].sample.dataset.X) for _name, study in runs
+    )
+    with st.container(horizontal=True):
+        _table(
+            _("Points"),
+            "points",
+            of_each(lambda study: sheets.points(study.sample), runs[:1] if has_same_rows else runs),
+        )
+        _table(_("Weights"), "weights", of_each(sheets.weights))
+        _table(_("History"), "history", of_each(sheets.history))
+        _table(_("Predictions"), "predictions", of_each(sheets.predictions))
+    _scripts(runs)
 
 
 def _heading(title: str, caption: str) -> None:
@@ -72,20 +82,25 @@ def _colours() -> Colours:
     )
 
 
-def _scripts(study: Study) -> None:
+def _scripts(runs: Named) -> None:
     _heading(_("Python scripts"), _("Each has the rows inside it, and prints the weights."))
-    refusal = ""
-    try:
-        peer_recipe(study)
-    except InputError as error:
-        refusal = plain(said(error.message))
+    with_peer, refusals = [], []
+    for name, study in runs:
+        try:
+            peer_recipe(study)
+            with_peer.append((name, study))
+        except InputError as error:
+            refusals.append(_("The second script leaves out {run}. {cause}", run=name, cause=error.message))
     with st.container(horizontal=True):
-        download_button(_("This run, with core"), "repeat_run.py", lambda: core_script(study))
+        one, several = _("This run, with core"), _("These runs, with core")
+        download_button(one if len(runs) == 1 else several, "repeat_run.py", lambda: core_script(runs))
+        one = _("Its optimum, with scikit-learn or statsmodels")
+        several = _("Their optima, with scikit-learn or statsmodels")
         download_button(
-            _("Its optimum, with scikit-learn or statsmodels"),
+            one if len(runs) == 1 else several,
             "check_optimum.py",
-            lambda: peer_script(study),
-            disabled=bool(refusal),
+            lambda: peer_script(with_peer),
+            disabled=not with_peer,
         )
-    if refusal:
-        st.caption(refusal)
+    for refusal in refusals:
+        st.caption(plain(refusal))

@@ -41,14 +41,8 @@ def mount(name: Name, data: bytes | Event, on_event: Callable[[Event], None] | N
 
     def dispatch() -> None:
         # An event can arrive with a change of page, which has dropped the component. It is sent again.
-        if on_event and (event := event_of(name)):
+        if on_event and (event := st.session_state.get(name, {}).get("event")):
             on_event(event)
 
     event: Event | None = _component(name)(key=name, data=data, on_event_change=dispatch).get("event")
-    return event
-
-
-def event_of(name: Name) -> Event | None:
-    """What the component has sent with this run, if an earlier run of this session showed it."""
-    event: Event | None = st.session_state.get(name, {}).get("event")
     return event

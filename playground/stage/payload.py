@@ -32,7 +32,8 @@ def pack(scene: Scene, revision: int = 0) -> bytes:
                 size += len(blocks[-1])
             return sent[id(value)]
         if is_dataclass(value):
-            return {"kind": type(value).__name__} | {f.name: getattr(value, f.name) for f in fields(value)}
+            names = (field.name for field in fields(value) if not field.metadata.get("stays"))
+            return {"kind": type(value).__name__} | {name: getattr(value, name) for name in names}
         return value.item()  # a NumPy scalar
 
     header = {
@@ -88,6 +89,7 @@ def _words() -> dict[str, str]:
         "pickHelp": _("Arrow keys move the cursor and Enter chooses that place."),
         "full": _("A drawing holds at most {most:,} points.", most=MOST_POINTS),
         "preview": _("{label} (preview)"),
+        "stack": _("{count} points lie here"),
         "zero": _("exactly 0"),
         "optimum": _("optimum"),
         "ambiguous": _("claimed by no model, or by several"),

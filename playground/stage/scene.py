@@ -1,13 +1,14 @@
 """A scene: plots and text, laid out in rows and columns, on one clock. All text is shown as plain text."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from core.data.dataset import Window
 from core.data.drawing import Drawing
+from core.studies.study import Study
 from playground.stage.marks import Mark, Points
 
 
@@ -100,6 +101,7 @@ class Clock:
     position: int | None = None
     sets: str = ""  # the setting or option that a dial changes
     values: Sequence[float] = ()  # what it sets that to, at each tick
+    locked: bool = False  # a teacher's link hides what the dial sets
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,17 @@ class Sheet:
     fitted_points: int
 
 
+class ShownRun(NamedTuple):
+    """A run in the picture. A view that draws it from a sweep makes its study only when that is asked for."""
+
+    name: str
+    study: Callable[[], Study]
+
+
+def shown(name: str, study: Study) -> ShownRun:
+    return ShownRun(name, lambda: study)
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     body: Node
@@ -124,3 +137,4 @@ class Scene:
     sheet: Sheet | None = None
     waiting: bool = False  # the real scene is on its way
     step: str = ""  # of the lessons, if edits belong to that and not to the visitor's own work
+    runs: Sequence[ShownRun] = field(default=(), metadata={"stays": True})  # for exports; not sent

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,14 +13,16 @@ from playground.figures.plane import caption, sheet_of
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.weights import reach_of, weights_plot
 from playground.lab import Lab
-from playground.language import _, said, sentences
+from playground.language import _, sentences
 from playground.options import Options
-from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text
-from playground.views.panels import OWN_BEST, VARY, Panel, panels_of
-from playground.views.training import model_plane, strategy_note
+from playground.settings import SETTINGS
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text, shown
+from playground.views.advice import state_of
+from playground.views.panels import VARY, Panel, panels_of
+from playground.views.training import model_plane, picked_part, strategy_note, warning_for
 from playground.views.verdict import verdict
 from playground.views.waiting import or_points
-from playground.wording import number, percent, status_word
+from playground.wording import number, percent
 
 
 @or_points
@@ -33,16 +36,21 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     units = _("The weights are those of the standardised features.") if experiment.standardize else ""
     has_target = any(study.optimum not in (None, study.run) for study in studies)
     dashes = _("A dashed line is the exact optimum that the run is heading for.") if has_target else ""
+    is_picked = any(picked_part(study, options) is not None for study in studies)
+    picked = (
+        _("The planes show one two-class model, and all else is of the models together.") if is_picked else ""
+    )
     body: list[Node] = [
         _side_by_side(panels, studies, timeline, options),
         Text(sentence, "lead"),
         Row([] if timeline.is_still else _curves(panels, studies, timeline, same_loss), narrowest=220),
-        Text(_warnings(panels, studies), "warning"),
-        _results(panels, studies, OWN_BEST.of(options), same_loss),
-        Text(sentences(dashes, units, strategy_note(studies)), "caption"),
+        Text(_warnings(panels, studies, options), "warning"),
+        _results(panels, studies, same_loss),
+        Text(sentences(picked, dashes, units, strategy_note(studies)), "caption"),
         caption(experiment, sample),
     ]
-    return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample))
+    runs = [shown(panel.title, study) for panel, study in zip(panels, studies, strict=True)]
+    return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample), runs=runs)
 
 
 def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline, options: Options) -> Row:
@@ -94,11 +102,11 @@ def _curves(panels: list[Panel], studies: list[Study], timeline: Timeline, same_
     ]
 
 
-def _warnings(panels: list[Panel], studies: list[Study]) -> str:
+def _warnings(panels: list[Panel], studies: list[Study], options: Options) -> str:
     """Each note once, with the panels that it is about."""
     about: dict[str, list[str]] = {}
     for panel, study in zip(panels, studies, strict=True):
-        if note := sentences(*map(said, study.run.notes)):
+        if note := warning_for(study, options):
             about.setdefault(note, []).append(panel.title)
     return "\n".join(
         note if len(titles) == len(panels) else _("{panel}: {note}", panel=" / ".join(titles), note=note)
@@ -106,13 +114,17 @@ def _warnings(panels: list[Panel], studies: list[Study]) -> str:
     )
 
 
-def _results(panels: list[Panel], studies: list[Study], shows_strength: bool, same_loss: bool) -> Table:
+def _results(panels: list[Panel], studies: list[Study], same_loss: bool) -> Table:
     first = studies[0]
     columns: dict[str, Callable[[Study], str]] = {}
-    if shows_strength:
-        columns[_("Strength λ")] = lambda s: number(s.settings.strength or 0)
+    for name in ("strength", "batch_size", "learning_rate"):
+        # What the panels really ran with, wherever that is not one value in the sidebar.
+        if len({getattr(study.run.settings, name) for study in studies} - {None}) > 1:
+            columns[_(SETTINGS[name].label)] = partial(_setting, name)
     if first.sample.dataset.is_regression:
-        columns[_("Training MSE")] = lambda s: number(s.train.mse[-1])
+        columns[_("Training MSE")] = lambda s: number(s.train.mse[-1], beside=s.train.mse[0])
+        if not first.test:
+            columns[_("Training MAE")] = lambda s: number(s.train.mae[-1], beside=s.train.mae[0])
         columns[_("Test MSE")] = lambda s: number(s.test.mse[-1]) if s.test else "–"
         columns[_("Test MAE")] = lambda s: number(s.test.mae[-1]) if s.test else "–"
         columns[_("Test R²")] = lambda s: number(s.test.r2[-1]) if s.test else "–"
@@ -128,9 +140,14 @@ def _results(panels: list[Panel], studies: list[Study], shows_strength: bool, sa
         columns[_("Models")] = lambda s: str(len(s.run.parts) or 1)
         columns[_("Rows read")] = lambda s: f"{int(s.run.rows_processed):,}"
     columns[_("Updates")] = lambda s: f"{int(s.run.updates_total):,}"
-    columns[_("Status")] = lambda s: status_word(s.run.status)
+    columns[_("Status")] = lambda s: state_of(s.diagnosis)
     rows = [
         [panel.title, *(cell(s) for cell in columns.values())]
         for panel, s in zip(panels, studies, strict=True)
     ]
     return Table(["", *columns], rows, _("At the end of the run"), [panel.colour for panel in panels])
+
+
+def _setting(name: str, study: Study) -> str:
+    value = getattr(study.run.settings, name)
+    return "–" if value is None else number(value)

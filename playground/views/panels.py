@@ -10,7 +10,7 @@ from playground.lab import Lab
 from playground.language import _
 from playground.options import Option, Options, one_of
 from playground.palette import PRIOR_COLOURS, SERIES
-from playground.settings import SETTINGS, changes_for
+from playground.settings import SETTINGS, Variant
 
 MOST_PANELS = 4
 
@@ -56,6 +56,15 @@ def values_of(experiment: Experiment, options: Options) -> list[Any]:
     return list(dict.fromkeys(wanted))[:MOST_PANELS]
 
 
+def variants_of(lab: Lab, experiment: Experiment, options: Options) -> list[Variant]:
+    """What each panel runs, but for a strength that cross-validation has yet to find."""
+    vary, rows = VARY.of(options), len(lab.sample(experiment).train.y)
+    variants = [Variant.of(experiment, vary, value, rows) for value in values_of(experiment, options)]
+    if OWN_BEST.of(options) or vary == "strength":
+        return [Variant(one.experiment, {*one.fixed, "strength", "scale", "hold"}) for one in variants]
+    return variants
+
+
 def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]:
     vary = VARY.of(options)
     _check_it_can_vary(vary, experiment, lab.sample(experiment))
@@ -63,8 +72,10 @@ def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]
     if len(values) < 2:
         raise InputError("Pick two to four panels to compare.")
     panels = []
-    for value, colour in zip(values, SERIES, strict=False):
-        title, varied = setting.show(value), experiment.but(**changes_for(experiment, vary, value))
+    for value, (varied, _fixed), colour in zip(
+        values, variants_of(lab, experiment, options), SERIES, strict=False
+    ):
+        title = setting.show(value)
         if vary in TITLES and value is not None:
             title = _(TITLES[vary], value=title)
         elif vary in TITLES:
@@ -77,7 +88,7 @@ def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]
 
 def _check_it_can_vary(vary: str, experiment: Experiment, sample: Sample) -> None:
     if reason := experiment.unused().get("optimizer" if vary == "method" else vary):
-        raise InputError("{reason} Change that in the sidebar, or compare something else.", reason=reason)
+        raise InputError("{reason} So there is nothing to compare.", reason=reason)
     if vary == "multiclass" and len(sample.classes) < 3:
         raise InputError(
             "The strategies differ only with three classes or more. Draw a third with the + pen."

@@ -6,7 +6,6 @@ import numpy as np
 
 from core.experiment import Experiment
 from core.messages import InputError
-from core.studies.report import all_features
 from core.studies.study import Study
 from core.studies.thresholds import confusion, log_odds, odds, roc_curve
 from playground.figures.curves import figures_row
@@ -16,8 +15,10 @@ from playground.lab import Lab
 from playground.language import _, said
 from playground.options import Options, within
 from playground.palette import ACCENT
+from playground.settings import run_name
 from playground.stage.marks import Dots, Line, Mark, upright
-from playground.stage.scene import Axis, Clock, Column, Figure, Node, Plot, Row, Scene, Table, Text
+from playground.stage.scene import Axis, Clock, Column, Figure, Node, Plot, Row, Scene, Table, Text, shown
+from playground.views.advice import warning
 from playground.views.training import colour_of, outcome_of
 from playground.views.waiting import PLANE_HEIGHT, or_points
 from playground.wording import number, percent
@@ -30,7 +31,7 @@ THRESHOLD = within("threshold", 50, 1, 99)  # in hundredths
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     study = lab.study(experiment)
     if study.sample.dataset.is_regression:
-        return _link_scene(study)
+        return _link_scene(study, options)
     if study.run.strategy:
         raise InputError("The score axis is for two classes, which share one score. This data has more.")
     return _threshold_scene(study, options)
@@ -38,7 +39,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
 
 def _threshold_scene(study: Study, options: Options) -> Scene:
     sample, run, model = study.sample, study.run, study.model
-    scores = run.scores(all_features(study))
+    scores = run.scores(sample.all_features)
     spread = float(np.quantile(np.abs(scores - model.cut), 0.9)) or 1.0
     reach = float(np.clip(1.2 * spread, 5, 12)) if model.has_probabilities else 1.5 * spread
     is_hard = study.experiment.model == "perceptron"
@@ -72,8 +73,14 @@ def _threshold_scene(study: Study, options: Options) -> Scene:
         "Move the threshold: a point is called {name} when its score is to the right of it.",
         name=sample.dataset.class_names[int(run.classes[-1])],
     )
-    body = Column([Row([main, Column(beside)]), Text(advice, "lead"), caption(study.experiment, sample)])
-    return Scene(body, advice, clock, sheet_of(study.experiment, sample))
+    return _assembled(study, options, Row([main, Column(beside)]), advice, advice, clock)
+
+
+def _assembled(study: Study, options: Options, top: Node, lead: str, summary: str, clock: Clock) -> Scene:
+    experiment, sample = study.experiment, study.sample
+    fault = Text(warning(study.diagnosis, options), "warning")
+    body = Column([top, fault, Text(lead, "lead"), caption(experiment, sample)])
+    return Scene(body, summary, clock, sheet_of(experiment, sample), runs=[shown(run_name(study), study)])
 
 
 def _squash_plot(study: Study, scores: np.ndarray, cuts: np.ndarray, reach: float) -> Plot:
@@ -81,17 +88,17 @@ def _squash_plot(study: Study, scores: np.ndarray, cuts: np.ndarray, reach: floa
     low, high = model.cut - reach, model.cut + reach
     step_x = np.array([low, model.cut, model.cut, high])
     marks: list[Mark] = [Line(step_x, np.array([0, 0, 1, 1]), "muted", 1.5, "dash", label=_("unit step"))]
-    shown = scores[shown_rows(len(scores))]
-    heights = (np.sign(shown) + 1) / 2
+    drawn = scores[shown_rows(study.sample.dataset)]
+    heights = (np.sign(drawn) + 1) / 2
     if study.experiment.model != "perceptron":
         z = np.linspace(low, high, 241)
-        mean, heights = model.mean(z), model.mean(shown)
+        mean, heights = model.mean(z), model.mean(drawn)
         names = {"logistic": _("sigmoid"), "probit": _("normal distribution function")}
         label = names.get(study.experiment.model, _("the score itself"))
         marks.append(
             Line(z, mean, ACCENT, label=label, readings=_readings(z, mean) if model.has_probabilities else ())
         )
-    marks += [Line(*upright(cuts, -9, 9), width=1.5), replace(points_of(dataset), x=shown, y=heights)]
+    marks += [Line(*upright(cuts, -9, 9), width=1.5), replace(points_of(dataset), x=drawn, y=heights)]
     positive = dataset.class_names[int(study.run.classes[-1])]
     title = f"P({said(positive)})" if model.has_probabilities else _("prediction")
     return Plot(
@@ -136,13 +143,13 @@ def _judgement(study: Study, scores: np.ndarray, cuts: np.ndarray) -> Node:
     return Row([Column([matrix, accuracy]), roc], narrowest=200)
 
 
-def _link_scene(study: Study) -> Scene:
+def _link_scene(study: Study, options: Options) -> Scene:
     sample, run, model = study.sample, study.run, study.model
     timeline = timeline_of([run], "training")
-    at, colour, scores = timeline.at(run), colour_of(study), run.scores(all_features(study))
+    at, colour, scores = timeline.at(run), colour_of(study), run.scores(sample.all_features)
     margin = 0.1 * float(np.ptp(scores)) or 1.0
     z = np.linspace(scores.min() - margin, scores.max() + margin, 120)
-    rows = shown_rows(len(scores))
+    rows = shown_rows(study.sample.dataset)
     y = sample.dataset.y[rows]
     is_logarithmic = study.experiment.model in ("log_linear", "poisson")
     with np.errstate(over="ignore"):
@@ -163,5 +170,5 @@ def _link_scene(study: Study) -> Scene:
         up = replace(main.y, low=float(y[y > 0].min()) / 2, scale="log")
         logarithmic = replace(main, title=_("The same on a logarithmic axis"), y=up, marks=main.marks[1:])
         beside.append(replace(logarithmic, height=0.44, square=False, action=""))
-    body = Column([Row([main, Column(beside)]), Text(explanation, "lead"), caption(study.experiment, sample)])
-    return Scene(body, outcome_of(study), timeline.clock, sheet_of(study.experiment, sample))
+    top = Row([main, Column(beside)])
+    return _assembled(study, options, top, explanation, outcome_of(study, options), timeline.clock)

@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
+from playground.figures.parts import PART
 from playground.figures.plane import caption, plane, sheet_of
 from playground.lab import Lab
 from playground.language import _
 from playground.options import Options
+from playground.settings import Variant
 from playground.stage.marks import Bars
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, leaves
 from playground.views import compare, training
-from playground.views.panels import OWN_BEST, VARY, panels_of, values_option
+from playground.views.panels import VARY, values_option, variants_of
 
 MOST_NAMED = 30  # bars whose names fit under a panel
 
@@ -20,23 +22,24 @@ MOST_NAMED = 30  # bars whose names fit under a panel
 def _comparing(experiment: Experiment, options: Options) -> Options:
     """The experiment's own prior joins the two, since the coefficients and predictions are its."""
     priors = list(dict.fromkeys(["laplace", "gaussian", experiment.prior]))
-    return {VARY.name: "prior", values_option("prior").name: priors, OWN_BEST.name: OWN_BEST.of(options)}
+    return {**options, VARY.name: "prior", values_option("prior").name: priors, PART.name: []}
 
 
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     if "prior" in experiment.unused():
-        return training.scene(lab, experiment, {})
+        return training.scene(lab, experiment, {**options, PART.name: []})
     compared = compare.scene(lab, experiment, _comparing(experiment, options))
     is_slice, named = lab.sample(experiment).dataset.is_slice, _largest(compared.body)
     return replace(compared, body=_for_a_table(compared.body, is_slice, named))
 
 
-def as_shown(lab: Lab, experiment: Experiment, options: Options) -> Experiment:
-    """The experiment as its panel has it, which may be at the strength that cross-validation chose."""
+def variants(lab: Lab, experiment: Experiment, options: Options) -> list[Variant]:
+    """The experiments in the picture. The chosen prior's comes first, and the choice of prior is free."""
     if "prior" in experiment.unused():
-        return experiment
-    panels = panels_of(lab, experiment, _comparing(experiment, options))
-    return next(panel.experiment for panel in panels if panel.experiment.prior == experiment.prior)
+        return [Variant(experiment)]
+    shown = variants_of(lab, experiment, _comparing(experiment, options))
+    shown.sort(key=lambda variant: variant.experiment.prior != experiment.prior)
+    return [Variant(variant.experiment, set(variant.fixed) - {"prior"}) for variant in shown]
 
 
 def _for_a_table(node: Node, is_slice: bool, named: list[int]) -> Node:

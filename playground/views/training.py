@@ -10,20 +10,32 @@ from core.priors import PRIORS
 from core.studies.study import Study
 from playground.figures import perceptron
 from playground.figures.curves import figures_row, loss_plot
-from playground.figures.parts import PART, balance, part_marks, sides_of
-from playground.figures.plane import caption, plane, prediction, sheet_of, target
+from playground.figures.parts import PART, balance, part_marks, part_name, sides_of
+from playground.figures.plane import LAST, caption, plane, prediction, sheet_of, target
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.figures.weights import equation, reach_of, weights_plot
+from playground.figures.worked_updates import worked_updates
 from playground.lab import Lab
-from playground.language import _, said, sentences
-from playground.options import Options, one_of
+from playground.language import _, listed, said, sentences
+from playground.options import Options, one_of, within
 from playground.palette import ACCENT, PRIOR_COLOURS
-from playground.stage.scene import Column, Node, Plot, Row, Scene, Text
+from playground.settings import run_name
+from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, shown
+from playground.views import advice
 from playground.views.waiting import PLANE_HEIGHT, or_points
 from playground.wording import number, percent
 
 OTHER_LINES = one_of("other_lines", (False, True))
+FIRST_UPDATE = within("first_update", 1, 1, 10**9)
+UPDATES_AT_ONCE = 60
+_MOST_NUMBERS = 4000  # features × updates, so that a wide table gets fewer updates at once
+
+
+def picked_part(study: Study, options: Options) -> int | None:
+    """The position of the two-class model that is picked out, if the run has it."""
+    parts = sides_of(study.run.classes, study.run.strategy) if study.run.parts else []
+    return parts.index(PART.of(options)) if PART.of(options) in parts else None
 
 
 def model_plane(
@@ -31,7 +43,7 @@ def model_plane(
 ) -> Plot:
     """The model over the points, with its optimum; or the one of its two-class models that is picked out."""
     sample, run, sides = study.sample, study.run, PART.of(options)
-    if run.parts and sides in sides_of(run.classes, run.strategy):
+    if picked_part(study, options) is not None:
         looks["aside"] = Text(balance(sample, sides))
         return plane(sample, part_marks(sample, run, sides, at), **looks)
     goal = None if study.optimum is run else study.optimum
@@ -47,55 +59,77 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     study = lab.study(experiment)
     timeline = timeline_of([study.run], "training")
     if experiment.model == "perceptron" and study.run.strategy is None:
-        return _perceptron_scene(study, timeline, options)
-    at, colour = timeline.at(study.run), colour_of(study)
-    many = study.run.strategy is not None
+        return _perceptron_scene(study, study, timeline, options)
+    part = picked_part(study, options)
+    told = study if part is None else study.binary_model(part)
+    at, many = timeline.at(told.run), told.run.strategy is not None
     beside: list[Node] = [
-        figures_row(study, at),
-        loss_plot(study, timeline, colour, height=0.33 if many else 0.44),
-        _weights(study, at, 0.54 if many else 0.43),
+        figures_row(told, at),
+        loss_plot(told, timeline, colour_of(study), height=0.33 if many else 0.44),
+        _weights(told, at, 0.54 if many else 0.43),
     ]
     if timeline.is_still:
-        no_curve = _(
-            "The exact optimizer takes no steps, so there is no loss curve. Choose another to watch one."
+        no_curve = _("The exact optimizer takes no steps, so there is no loss curve.")
+        beside[1:] = [_weights(told, at, 0.8), Text(no_curve, "caption")]
+    main = _main_plane(study, timeline.at(study.run), options)
+    if part is None:
+        return _assembled(
+            study, timeline, options, main, beside, "" if timeline.is_still else _below_optimum(study)
         )
-        beside[1:] = [_weights(study, at, 0.8), Text(no_curve, "caption")]
-    return _assembled(study, timeline, _main_plane(study, at, options), beside)
+    about = _(
+        "The figures, the loss and the weights are of {part} alone.",
+        part=part_name(study.sample, PART.of(options)),
+    )
+    return _assembled(study, timeline, options, main, beside, about)
 
 
 @or_points
 def updates_scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    """The first updates one at a time, each with its batch and its numbers."""
-    study = lab.study(experiment, "updates")
-    run, sample = study.run, study.sample
-    if run.parts:
+    """Some updates in a row, each with its batch and its numbers."""
+    whole = lab.study(experiment)
+    if whole.run.parts:
         raise InputError(SEVERAL_MODELS)
-    if run.updates is None:
+    total, sample = whole.run.updates_total, whole.sample
+    if whole.run.settings.optimizer == "exact" or not total:
         return scene(lab, experiment, options)
-    timeline = timeline_of([run], "updates", seconds_a_tick=1)
+    count = int(np.clip(_MOST_NUMBERS // len(sample.features.names), 1, UPDATES_AT_ONCE))
+    first = min(FIRST_UPDATE.of(options), total)
+    study = lab.remember((whole, first, count), lambda: whole.stretch(first, count))
+    run = study.run
+    timeline = timeline_of([run], f"updates {first}", seconds_a_tick=1)
+    which = _(
+        "These are updates {first:,} to {last:,} of {total:,}.",
+        first=first,
+        last=run.updates_total,
+        total=total,
+    )
     if experiment.model == "perceptron":
-        return _perceptron_scene(study, timeline, options)
+        return _perceptron_scene(whole, study, timeline, options, which)
     at = timeline.at(run)
     main = _main_plane(study, at, options, over=batch_rings(sample, run, at))
     beside: list[Node] = [figures_row(study, at), update_table(sample, run, at), _weights(study, at, 0.42)]
-    return _assembled(study, timeline, main, beside)
+    return _assembled(whole, timeline, options, main, beside, which)
 
 
-def _perceptron_scene(study: Study, timeline: Timeline, options: Options) -> Scene:
+def _perceptron_scene(
+    whole: Study, study: Study, timeline: Timeline, options: Options, note: str = ""
+) -> Scene:
+    """`study` has the frames that are shown, which may be a stretch of the `whole` run."""
     sample, run, at = study.sample, study.run, timeline.at(study.run)
-    others = perceptron.other_lines(study) if OTHER_LINES.of(options) else []
+    others = perceptron.other_lines(whole) if OTHER_LINES.of(options) else []
     marks = [*others, *prediction(sample, run, at)]
     over = [*perceptron.weight_arrow(study, at), *batch_rings(sample, run, at)]
     main = plane(sample, marks, over, _("Decision boundary"), height=PLANE_HEIGHT)
     beside: list[Node] = [
-        perceptron.rule_text(study, at),
-        perceptron.mistakes_plot(study, timeline, 0.34),
+        figures_row(study, at),
+        *worked_updates(study, at, in_full=study is not whole),
+        perceptron.mistakes_plot(study, timeline, 0.32),
         Row(
-            [loss_plot(study, timeline, ACCENT, height=0.35, legend=False), _weights(study, at, 0.35)],
+            [loss_plot(study, timeline, ACCENT, height=0.32, legend=False), _weights(study, at, 0.32)],
             narrowest=200,
         ),
     ]
-    return _assembled(study, timeline, main, [figures_row(study, at), *beside])
+    return _assembled(whole, timeline, options, main, beside, note)
 
 
 def _main_plane(study: Study, at: np.ndarray, options: Options, **looks: Any) -> Plot:
@@ -117,15 +151,32 @@ def _weights(study: Study, at: np.ndarray, height: float) -> Plot:
     )
 
 
-def _assembled(study: Study, timeline: Timeline, main: Plot, beside: list[Node]) -> Scene:
-    outcome, warning = outcome_of(study), sentences(*map(said, study.run.notes))
+def _assembled(
+    study: Study, timeline: Timeline, options: Options, main: Plot, beside: list[Node], note: str
+) -> Scene:
+    outcome, warning = outcome_of(study, options), warning_for(study, options)
     under: list[Node] = [
         Text(warning, "warning"),
         Text(outcome, "lead"),
-        Text(strategy_note([study]) or equation(study.sample, study.run), "caption"),
+        Text(sentences(note, strategy_note([study]) or equation(study.sample, study.run)), "caption"),
     ]
     body = Column([Row([main, Column(beside)]), *under, caption(study.experiment, study.sample)])
-    return Scene(body, sentences(outcome, warning), timeline.clock, sheet_of(study.experiment, study.sample))
+    sheet, runs = sheet_of(study.experiment, study.sample), [shown(run_name(study), study)]
+    return Scene(body, sentences(outcome, warning), timeline.clock, sheet, runs=runs)
+
+
+def _below_optimum(study: Study) -> str:
+    if not (study.optimum and study.run.settings.strength):
+        return ""
+    if study.train.loss.min() >= study.optimum.evaluate(*study.sample.train, frames=LAST).loss[0]:
+        return ""
+    return _("The optimum is of the loss plus the penalty, so the loss alone can dip below its dashed line.")
+
+
+def warning_for(study: Study, options: Options) -> str:
+    names = [said(study.sample.dataset.class_names[pen]) for pen in study.never_predicted]
+    never = _("The model never predicts {classes}.", classes=listed(names)) if names else ""
+    return sentences(advice.warning(study.diagnosis, options), never)
 
 
 def strategy_note(studies: list[Study]) -> str:
@@ -140,7 +191,7 @@ def strategy_note(studies: list[Study]) -> str:
     return sentences(*(note for strategy, note in notes.items() if strategy in strategies))
 
 
-def outcome_of(study: Study) -> str:
+def outcome_of(study: Study, options: Options) -> str:
     """How the run ended, in a sentence or three."""
     run, judged = study.run, study.test or study.train
     if run.status == "diverged":
@@ -175,11 +226,8 @@ def outcome_of(study: Study) -> str:
             count = int(run.history.mistakes[-1])
             once = _("It settles after one mistake.")
             parts.append(once if count == 1 else _("It settles after {count:,} mistakes.", count=count))
-    elif run.status == "unfinished" and study.optimum:
-        gap = number(run.history.objective[-1] - study.optimum.history.objective[-1], 2)
-        parts.append(_("The objective is still {gap} above its optimum.", gap=gap))
-        if study.oscillates:
-            parts.append(_("It keeps jumping about: lower the rate, or choose the cosine schedule."))
-    if study.nonzero[-1] == 0 and run.settings.strength:
-        parts.append(_("The prior is so strong that no weight is left: lower its strength."))
+    elif not advice.is_fault(study.diagnosis):
+        parts.append(advice.explanation(study.diagnosis, options))
+    if study.nonzero[-1] == 0 and study.optimum and not study.optimum.weights.any() and run.settings.strength:
+        parts.append(_("The prior is so strong that no weight is left."))
     return sentences(*parts)

@@ -1,14 +1,17 @@
 """What differs between compared runs, in sentences computed from them."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
 
+from core.comparison import is_worse, really_worse
+from core.messages import N_
 from core.studies.study import Study
 from playground.language import _, listed, sentences
 from playground.views.panels import Panel
 from playground.wording import number, percent
 
 Named = list[tuple[str, Study]]
-_OVERFIT = 1.15  # a test loss this many times the best is worth the word
+_NOTICEABLE = 0.15  # A reader would take a test loss this much above the best for overfitting.
 
 
 def verdict(vary: str, panels: list[Panel], studies: list[Study]) -> str:
@@ -32,53 +35,78 @@ def verdict(vary: str, panels: list[Panel], studies: list[Study]) -> str:
 
 
 def _quality(named: Named) -> str:
-    judged = [(title, study.test or study.train) for title, study in named]
-    has_test = named[0][1].test is not None
-    if named[0][1].sample.dataset.is_regression:
-        measure = _("Test MAE") if has_test else _("Training MAE")
-        ranked = sorted((float(e.mae[-1]), number(e.mae[-1]), title) for title, e in judged)
+    """Who predicts best, if the test rows can tell."""
+    titles, studies = [title for title, _study in named], [study for _title, study in named]
+    judged, has_test = [study.test or study.train for study in studies], studies[0].test is not None
+    write: Callable[..., str]
+    if studies[0].sample.dataset.is_regression:
+        measure, values = _("Test MAE") if has_test else _("Training MAE"), [e.mae[-1] for e in judged]
+        write = partial(number, beside=judged[0].mae[0])
     else:
         measure = _("Test accuracy") if has_test else _("Training accuracy")
-        ranked = sorted((-float(e.accuracy[-1]), percent(e.accuracy[-1]), title) for title, e in judged)
-    best, worst = ranked[0][1], ranked[-1][1]
-    if best == worst:
-        return _("{measure} is {value} for all.", measure=measure, value=best)
-    winners, losers = (
-        listed([title for _key, value, title in ranked if value == end]) for end in (best, worst)
-    )
-    return _(
-        "{measure} is best for {winners} ({best}) and worst for {losers} ({worst}).",
-        measure=measure,
-        winners=winners,
-        best=best,
-        losers=losers,
-        worst=worst,
-    )
+        values, write = [e.accuracy[-1] for e in judged], percent
+    low, high = write(min(values)), write(max(values))
+    worse = really_worse([study.test_errors for study in studies]) if has_test else []
+    if low == high and not worse:
+        return _("{measure} is {value} for all.", measure=measure, value=low)
+    if not has_test:
+        return _(
+            "{measure} runs from {low} to {high}. Only test points could tell which predicts best.",
+            measure=measure,
+            low=low,
+            high=high,
+        )
+    if not worse:
+        return _(
+            "{measure} runs from {low} to {high}: on {rows:,} test points, that is no real difference.",
+            measure=measure,
+            low=low,
+            high=high,
+            rows=len(studies[0].test_errors),
+        )
+    scored = [
+        _("{name} ({detail})", name=title, detail=write(value, apart_from=values))
+        for title, value in zip(titles, values, strict=True)
+    ]
+    leaders = [text for position, text in enumerate(scored) if position not in worse]
+    losers = listed([scored[position] for position in worse])
+    if len(leaders) == 1:
+        sentence = N_("{measure} is best for {leaders}, and really worse for {losers}.")
+    else:
+        sentence = N_("{measure} shows no real difference among {leaders}, but is really worse for {losers}.")
+    return _(sentence, measure=measure, leaders=listed(leaders), losers=losers)
 
 
 def _overfitting(named: Named) -> str:
+    """The closest fit to the training rows overfits, if it does really worse on the test rows."""
     title, closest = min(named, key=lambda pair: pair[1].train.loss[-1])
-    losses = [study.test.loss[-1] for _title, study in named if study.test]
-    if not closest.test or closest.experiment.model == "perceptron":
+    tested = [(study.test.loss[-1], study) for _title, study in named if study.test]
+    # Where a run that jumps about happened to stop says little.
+    if not closest.test or closest.experiment.model == "perceptron" or any(map(_jumps_about, named)):
         return ""
-    own, best = closest.test.loss[-1], min(losses)
-    if own - best <= (_OVERFIT - 1) * abs(best) or own <= closest.train.loss[-1]:
+    own, (least, best) = closest.test.loss[-1], min(tested, key=lambda pair: pair[0])
+    if not own > closest.train.loss[-1]:
         return ""
-    if any(study.oscillates for _title, study in named):  # Where they happened to stop says little.
-        return ""
-    if closest.experiment.model == "linear":
+    factor, loss = (2, _("MSE")) if closest.experiment.model == "linear" else (1, _("loss"))
+    own, least = factor * own, factor * least
+    values = {"panel": title, "loss": loss, "own": number(own, 2, [least]), "best": number(least, 2, [own])}
+    if is_worse(closest.test_losses, best.test_losses):
         return _(
-            "{panel} overfits: it has the lowest training MSE, but a test MSE of {own} against {best}.",
-            panel=title,
-            own=number(2 * own, 2),
-            best=number(2 * best, 2),
+            "{panel} overfits: it has the lowest training {loss}, but a test {loss} of {own} against {best}.",
+            **values,
         )
-    return _(
-        "{panel} overfits: it has the lowest training loss, but a test loss of {own} against {best}.",
-        panel=title,
-        own=number(own, 2),
-        best=number(best, 2),
-    )
+    if own - least > _NOTICEABLE * abs(least):
+        return _(
+            "{panel} has the lowest training {loss}, and a test {loss} of {own} against {best}; but on "
+            "{rows:,} test points that could be chance.",
+            rows=len(closest.test_losses),
+            **values,
+        )
+    return ""
+
+
+def _jumps_about(pair: tuple[str, Study]) -> bool:
+    return pair[1].diagnosis.cause in ("rate too large", "batch noise")
 
 
 def _shrinking(named: Named) -> list[str]:
@@ -94,8 +122,8 @@ def _shrinking(named: Named) -> list[str]:
             panel=title,
             kept=int(shrunk.nonzero[-1]),
             count=shrunk.weight_count,
-            free=number(free.largest_weight, 2),
-            shrunk=number(shrunk.largest_weight, 2),
+            free=number(free.largest_weight, 2, [shrunk.largest_weight]),
+            shrunk=number(shrunk.largest_weight, 2, [free.largest_weight]),
         )
     ]
 
@@ -115,20 +143,20 @@ def _sparsity(named: Named) -> str:
 
 def _race(named: Named) -> str:
     """Who is first to stay 99% of the way from the start to the optimum."""
-    arrivals: list[tuple[float, str]] = []
-    for title, study in named:
-        if not study.optimum:
-            return ""
-        if study.optimum is not study.run:
-            gaps = study.run.history.objective - study.optimum.history.objective[-1]
-            last_far = np.flatnonzero(gaps > 0.01 * gaps[0]).max(initial=-1)
-            arrivals.append((float(np.append(study.run.history.epoch, np.inf)[last_far + 1]), title))
+    if not all(study.optimum for _title, study in named):
+        return ""
     exact = [
         _("{panel} needs no steps.", panel=title) for title, study in named if study.optimum is study.run
     ]
-    arrived = sorted(pair for pair in arrivals if np.isfinite(pair[0]))
-    late = [title for epoch, title in arrivals if not np.isfinite(epoch)]
-    times = [_("{panel} from epoch {epoch}", panel=title, epoch=number(epoch, 2)) for epoch, title in arrived]
+    arrivals = {
+        title: study.stopwatch.arrival(0.01) for title, study in named if study.optimum is not study.run
+    }
+    epochs = {title: arrival.epochs for title, arrival in arrivals.items() if arrival}
+    times = [
+        _("{panel} from epoch {epoch}", panel=title, epoch=number(epochs[title], 2, epochs.values()))
+        for title in sorted(epochs, key=epochs.__getitem__)
+    ]
+    late = [title for title in arrivals if title not in epochs]
     return sentences(
         *exact,
         _("99% of the way to the optimum: {times}.", times=listed(times)) if times else "",

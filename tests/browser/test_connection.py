@@ -1,8 +1,11 @@
 """The server may forget a tab at any moment, and the connection may fail in any way."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
+from core.experiment import Experiment
 from tests.browser.files import downloaded, give, open_dialog
 from tests.browser.harness import STREAMLIT, Server, link
 from tests.browser.relay import Relay
@@ -70,6 +73,36 @@ def test_a_control_and_a_point_count_though_the_connection_only_seemed_open(visi
     relay.mend()
     expect(app.stage).to_have_attribute("data-fitted-points", "201", **SOON)
     assert app.settle().work().experiment.batch_size == 1
+
+
+def test_a_second_change_does_not_bring_back_what_the_first_one_moved(visitor, server):
+    app, held = visitor(server.url), []
+    app.page.route_web_socket("**/stream", lambda socket: hold_answers(socket, held))
+    app.open()
+    held.append(None)
+    app.page.get_by_role("combobox", name="Optimizer").click()
+    app.page.get_by_role("option", name="Stochastic gradient descent").click()
+    while len(held) < 10:  # until the server has moved the batch size, of which the browser does not hear
+        app.page.wait_for_timeout(100)
+    app.page.get_by_role("slider", name="Polynomial degree").press("ArrowLeft")
+    app.page.wait_for_timeout(1000)
+    for deliver in held[1:]:
+        deliver()
+    held.clear()
+    experiment = app.settle().work().experiment
+    assert (experiment.batch_size, experiment.degree) == (1, Experiment().degree - 1)
+
+
+def hold_answers(socket, held):
+    """Whatever the server sends waits in `held`, for as long as that is not empty."""
+
+    def pass_on(message):
+        if held:
+            held.append(partial(socket.send, message))
+        else:
+            socket.send(message)
+
+    socket.connect_to_server().on_message(pass_on)
 
 
 def test_a_connection_that_stays_silent_is_given_up_and_its_dialog_never_blocks_the_pen(visitor, forgetful):

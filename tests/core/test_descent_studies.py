@@ -13,7 +13,7 @@ from core.studies import batch_sweep
 from core.studies.batch_sweep import sweep_batches, with_generated_rows
 from core.studies.gradient_noise import GOOD_ANGLE, noise_at, predicted_noise
 from core.studies.landscape import exact_fit, landscape_of
-from core.studies.race import finish_line, race_from, winner
+from core.studies.race import finish_line, race_from, winners
 from core.studies.rate_sweep import REGIMES, at_rate, sweep_rates, under_schedules
 from core.studies.sample import sample_of
 from core.studies.study import settings_for
@@ -86,8 +86,8 @@ def test_the_winner_depends_on_what_is_counted():
         experiment = Experiment().but(**LINE, optimizer="gd", batch_size=size, learning_rate=rate, epochs=12)
         runs.append(race_from(sample, landscape, np.array([-5.0, -2.0]), settings_for(experiment, sample)))
     # On a round bowl each update at rate ½ leaves a quarter, and 4⁻⁴ is the first power below 1%.
-    assert runs[0].arrival(0.01) == 4
-    assert [winner(runs, measure, 0.01) for measure in ("updates", "epochs", "rows")] == [0, 1, 1]
+    assert runs[0].arrival(0.01).updates == 4
+    assert [winners(runs, measure, 0.01) for measure in ("updates", "epochs", "rows")] == [[0], [1], [1]]
     assert finish_line(runs[:1]) == 1e-4
     assert all(run.arrival(finish_line(runs)) for run in runs)
 
@@ -172,7 +172,7 @@ def test_a_sweep_goes_on_past_sizes_that_diverge():
 
 def test_an_epoch_takes_the_best_of_its_timings(monkeypatch):
     _, settings, exact = set_up(**LINE, size=100, test_share=0.0, learning_rate=0.1, schedule="constant")
-    monkeypatch.setattr(batch_sweep, "thread_time", iter([0, 9, 10, 12, 20, 25]).__next__)
+    monkeypatch.setattr(batch_sweep, "perf_counter", iter([0, 9, 10, 12, 20, 25]).__next__)
     assert batch_sweep.epoch_seconds(exact.objective, settings) == 2 / (batch_sweep.TIMED_ROWS / 100)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.linear_model import LogisticRegression
 
 from core.data.columns import TableChoices
 from core.data.drawing import Drawing, Point
@@ -14,9 +15,14 @@ from core.experiment import UPLOAD, Experiment
 from core.messages import InputError
 from core.models import MODELS
 from core.priors import PRIORS
+from playground.exports import sheets
 from playground.exports.peers import peer_script
 from playground.exports.script import core_script
 from playground.lab import Lab
+from playground.stage.marks import Bars
+from playground.views import compare
+from playground.views.descent import race
+from playground.views.priors import path, selection
 from tests.awkward import AWKWARD, awkward_experiment, awkward_table
 
 SOURCES = {"linear": "wave", "absolute": "line_with_outliers", "log_linear": "growth", "poisson": "counts"}
@@ -90,7 +96,7 @@ def results_of(script):
 @pytest.mark.parametrize("name", CASES | WITHOUT_PEER)
 def test_the_core_script_repeats_the_run(name):
     study = study_of((CASES | WITHOUT_PEER)[name])
-    found = results_of(core_script(study))
+    found = results_of(core_script([("", study)]))
     assert_allclose(found["weights"], study.run.weights, rtol=1e-9, atol=1e-12)
     assert_allclose(found["intercept"], study.run.intercept, rtol=1e-9, atol=1e-12)
 
@@ -98,7 +104,7 @@ def test_the_core_script_repeats_the_run(name):
 @pytest.mark.parametrize("name", [name for name in CASES if name not in WITHOUT_PEER])
 def test_the_peer_script_finds_the_optimum(name):
     study = study_of(CASES[name])
-    script = peer_script(study)
+    script = peer_script([("", study)])
     found, optimum, scale = results_of(script), study.optimum, study.run.scaling.scale
     assert "core" not in script.replace("score", "")
     assert np.shape(found["weights"]) == optimum.weights.shape
@@ -109,7 +115,7 @@ def test_the_peer_script_finds_the_optimum(name):
 def test_where_the_optimum_is_not_unique_the_peer_finds_an_equal_one():
     study = study_of({"source": "overlapping", "classes": 4, "degree": 1})
     scale = study.run.scaling.scale
-    found, ours = results_of(peer_script(study))["weights"] * scale, study.optimum.weights * scale
+    found, ours = results_of(peer_script([("", study)]))["weights"] * scale, study.optimum.weights * scale
     assert_allclose(found - found[0], ours - ours[0], atol=1e-4)
     assert np.abs(found).sum() == pytest.approx(np.abs(ours).sum(), abs=1e-4)
 
@@ -117,13 +123,13 @@ def test_where_the_optimum_is_not_unique_the_peer_finds_an_equal_one():
 @pytest.mark.parametrize("name", WITHOUT_PEER)
 def test_a_model_without_a_peer_says_why(name):
     with pytest.raises(InputError, match=r"Neither|no optimum"):
-        peer_script(study_of(WITHOUT_PEER[name]))
+        peer_script([("", study_of(WITHOUT_PEER[name]))])
 
 
 @pytest.mark.parametrize("write", [core_script, peer_script])
 def test_names_and_labels_stay_text(write):
     study = Lab().study(awkward_experiment().but(prior="gaussian"))
-    script = write(study)
+    script = write([("", study)])
     found = results_of(script)
     assert found["FEATURES"] == list(study.sample.features.names)
     assert set(found["CLASSES"]) == set(AWKWARD[:3])
@@ -133,10 +139,73 @@ def test_names_and_labels_stay_text(write):
     assert "exit" not in called
 
 
+def bars_in(node):
+    for child in getattr(node, "children", ()):
+        yield from bars_in(child)
+    for mark in getattr(node, "marks", ()):
+        if isinstance(mark, Bars):
+            yield mark.values
+
+
+PAGES = {
+    "compare": (compare.scene, {"own_best": True}),
+    "compare by degree": (compare.scene, {"vary": "degree"}),
+    "race": (race.scene, {"descent_start": [0.2, 0.15], "racers": ["batch", "adam", "momentum"]}),
+    "path": (path.scene, {}),
+    "selection": (selection.scene, {}),
+}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_script_of_several_runs_gives_the_numbers_of_each_panel(page):
+    view, options = PAGES[page]
+    scene = view(Lab(), Experiment(degree=2, strength=0.1), options)
+    runs = [(name, study()) for name, study in scene.runs]
+    results = results_of(core_script(runs))["results"]
+    assert len(results) == len(runs) > 1
+    for name, study in runs:
+        assert_allclose(results[name][0], study.run.weights, rtol=1e-9, atol=1e-12)
+    frame = -1 if scene.clock.position is None else scene.clock.position
+    scaled = [results[name][0] * study.run.scaling.scale for name, study in runs]
+    drawn = [np.ravel(bars[frame]) for bars in bars_in(scene.body)]
+    assert len(drawn) == (0 if page in ("race", "path") else len(runs))
+    for bars, weights in zip(drawn, scaled, strict=False):
+        assert_allclose(bars[: len(weights)], weights, atol=1e-6)
+    table = sheets.stacked([(name, sheets.weights(study)) for name, study in runs])
+    assert list(dict.fromkeys(table[0][1])) == list(results)
+
+
+@pytest.mark.parametrize("page", ["path", "selection"])
+def test_a_peer_script_of_several_runs_finds_each_optimum(page):
+    view, options = PAGES[page]
+    runs = [(name, study()) for name, study in view(Lab(), Experiment(degree=2, strength=0.1), options).runs]
+    results = results_of(peer_script(runs[:3]))["results"]
+    for name, study in runs[:3]:
+        assert_allclose(results[name][0], study.run.weights, atol=1e-4)
+
+
+def test_the_peer_script_passes_alpha_where_logistic_regression_takes_it(monkeypatch):
+    """scikit-learn 1.10 deprecates C. This stands in for it, with alpha = 1 / (n·C)."""
+
+    class WithAlpha(LogisticRegression):
+        def __init__(self, alpha=1e-4, solver="lbfgs", tol=1e-4, max_iter=100, fit_intercept=True):
+            super().__init__(solver=solver, tol=tol, max_iter=max_iter, fit_intercept=fit_intercept)
+            self.alpha = alpha
+
+        def fit(self, X, y):
+            real = LogisticRegression(C=1 / (len(y) * self.alpha), tol=self.tol, solver=self.solver)
+            self.coef_, self.intercept_ = real.fit(X, y).coef_, real.intercept_
+            return self
+
+    monkeypatch.setattr("sklearn.linear_model.LogisticRegression", WithAlpha)
+    study = study_of({"degree": 2, "prior": "gaussian"})
+    assert_allclose(results_of(peer_script([("", study)]))["weights"], study.optimum.weights, atol=1e-4)
+
+
 def test_a_saved_script_prints_the_weights(tmp_path):
     study = study_of({"source": "line", "degree": 1})
-    (path := tmp_path / "run.py").write_text(core_script(study), encoding="utf-8")
+    (saved := tmp_path / "run.py").write_text(core_script([("", study)]), encoding="utf-8")
     root = Path(__file__).parents[2]
-    printed = subprocess.check_output([sys.executable, path], text=True, env={"PYTHONPATH": str(root)})
+    printed = subprocess.check_output([sys.executable, saved], text=True, env={"PYTHONPATH": str(root)})
     values = [float(line.split()[0]) for line in printed.splitlines()[-2:]]
     assert_allclose(values, [*study.run.weights, study.run.intercept], rtol=1e-9)

@@ -59,7 +59,7 @@ def test_a_diverging_racer_leaves_with_a_note_and_the_rest_go_on():
     calm = Experiment().but(**LINE, standardize=False, batch_size=None, learning_rate=0.05)
     scene = race.scene(lab, calm.but(learning_rate=0.1), options)
     landscape = plots(scene.body)[0]
-    assert "Batch diverged" in scene.summary and "Momentum diverged" not in scene.summary
+    assert "Batch: The run diverged" in scene.summary and "Momentum:" not in scene.summary
     assert axes(landscape) == axes(plots(race.scene(lab, calm, options).body)[0])
     assert any(isinstance(mark, Dots) and mark.text == ["diverged"] for mark in landscape.marks)
     ends = sorted(path.at[-1] for path in trails(landscape).values())

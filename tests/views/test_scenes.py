@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from scipy.stats import ttest_rel
 
 from core.data.drawing import GRID, Drawing, Point
 from core.data.sources import SOURCES
@@ -76,7 +77,8 @@ def test_the_opening_comparison_makes_its_point_with_no_warning():
     assert gaussian.nonzero[-1] == 27
     assert gaussian.largest_weight < flat.largest_weight / 3
     assert np.array_equal(laplace.run.weights == 0, laplace.optimum.weights == 0)
-    assert "Flat (no prior) overfits" in scene.summary
+    assert ttest_rel(flat.test_losses, laplace.test_losses).pvalue > 0.05
+    assert "on 80 test points that could be chance" in scene.summary
     assert f"keeps only {np.count_nonzero(laplace.optimum.weights)} of 27" in scene.summary
 
 

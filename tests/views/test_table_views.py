@@ -43,8 +43,9 @@ def test_the_chosen_prior_has_a_panel_beside_l1_and_l2(settings, panels):
 
 def test_the_report_follows_the_strength_that_cross_validation_chose():
     lab, experiment = Lab(), experiment_on(12, 0)
-    assert table.as_shown(lab, experiment, {}) == experiment
-    assert table.as_shown(lab, experiment, {"own_best": True}).strength == lab.validation(experiment).best
+    assert experiment in [variant.experiment for variant in table.variants(lab, experiment, {})]
+    best = experiment.but(strength=lab.validation(experiment).best)
+    assert best in [run.study().experiment for run in table.scene(lab, experiment, {"own_best": True}).runs]
 
 
 def test_a_very_wide_table_shows_its_largest_weights_by_name():

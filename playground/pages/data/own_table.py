@@ -1,13 +1,12 @@
 """The user's table: from a file, through choices, to results."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.experiment import UPLOAD, Experiment
-from core.messages import InputError, Message
+from core.messages import Message
 from playground import controls, offload
 from playground.keeping import keep
 from playground.lab import watched
@@ -17,7 +16,6 @@ from playground.pages.data import choosing, intake, preview, results
 from playground.pages.data.draft import Draft, TableFile
 from playground.pickers import own_best_switch
 from playground.views import table
-from playground.views.panels import OWN_BEST
 from playground.visit import current
 from playground.wording import plain
 from playground.work import NEW_ROWS
@@ -45,30 +43,18 @@ def show(bar: DeltaGenerator) -> None:
     if not is_trained:
         keep()
         return
-    _sidebar()
+    shown = table.variants(visit.lab, visit.experiment, visit.work.options)
+    controls.sidebar(without={"task", "source"}, shown=shown)
 
     def below() -> None:
         with outcome:
-            _results()
+            # Of the panel with the chosen prior, which may be at the strength that cross-validation found.
+            for study in (run.study() for run in visit.shown):
+                if study.experiment.prior == visit.experiment.prior:
+                    results.show(study)
 
     with picture:
         live(table.scene, below=below)
-
-
-def _sidebar() -> None:
-    visit = current()
-    experiment = visit.experiment
-    training, strength = ("method", "batch_size", "prior"), ("strength", "scale")
-
-    def own() -> None:
-        controls.controls(training, experiment, visit.lab.sample(experiment), visit.change)
-        if not OWN_BEST.of(visit.work.options):
-            # The strength applies to the L1 and L2 panels, even where the chosen prior has none.
-            is_flat = experiment.prior == "flat" and "prior" not in experiment.unused()
-            shown = experiment.but(prior="laplace") if is_flat else experiment
-            controls.controls(strength, shown, visit.lab.sample(shown), visit.change)
-
-    controls.sidebar(without={"task", "source", *training, *strength}, own=own)
 
 
 def _settled_draft(busy: DeltaGenerator) -> Draft:
@@ -164,11 +150,3 @@ def _above_stage(draft: Draft) -> None:
             visit.choose(priors_view="path")
             st.switch_page(visit.pages["priors"])
         st.page_link(visit.pages["compare"], label=_("Compare other settings"), icon=":material/view_column:")
-
-
-def _results() -> None:
-    """Of the panel with the chosen prior, which may be at the strength that cross-validation found."""
-    visit = current()
-    with suppress(InputError):  # the stage has already said what is wrong
-        visit.shown = table.as_shown(visit.lab, visit.experiment, visit.work.options)
-        results.show(visit.shown)

@@ -4,24 +4,24 @@ import numpy as np
 import streamlit as st
 
 from core.data.encoding import Encoded
-from core.experiment import Experiment
 from core.priors import PRIORS
 from core.studies import report
 from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, listed, said, sentences
+from playground.live import with_controls
 from playground.pages.data import new_rows
 from playground.pages.data.grid import ROW_HEIGHT, show_columns
 from playground.sharing.download import download_button
-from playground.visit import current
+from playground.views.advice import explanation
 from playground.wording import number, plain
 
 ROWS_IN_VIEW = 20
 
 
-def show(experiment: Experiment) -> None:
+def show(study: Study) -> None:
+    experiment = study.experiment
     assert experiment.upload
-    study = current().lab.study(experiment)
     if study.run.status == "diverged":
         return
     data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
@@ -82,11 +82,13 @@ def _references(data: Encoded) -> str:
 
 def _caution(study: Study) -> str:
     if study.run.status == "separable":
-        return _("The classes are separable, so these weights would grow for ever. Choose a prior.")
-    if study.run.status == "unfinished" and study.optimum:
-        return _("The run has not converged. For the final values, choose the exact optimizer.")
+        return _("The classes are separable, so these weights would grow for ever.")
+    if study.diagnosis.cause and study.optimum:
+        return sentences(
+            _("These are not the final values."), explanation(study.diagnosis, with_controls({}))
+        )
     if study.settings.prior != "flat":
-        return _("The prior pulls them towards zero; choose the flat one for the usual estimates.")
+        return _("The prior pulls them towards zero; the flat one gives the usual estimates.")
     return ""
 
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 from core.experiment import Experiment
 from core.messages import N_
 from playground import live
-from playground.controls import controls
+from playground.controls import controls, offer_advice_on
 from playground.figures.parts import PART, part_name, sides_of
 from playground.lab import Lab
 from playground.language import _
-from playground.lessons.course import Step
+from playground.lessons.course import Prediction, Step
 from playground.lessons.pictures import restricted
 from playground.lessons.progress import Progress
 from playground.lessons.trial import Trial
 from playground.options import Options
 from playground.pages.learn.state import change
-from playground.settings import strategy_of
+from playground.settings import SETTINGS, Variant, strategy_of
 from playground.stage.scene import Scene
 from playground.views.lessons.logistic_distribution import LOCATION, LOCATIONS, SCALE, SCALES
 from playground.views.lessons.squared_sigmoid import STARTS, WRONGNESS
@@ -35,13 +35,16 @@ SLIDERS = {
 
 
 def step_controls(step: Step, trial: Trial) -> None:
+    # In a task, advice under the picture would give the solution away.
+    if isinstance(step.exercise, Prediction):
+        offer_advice_on([name for name in step.controls if name in SETTINGS], [Variant(trial.experiment)])
     for name in step.controls:
         if name in SLIDERS:
             slider(name, trial.options)
         elif name == PART.name:
             part_list(trial)
         else:
-            controls([name], trial.experiment, trial.sample, change)
+            controls([name], [Variant(trial.experiment)], trial.sample, change)
 
 
 def part_list(trial: Trial) -> None:

@@ -147,7 +147,8 @@ export function drawAxes(context, plot, { xTicks, yTicks, turned, labelRoom, yRo
     if (!plot.x.ticks) context.fillRect(Math.round(x), 0, 1, height);
     if (Math.abs(x - previous) < 10) continue;
     if (turned) label(fitted(text, labelRoom + 1), x, height + 4, "right", true);
-    else label(text, x, height + 10, "center");
+    // The last label would otherwise run off the canvas.
+    else label(text, Math.min(x, width + 8 - ruler.measureText(text).width / 2), height + 10, "center");
     previous = x;
   }
   context.strokeStyle = firm;

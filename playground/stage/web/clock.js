@@ -86,7 +86,7 @@ export class Clock {
     }
     this.scrubber.max = String(this.end);
     for (const control of [this.playButton, this.back, this.forward, this.scrubber, this.speed])
-      control.disabled = this.end === 0;
+      control.disabled = this.end === 0 || clock.locked;
     name(this.scrubber, clock.name);
     name(this.back, words.back);
     name(this.forward, words.forward);
@@ -107,6 +107,7 @@ export class Clock {
   }
 
   toggle() {
+    if (this.settings?.locked) return;
     // Pausing only looks, so a dial that is paused sets nothing.
     if (this.playing || this.end === 0) return this.seek(Math.floor(this.time));
     if (this.time >= this.end || (this.isDial && !this.isPreview)) this.time = 0;
@@ -125,6 +126,7 @@ export class Clock {
    * @param {number} ticks
    */
   step(ticks) {
+    if (this.settings?.locked) return;
     this.seek(Math.floor(this.time) + ticks);
     this.rest();
   }

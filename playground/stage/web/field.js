@@ -106,8 +106,14 @@ export function drawField(context, field, view) {
   outline(context, labels, columns, crossing, view);
 }
 
-/** @param {number} probability */
-const percent = (probability) => `${(100 * clamp(probability, 0, 1)).toFixed(0)}%`;
+/**
+ * No probability of a model is quite 0 or 1, so none is rounded to them.
+ * @param {number} probability
+ */
+function percent(probability) {
+  if (probability < 0.01) return "<1%";
+  return probability > 0.99 ? ">99%" : `${(100 * probability).toFixed(0)}%`;
+}
 
 /**
  * The prediction at a place, in lines of text.

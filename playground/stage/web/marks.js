@@ -4,6 +4,7 @@ import { describeField, drawField } from "./field.js";
 import { between, clamp, frameAt, locate, now } from "./frames.js";
 import { contour } from "./outline.js";
 import { channels, mix, resolve, short, sprite, stamp, stretch, useStroke } from "./paint.js";
+import { describeStack, drawStacks, stacksOf } from "./stacks.js";
 
 /**
  * @template Mark
@@ -85,9 +86,12 @@ export function pointsOf({ x, y, pen, is_test, shade }) {
 }
 
 /** @type {Draw<scene.Point[]>} */
-export function drawPoints(context, points, view) {
+export function drawPoints(context, all, view) {
   const { pens, shades } = view.payload;
-  const crowding = Math.min(view.width, 1.5 * view.height) / Math.sqrt(view.points.length || points.length);
+  const places = stacksOf(all, view);
+  const points = places.filter((stack) => stack.length === 1).flat();
+  const alreadyDrawn = Math.max(view.points.length - all.length, 0);
+  const crowding = Math.min(view.width, 1.5 * view.height) / Math.sqrt(places.length + alreadyDrawn);
   const size = crowding > 28 ? 4.5 : crowding > 19 ? 3.5 : crowding > 9 ? 2.7 : 2;
   /** @type {ReturnType<typeof sprite>[]} */
   const markers = [];
@@ -108,6 +112,12 @@ export function drawPoints(context, points, view) {
       stamp(context, markers[look], left, top);
     }
   }
+  drawStacks(
+    context,
+    places.filter((stack) => stack.length > 1),
+    size,
+    view,
+  );
 }
 
 /** @type {Draw<scene.Residuals>} */
@@ -209,6 +219,7 @@ export function moves(mark) {
  */
 export function describe(mark, view, left, top) {
   const x = view.x.invert(left);
+  if (mark.kind === "SheetPoints") return describeStack(view, left, top);
   if (mark.kind === "Field") return describeField(mark, view, left, top);
   if (mark.kind === "Line" && (mark.reads_as || mark.readings.length)) {
     const index = locate(now(mark.x, 1, mark, view.time), x);

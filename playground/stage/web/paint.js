@@ -173,6 +173,6 @@ export function short(value) {
   const text =
     size !== 0 && (size < 1e-3 || size >= 1e6)
       ? value.toExponential(1)
-      : String(+value.toPrecision(size < 1000 ? 3 : 6));
+      : String(+value.toPrecision(size >= 1000 || +value.toPrecision(3) === 1 ? 6 : 3));
   return text.replace("-", "−");
 }

@@ -7,6 +7,7 @@ import { textAt } from "./frames.js";
 import { describe, draw, drawPoints, moves } from "./marks.js";
 import { contextOf, resolve, scaled, swatch, themeOf } from "./paint.js";
 import { Pointer } from "./pointer.js";
+import { stacksOf } from "./stacks.js";
 
 const FOLLOW_THE_PEN = ["SheetPoints", "Residuals"];
 
@@ -181,14 +182,16 @@ export class PlotPart {
   }
 
   /**
-   * While the pen only adds, the points already there need not be drawn again.
+   * While the pen only adds points in free places, the points already there need not be drawn again.
    * @param {scene.Point[]} drawn
    * @param {scene.View} view
    */
   stampAdded(drawn, view) {
     if (!drawn.every((point, i) => point === view.points[i])) return false;
+    const added = view.points.slice(drawn.length);
+    if (stacksOf(view.points, view).length < stacksOf(drawn, view).length + added.length) return false;
     const context = contextOf(this.canvases[2]);
-    this.inside(context, view, () => drawPoints(context, view.points.slice(drawn.length), view));
+    this.inside(context, view, () => drawPoints(context, added, view));
     return true;
   }
 

@@ -136,6 +136,7 @@ export interface Clock {
   position: number | null;
   sets: string;
   values: number[];
+  locked: boolean;
 }
 export interface Drawing {
   added: number[][];

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from core.comparison import difference
 from core.experiment import Experiment
 from core.optimizers import OPTIMIZERS
 from core.run import Run
@@ -22,9 +23,9 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
     """Which size did best, and why."""
     best, sizes = sweep.best(goal), sweep.sizes.tolist()
     if sweep.diverged.all():
-        return _("Every batch size diverged. Choose a smaller learning rate, or the automatic one.")
+        return _("Every batch size diverged: the learning rate is too large.")
     if not np.nanmax(sweep.left[:, 0]):
-        return _("Zero is already the optimum here, so no batch size has anything to do. Weaken the prior.")
+        return _("Zero is already the optimum here, so no batch size has anything to do.")
     if best is None:
         return _(
             "No size got {share} of the way down in {epochs} epochs. Batch size {size:,} got furthest.",
@@ -42,6 +43,13 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
             epochs=number(epochs[best], 2),
         )
     ]
+    times = sweep.seconds_to(goal)
+    if level := [
+        f"{size:,}"
+        for size, time in zip(sizes, times, strict=True)
+        if size != sizes[best] and time <= TIMING_ERROR * times[best]
+    ]:
+        parts.append(_("Within the error of timing, these are as quick: {sizes}.", sizes=listed(level)))
     if best > 0 and sweep.seconds[0] > TIMING_ERROR * sweep.seconds[best]:
         factor = number(sweep.seconds[0] / sweep.seconds[best], 2)
         parts.append(_("Single rows take {factor} times as long for each epoch.", factor=factor))
@@ -166,24 +174,19 @@ def _accuracy(sweep: BatchSweep, sample: Sample, score: str) -> str:
         return _("Too few runs have a score to tell.")
     small, large = kept[[0, -1]]
     first, last = sweep.score[[small, large]]
-    show, rows = (
-        number if sample.dataset.is_regression else percent,
-        len(sample.test.y) or len(sample.train.y),
-    )
-    mean = (first + last) / 2
-    chance = 0.01 if sample.dataset.is_regression else math.sqrt(mean * (1 - mean) / rows)
+    show = number if sample.dataset.is_regression else percent
     found = _(
         "{score}: {first} at size {small:,}, and {last} at size {large:,}.",
         score=score,
-        first=show(first),
-        last=show(last),
+        first=show(first, apart_from=[last]),
+        last=show(last, apart_from=[first]),
         small=int(sweep.sizes[small]),
         large=int(sweep.sizes[large]),
     )
-    if abs(last - first) <= chance:
-        why = _(
-            "That is too close to call. Every size aims at the same optimum, and only gets there differently."
-        )
+    if not len(sample.test.y):
+        return sentences(_("Only test points could tell."), found)
+    if not difference(sweep.errors[small], sweep.errors[large]).is_real:
+        why = _("That is no real difference. Every size aims at the same optimum, by a different route.")
         return sentences(_("Not here."), found, why)
     is_nearer = sweep.left[large, -1] < sweep.left[small, -1]
     if is_nearer != (last > first):
@@ -214,8 +217,9 @@ def method_note(sweep: BatchSweep, experiment: Experiment, exact: Run) -> str:
         ),
         _("These sizes diverged: {sizes}.", sizes=listed(diverged)) if diverged else "",
         _(
-            "Times are this machine's processor time in the compiled loop, without compilation. The time to "
-            "get there is derived: epochs × time per epoch. A plain ring marks the best size. “Near the "
+            "Times are the best of a few in the compiled loop on this machine, without compilation. "
+            "The time to get there is derived: epochs × time per epoch. "
+            "A plain ring marks the best size. “Near the "
             "optimum” is {share} of the straight way to it.",
             share=percent(NEARLY_THERE),
         ),

@@ -1,6 +1,6 @@
 """What the views share: the landscape, the start on it, and the runs from there."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -10,13 +10,14 @@ from core.experiment import Experiment
 from core.run import Run
 from core.studies.landscape import Landscape, exact_fit, exact_settings, landscape_of
 from core.studies.sample import Sample
-from core.studies.study import settings_for
-from playground.figures.landscape import START, landscape_note
+from core.studies.study import Study, settings_for
+from playground.figures.landscape import START, Entry, landscape_note
 from playground.figures.plane import caption, sheet_of
 from playground.lab import Lab, check
-from playground.language import _, said, sentences
+from playground.language import _, sentences
 from playground.options import Options, pair_option
-from playground.stage.scene import Clock, Column, Node, Scene, Text
+from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, shown
+from playground.views.advice import warning_about_rows
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ class Ground:
     sample: Sample
     landscape: Landscape
     start: np.ndarray
+    options: Options
 
     def remember(self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
         """For results that follow from the landscape, the start and `key`. Each run holds the rows."""
@@ -39,17 +41,21 @@ class Ground:
             lambda _result: runs * self.sample.train.X.size,
         )
 
-    def scene(self, top: Node, lead: str, clock: Clock, *rest: Node, warning: str = "") -> Scene:
-        warning = sentences(warning, *map(said, self.landscape.exact.notes))
-        note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
-        body = [
-            top,
-            Text(warning, "warning"),
-            Text(lead, "lead"),
-            Text(note, "caption"),
+    def shown(self, entries: Sequence[Entry]) -> list[ShownRun]:
+        return [
+            shown(name, Study(self.experiment, self.sample, check, racer.settings, racer.run))
+            for name, racer in ((entry.name, entry.racer) for entry in entries)
         ]
+
+    def scene(
+        self, entries: Sequence[Entry], top: Node, lead: str, clock: Clock, *rest: Node, warning: str = ""
+    ) -> Scene:
+        warning = sentences(warning, warning_about_rows(self.landscape.exact, self.options))
+        note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
+        body = [top, Text(warning, "warning"), Text(lead, "lead"), Text(note, "caption")]
         body += [*rest, caption(self.experiment, self.sample)]
-        return Scene(Column(body), sentences(lead, warning), clock, sheet_of(self.experiment, self.sample))
+        sheet = sheet_of(self.experiment, self.sample)
+        return Scene(Column(body), sentences(lead, warning), clock, sheet, runs=self.shown(entries))
 
 
 def exact_of(lab: Lab, experiment: Experiment) -> Run:
@@ -67,7 +73,7 @@ def ground_of(lab: Lab, experiment: Experiment, options: Options) -> Ground:
     pair = (axes[0], axes[1]) if axes else None
     landscape = lab.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
     start = landscape.place_of(START.of(options) or landscape.far_side)
-    return Ground(lab, experiment, lab.sample(experiment), landscape, start)
+    return Ground(lab, experiment, lab.sample(experiment), landscape, start, options)
 
 
 def stepping(experiment: Experiment, *without: str) -> Experiment:

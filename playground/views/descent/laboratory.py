@@ -1,13 +1,17 @@
 """The batch-size laboratory: nine measurements against the batch size, and what they show."""
 
+from dataclasses import replace
+from functools import partial
+
 from core.experiment import Experiment
 from core.studies.batch_sweep import BatchSweep, sweep_batches, with_generated_rows
-from core.studies.study import settings_for
+from core.studies.study import Study, settings_for
 from playground.figures.batch_sweep import sweep_plots
 from playground.lab import Lab, check
-from playground.language import _, said, sentences
+from playground.language import _
 from playground.options import Options, one_of
-from playground.stage.scene import Column, Node, Row, Scene, Text
+from playground.stage.scene import Column, Node, Row, Scene, ShownRun, Text
+from playground.views.advice import warning_about_rows
 from playground.views.descent.findings import findings, method_note, verdict
 from playground.views.descent.ground import exact_of, stepping
 from playground.views.waiting import or_points
@@ -48,10 +52,17 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         score = _("Test accuracy") if is_tested else _("Training accuracy")
     plots, lead = sweep_plots(sweep, goal, score, is_regression), verdict(sweep, goal)
     body: list[Node] = [Row(plots[first : first + 3], narrowest=240) for first in range(0, len(plots), 3)]
-    body += [Text(lead, "lead"), Text(sentences(*map(said, exact.notes)), "warning")]
+    body += [Text(lead, "lead"), Text(warning_about_rows(exact, options), "warning")]
     claims = [
         Column([Text(claim, "heading"), Text(finding)]) for claim, finding in findings(sweep, sample, score)
     ]
     body += [Row(claims[:3], narrowest=240), Row(claims[3:], narrowest=240)]
     body.append(Text(method_note(sweep, experiment, exact), "caption"))
-    return Scene(Column(body), lead)
+    runs = [
+        ShownRun(
+            _("Batch of {value}", value=size),
+            partial(Study, experiment, sample, None, replace(sweep.settings, batch_size=size)),
+        )
+        for size in sweep.sizes.tolist()
+    ]
+    return Scene(Column(body), lead, runs=runs)

@@ -7,20 +7,21 @@ import numpy as np
 from core.experiment import Experiment
 from core.messages import N_
 from core.optimizers import OPTIMIZERS
-from core.studies.race import Racer, finish_line, race_from, winner
+from core.studies.race import Racer, finish_line, lowest, race_from, winners
 from core.studies.sample import Sample
 from core.studies.study import settings_for
 from playground.figures.batch_sweep import way_down
-from playground.figures.course import course_of
+from playground.figures.course import Course, course_of
 from playground.figures.landscape import Entry, distance_plot, landscape_plot, path_marks
 from playground.figures.plane import plane, prediction
 from playground.lab import Lab, check
-from playground.language import _, sentences
+from playground.language import _, listed, sentences
 from playground.options import Option, Options, one_of
 from playground.palette import SERIES
-from playground.settings import SETTINGS, changes_for
-from playground.stage.marks import Field, Line, Precise
+from playground.settings import SETTINGS, Variant
+from playground.stage.marks import Dots, Field, Line, Mark, Precise, level
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Table, Text
+from playground.views import advice
 from playground.views.descent.ground import Ground, ground_of
 from playground.views.waiting import or_points
 from playground.wording import number
@@ -46,18 +47,26 @@ def chosen_methods(experiment: Experiment, options: Options) -> list[str]:
     return list(dict.fromkeys(method for method in RACERS.of(options) if method in allowed))[:MOST_RACERS]
 
 
-def entries_of(ground: Ground, options: Options) -> list[Entry]:
-    """With no racer chosen, batch descent runs alone."""
-    experiment, sample = ground.experiment, ground.sample
+def variants_of(experiment: Experiment, options: Options, rows: int) -> dict[str, Variant]:
+    """What each racer runs, by its method. With no racer chosen, batch descent runs alone."""
+    methods = chosen_methods(experiment, options) or ["batch"]
+    return {method: Variant.of(experiment, "method", method, rows) for method in methods}
 
-    def racer(method: str) -> Racer:
-        settings = settings_for(experiment.but(**changes_for(experiment, "method", method)), sample)
+
+def entries_of(ground: Ground, options: Options) -> list[Entry]:
+    sample = ground.sample
+
+    def racer(experiment: Experiment) -> Racer:
+        settings = settings_for(experiment, sample)
         return ground.remember(
             settings, lambda: race_from(sample, ground.landscape, ground.start, settings, check)
         )
 
-    methods = chosen_methods(experiment, options) or ["batch"]
-    return [Entry(racer_name(method), SERIES[i], racer(method)) for i, method in enumerate(methods)]
+    variants = variants_of(ground.experiment, options, len(sample.train.y))
+    return [
+        Entry(racer_name(method), colour, racer(variant.experiment))
+        for (method, variant), colour in zip(variants.items(), SERIES, strict=False)
+    ]
 
 
 @or_points
@@ -77,14 +86,32 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     ]
     xs = [course.stretched(values) for values in spent]
     distances = distance_plot(entries, ats, xs, course.axis, height=1 - len(rows) * height, legend=False)
+    distances = replace(distances, marks=[*distances.marks, *_finish_marks(entries, measure, course)])
     paths = landscape_plot(sample, ground.landscape, ground.start, path_marks(entries, ats))
     return ground.scene(
+        entries,
         Row([paths, Column([*rows, distances])]),
         sentences(outcome(entries), _ravine_note(entries)),
         course.clock,
         _results(entries),
-        warning=divergence_note(entries),
+        warning=faults(entries, options),
     )
+
+
+def _finish_marks(entries: list[Entry], measure: str, course: Course) -> list[Mark]:
+    """The finish line, and a diamond where each racer passes it for good, from the moment that it does."""
+    racers = [entry.racer for entry in entries]
+    finish = finish_line(racers)
+    height = finish * racers[0].distance[0]
+    marks: list[Mark] = [Line(*level(height, 0, course.axis.high), width=1, dash="dash", opacity=0.6)]
+    for entry in entries:
+        if arrival := entry.racer.arrival(finish):
+            spent = np.array([0.0, getattr(arrival, measure)])
+            x = np.array([[np.nan], course.stretched(spent[1:])])
+            marks.append(
+                Dots(x, np.array([height]), entry.colour, "diamond", 5, at=course.at(spent), snap=True)
+            )
+    return marks
 
 
 def _small_plane(sample: Sample, entry: Entry, at: np.ndarray, height: float) -> Plot:
@@ -106,32 +133,35 @@ def _coarser(field: Field) -> Field:
 def outcome(entries: list[Entry]) -> str:
     racers = [entry.racer for entry in entries]
     finish = finish_line(racers)
-    by_epochs, by_updates = winner(racers, "epochs", finish), winner(racers, "updates", finish)
+    by_epochs, by_updates = winners(racers, "epochs", finish), winners(racers, "updates", finish)
     if all(racer.diverged for racer in racers):
         return ""
-    if by_epochs is None or by_updates is None:
-        closest = min(entries, key=lambda entry: (entry.racer.diverged, entry.racer.distance[-1]))
-        return _(
-            "Nobody gets {share} of the way down and stays there. {racer} ends lowest.",
-            share=way_down(finish),
-            racer=closest.name,
+
+    def named(positions: list[int]) -> str:
+        names = listed([entries[position].name for position in positions])
+        return names if len(positions) == 1 else _("{racers} (a tie)", racers=names)
+
+    if not by_epochs:
+        nobody = _("Nobody gets {share} of the way down and stays there.", share=way_down(finish))
+        return sentences(
+            nobody, _("Lowest at the end: {racers}.", racers=named(lowest(racers))) * (len(racers) > 1)
         )
     values = {
         "share": way_down(finish),
-        "first": entries[by_epochs].name,
-        "epochs": _to_arrive(racers[by_epochs], "epochs", finish),
-        "updates": _to_arrive(racers[by_updates], "updates", finish),
+        "first": named(by_epochs),
+        "second": named(by_updates),
+        "epochs": _to_arrive(racers, "epochs", finish)[by_epochs[0]],
+        "updates": _to_arrive(racers, "updates", finish)[by_updates[0]],
     }
     if by_epochs == by_updates:
         return _(
-            "{first} gets {share} of the way down in the fewest epochs ({epochs}) and the fewest updates "
-            "({updates}).",
+            "To get {share} of the way down, the fewest epochs ({epochs}) and the fewest updates ({updates}) "
+            "are taken by {first}.",
             **values,
         )
     return _(
-        "{first} gets {share} of the way down in the fewest epochs ({epochs}), but {second} in the fewest "
-        "updates ({updates}).",
-        second=entries[by_updates].name,
+        "To get {share} of the way down, the fewest epochs ({epochs}) are taken by {first}, but the fewest "
+        "updates ({updates}) by {second}.",
         **values,
     )
 
@@ -142,44 +172,53 @@ def _ravine_note(entries: list[Entry]) -> str:
     return _("Yet every run ends far from the star: the floor of this valley is almost flat.")
 
 
-def divergence_note(entries: list[Entry]) -> str:
-    return sentences(
-        *(
-            _(
-                "{racer} diverged: a learning rate of {rate} overshoots.",
-                racer=entry.name,
-                rate=number(entry.racer.run.settings.learning_rate or 1),
-            )
-            for entry in entries
-            if entry.racer.diverged
-        )
+def faults(entries: list[Entry], options: Options) -> str:
+    """Why racers end far from the optimum, where their settings are to blame."""
+    finish = finish_line([entry.racer for entry in entries])
+    late = [entry for entry in entries if not entry.racer.arrival(finish)]
+    return "\n".join(
+        _("{panel}: {note}", panel=entry.name, note=advice.explanation(entry.racer.diagnosis, options))
+        for entry in late
+        if advice.is_fault(entry.racer.diagnosis) and entry.racer.diagnosis.cause != "no optimum"
     )
 
 
-def _to_arrive(racer: Racer, measure: str, finish: float) -> str:
-    frame = racer.arrival(finish)
-    return number(racer.spent(measure)[frame]) if frame else "–"
+def _to_arrive(racers: list[Racer], measure: str, finish: float) -> list[str]:
+    """What each racer spends, with digits enough that only a tie reads alike."""
+    spent = [getattr(racer.arrival(finish), measure, np.nan) for racer in racers]
+    return [number(own, apart_from=spent) for own in spent]
 
 
 def _results(entries: list[Entry]) -> Column:
-    finish = finish_line([entry.racer for entry in entries])
+    racers = [entry.racer for entry in entries]
+    finish = finish_line(racers)
+    costs = zip(*(_to_arrive(racers, measure, finish) for measure in MEASURES), strict=True)
 
-    def cells(racer: Racer) -> list[str]:
-        settings = racer.run.settings
+    def cells(racer: Racer, cost: tuple[str, ...]) -> list[str]:
+        settings, end = racer.run.settings, racer.distance[-1]
         return [
             number(settings.batch_size or len(racer.run.problem.y)),
             number(settings.learning_rate) if settings.learning_rate else "–",
             SETTINGS["schedule"].show(settings.schedule) if settings.schedule else "–",
-            *(_to_arrive(racer, measure, finish) for measure in MEASURES),
-            _("diverged") if racer.diverged else number(racer.distance[-1], 2),
+            *cost,
+            "–" if racer.diverged else number(end, 2, beside=racer.distance[0]),
+            _why_not(racer) if not racer.arrival(finish) else "",
         ]
 
     header = ["", _("Batch size"), _("Learning rate η"), _("Schedule"), _("Epochs"), _("Updates")]
     table = Table(
-        [*header, _("Rows read"), _("J − J* at the end")],
-        [[entry.name, *cells(entry.racer)] for entry in entries],
+        [*header, _("Rows read"), _("J − J* at the end"), _("If not, why")],
+        [[entry.name, *cells(entry.racer, cost)] for entry, cost in zip(entries, costs, strict=True)],
         _("What it takes to get {share} of the way down, and stay", share=way_down(finish)),
         [entry.colour for entry in entries],
     )
-    note = _("Paths and counts come from recorded frames: every update at first, then fewer and fewer.")
+    if all(racer.stopwatch.sees_every_update for racer in racers):
+        note = _("Diamonds mark the arrivals, which are checked after every update. The curves show fewer.")
+    else:
+        note = _("Diamonds mark the arrivals. Long runs are checked at even steps, at least once an epoch.")
     return Column([table, Text(note, "caption")])
+
+
+def _why_not(racer: Racer) -> str:
+    """A run may be close enough to count as converged, and still short of a strict finish line."""
+    return advice.state_of(racer.diagnosis) if racer.diagnosis.cause else _("close, but not that close")

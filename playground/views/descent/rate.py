@@ -7,14 +7,16 @@ import numpy as np
 from core.experiment import Experiment
 from core.messages import N_
 from core.schedules import SCHEDULES
+from core.studies.race import lowest
 from core.studies.rate_sweep import UPDATES, RateSweep, at_rate, sweep_rates, under_schedules
 from playground.figures.landscape import Entry, distance_plot, landscape_plot, path_marks
 from playground.lab import Lab, check
-from playground.language import _, sentences
+from playground.language import _, listed, sentences
 from playground.options import Options
 from playground.palette import SERIES
 from playground.stage.marks import Dots, Line, Mark, upright
 from playground.stage.scene import Axis, Clock, Column, Plot, Row, Scene, Text
+from playground.views import advice
 from playground.views.descent.ground import Ground, ground_of
 from playground.views.waiting import or_points
 from playground.wording import number
@@ -58,7 +60,27 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         "rate", _("Training time"), [_("Epoch {epoch}", epoch=epoch) for epoch in range(UPDATES + 1)]
     )
     top = Row([paths, Column([_sweep_plot(sweep, own), distances])])
-    return ground.scene(top, outcome(sweep, experiment.schedule), clock, _schedules(ground))
+    scheduled = _scheduled(ground)
+    lead = outcome(sweep, experiment.schedule) if sweep.works else _no_rate_works(ground)
+    fault = (
+        advice.explanation(own.racer.diagnosis, options)
+        if own and advice.is_fault(own.racer.diagnosis)
+        else ""
+    )
+    if not sweep.works or ground.landscape.exact.status != "converged":
+        fault = ""  # The rows are to blame, and not the rate.
+    return ground.scene([*entries, *scheduled], top, lead, clock, _schedules(scheduled), warning=fault)
+
+
+def _no_rate_works(ground: Ground) -> str:
+    experiment, found = (
+        ground.experiment,
+        _("No rate works here: from this start, none gets near the optimum."),
+    )
+    if experiment.standardize or "standardize" not in advice.adjustable(ground.options):
+        return found
+    standardised = sweep_of(ground_of(ground.lab, experiment.but(standardize=True), ground.options))
+    return sentences(found, _("Standardise the features, and some do.") if standardised.works else "")
 
 
 def _sweep_plot(sweep: RateSweep, own: Entry | None) -> Plot:
@@ -98,7 +120,7 @@ def outcome(sweep: RateSweep, schedule: str | None) -> str:
     elif not sweep.is_sharp:
         parts.append(
             _(
-                "For this loss 2/L = {limit} is only a guarantee: larger rates can work.",
+                "For this objective 2/L = {limit} is only a guarantee: larger rates can work.",
                 limit=number(sweep.limit),
             )
         )
@@ -116,28 +138,31 @@ def outcome(sweep: RateSweep, schedule: str | None) -> str:
     return sentences(*parts)
 
 
-def _schedules(ground: Ground) -> Column:
+def _scheduled(ground: Ground) -> list[Entry]:
     racers = ground.remember(
         "schedules",
         lambda: under_schedules(ground.sample, ground.landscape, ground.start, check),
         len(SCHEDULES),
     )
-    entries = [Entry(_(SCHEDULES[name].label), SERIES[i], racers[name]) for i, name in enumerate(racers)]
+    return [Entry(_(SCHEDULES[name].label), SERIES[i], racers[name]) for i, name in enumerate(SCHEDULES)]
+
+
+def _schedules(entries: list[Entry]) -> Column:
     first, done = entries[0].racer.run.settings.learning_rate or 1, np.arange(UPDATES)
     lines = [
         Line(done, first * SCHEDULES[name].factor(done, UPDATES), entry.colour, label=entry.name, trail=True)
-        for name, entry in zip(racers, entries, strict=True)
+        for name, entry in zip(SCHEDULES, entries, strict=True)
     ]
     epochs, ats = Axis(_("epoch"), 0, UPDATES), [entry.racer.spent("epochs") for entry in entries]
     plots = [
         Plot(_("Schedules"), epochs, Axis(_("Learning rate η"), 0, 1.1 * first), lines, 0.45),
         distance_plot(entries, ats, ats, epochs, height=0.45, legend=False),
     ]
-    best = min(entries, key=lambda entry: entry.racer.distance[-1])
+    best = [entries[position].name for position in lowest([entry.racer for entry in entries])]
     note = _(
         "Stochastic descent from the same start, at a first rate of {rate}. A falling rate lets its noise "
-        "settle, but also slows it down. The schedule that ends lowest here: {schedule}.",
+        "settle, but also slows it down. Lowest at the end: {schedules}.",
         rate=number(first),
-        schedule=best.name,
+        schedules=listed(best) or "–",
     )
     return Column([Row(plots), Text(note)])

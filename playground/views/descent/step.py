@@ -7,7 +7,7 @@ import numpy as np
 from core.experiment import Experiment
 from core.messages import InputError
 from core.studies.landscape import Landscape
-from core.studies.race import Racer, angle_between, first_updates, race_from
+from core.studies.race import Racer, angle_between, race_from
 from core.studies.study import settings_for
 from core.updates import Updates
 from playground.figures.landscape import Entry, landscape_plot, path_marks
@@ -21,8 +21,8 @@ from playground.palette import ACCENT, SERIES
 from playground.settings import SETTINGS, value_of
 from playground.stage.marks import Line
 from playground.stage.scene import Column, Figure, Row, Scene, Text
+from playground.views import advice
 from playground.views.descent.ground import Ground, ground_of, stepping
-from playground.views.descent.race import divergence_note
 from playground.views.waiting import or_points
 from playground.wording import number
 
@@ -30,30 +30,34 @@ SHOWN = 40
 ARROW = 0.22  # the longer arrow, as a share of the map
 
 
-def stepper_of(ground: Ground) -> Racer:
+def racer_of(ground: Ground) -> Racer:
     if ground.landscape.exact.parts:
         raise InputError(SEVERAL_MODELS)
     settings = settings_for(stepping(ground.experiment), ground.sample)
 
-    def run() -> Racer:
-        whole = race_from(
-            ground.sample, ground.landscape, ground.start, settings, check, SHOWN + 2, "updates"
-        )
-        return first_updates(whole, SHOWN)
+    return ground.remember(
+        settings, lambda: race_from(ground.sample, ground.landscape, ground.start, settings, check)
+    )
 
-    return ground.remember(("step", settings), run)
+
+def stepper_of(ground: Ground) -> Racer:
+    """The first updates of that run, with a frame for each."""
+    whole = racer_of(ground)
+    return ground.remember(("step", whole.settings), lambda: replace(whole, run=whole.run.stretch(1, SHOWN)))
 
 
 @or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     ground = ground_of(lab, experiment, options)
     racer, sample, landscape = stepper_of(ground), ground.sample, ground.landscape
-    run, updates = racer.run, racer.run.updates
+    run, updates, whole = racer.run, racer.run.updates, racer_of(ground)
     if updates is None or len(run.history) < 2:
         raise InputError("No update can be made from this start. Choose another start or a smaller rate.")
     timeline = timeline_of([run], "step", seconds_a_tick=1)
     at = timeline.at(run)
-    entry = Entry(SETTINGS["method"].show(value_of(stepping(experiment), "method")), ACCENT, racer)
+    entry = Entry(
+        SETTINGS["method"].show(value_of(stepping(experiment), "method", len(sample.train.y))), ACCENT, racer
+    )
 
     batch, full = (values.reshape(len(at), -1)[1:] for values in (updates.gradient, updates.full_gradient))
     angles, lengths = angle_between(batch, full), np.linalg.norm([batch, full], axis=-1)
@@ -94,9 +98,12 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         _("The angle and the lengths count all parameters.") if landscape.is_slice else "",
         _("L1 is not in either gradient: it takes a step of its own.") if landscape.creases else "",
     )
+    fault = advice.explanation(whole.diagnosis, options) if whole.diverged else ""
     # The legend needs the heading's room.
     top = Row([replace(landscape_plot(sample, landscape, ground.start, marks), aside=None), beside])
-    return ground.scene(top, lead, timeline.clock, Text(note, "caption"), warning=divergence_note([entry]))
+    return ground.scene(
+        [replace(entry, racer=whole)], top, lead, timeline.clock, Text(note, "caption"), warning=fault
+    )
 
 
 def _arrows(landscape: Landscape, updates: Updates, at: np.ndarray) -> list[Line]:

@@ -12,43 +12,58 @@ from playground.lab import Lab
 from playground.language import _, sentences
 from playground.options import Options
 from playground.palette import PRIOR_COLOURS
-from playground.stage.marks import Dots, Field, Line, Mark, level, upright
+from playground.stage.marks import Dots, Line, Mark, level, upright
 from playground.stage.scene import Axis, Column, Figure, Plot, Row, Scene, Text
-from playground.views.priors.pair import Pair, pair_of, written
+from playground.views.priors.pair import Pair, with_corner, written
 from playground.views.priors.sweep import BOTH, Sweep, name_of, numbers
 from playground.views.waiting import or_points
 
 HEIGHT, HEIGHT_BESIDE = 0.8, 0.46
+SMALLEST = 0.15  # of the half axis, for the diamond or the circle
 SHARES = (10, 3)
 _SHORT = {"laplace": "L1", "gaussian": "L2"}
 
 
 @or_points
 def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(lab, experiment)
-    pair = pair_of(sweep, options)
-    surface = pair.surface
-    reach = max(1.1 * np.abs(surface.centre).sum(), surface.spread.max())
-    places = np.linspace(-reach, reach, 141)
-    contours = contours_of(surface.loss(places, places))
+    pair = with_corner(Sweep(lab, experiment), options)
+    sweep = pair.sweep
     fits = [pair.fit_line(p, colour=PRIOR_COLOURS[p], width=2.5) for p in BOTH]
     points = plane(sweep.sample, fits, title=_("On the points"), height=HEIGHT_BESIDE)
     beside = Column([points, _one_weight(pair, HEIGHT_BESIDE)])
     panels = Row(
-        [Column([_panel(pair, prior, places, contours), _readings(pair, prior)]) for prior in BOTH],
+        [Column([_panel(pair, prior), _readings(pair, prior)]) for prior in BOTH],
         narrowest=240,
     )
     reading = _(
         "Every point of the coloured outline pays the same penalty, and the fit has the least loss of them."
     )
     top = Row([panels, beside], SHARES, narrowest=230)
-    return sweep.scene("geometry", top, _lead(pair), reading, pair.treatment, warning=pair.warning)
+    return sweep.scene(
+        "geometry", top, _lead(pair), reading, pair.treatment, warning=pair.warning, rows=pair.rows
+    )
 
 
-def _panel(pair: Pair, prior: str, places: np.ndarray, contours: Field) -> Plot:
+def _zoom(outlines: np.ndarray, position: int, reach: float) -> int:
+    """A power of 4 at which the outline, or the last one before it vanished, is large enough to see."""
+    radii = outlines.max(axis=(1, 2))
+    radius = radii[position] or radii[radii > 0].min(initial=reach)
+    return int(4 ** np.clip(np.ceil(np.log(SMALLEST * reach / radius) / np.log(4)), 0, 8))
+
+
+def _panel(pair: Pair, prior: str) -> Plot:
     surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
-    ends, outlines = places[[0, -1]], equal_penalty(modes, prior)
+    outlines, reach = (
+        equal_penalty(modes, prior),
+        max(1.1 * np.abs(surface.centre).sum(), surface.spread.max()),
+    )
+    zoom = _zoom(outlines, pair.sweep.dial.position, reach)
+    places = np.linspace(-reach, reach, 141) / zoom
+    ends, losses = places[[0, -1]], surface.loss(places, places)
+    contours = contours_of(losses)
     heights = float(surface.loss.ev(0, 0)) * (np.arange(1, 9) / 4) ** 2
+    if zoom > 1:
+        heights = np.linspace(losses.min(), losses.max(), 10)[1:-1]
     marks: list[Mark] = [
         *(
             replace(contours, cut=np.array([height]), colour="muted", width=1, opacity=0.4)
@@ -65,7 +80,8 @@ def _panel(pair: Pair, prior: str, places: np.ndarray, contours: Field) -> Plot:
         Line(modes[:, 0], modes[:, 1], colour, 3, "dot", label=_("path")),
         Dots(modes[:, :1], modes[:, 1:], "ink", "star", 7, label=_("fit")),
     ]
-    return Plot(name_of(prior), *pair.axes(ends, ends), marks, HEIGHT, True, colour)
+    title = _("{prior}, enlarged {zoom:,}×", prior=name_of(prior), zoom=zoom) if zoom > 1 else name_of(prior)
+    return Plot(title, *pair.axes(ends, ends), marks, HEIGHT, True, colour)
 
 
 def _readings(pair: Pair, prior: str) -> Row:
@@ -81,16 +97,23 @@ def _readings(pair: Pair, prior: str) -> Row:
 
 
 def _one_weight(pair: Pair, height: float) -> Plot:
-    """For a lone weight whose loss is a parabola, as curved as the surface is in its weaker weight."""
-    surface, dial = pair.surface, pair.sweep.dial
-    weaker = int(np.argmin(np.abs(surface.centre) / surface.spread))
-    curvature = 1 / (surface.sharpness * surface.spread[weaker] ** 2)
-    reach = 3 * max(abs(surface.centre[weaker]), surface.spread[weaker])
+    """What each prior does to a lone weight whose loss is a parabola, with the fit's two weights on its line.
+
+    A weight's place across is where such a parabola, with the loss's slope at the fit, has its bottom.
+    """
+    loss, dial = pair.surface.loss, pair.sweep.dial
+    curvature = max(float(loss.ev(0, 0, dx=2)), float(loss.ev(0, 0, dy=2)), 1e-12)
+    fits = {prior: pair.modes(prior) for prior in BOTH}
+    unheld = {
+        prior: w - np.column_stack([loss.ev(*w.T, dx=1), loss.ev(*w.T, dy=1)]) / curvature
+        for prior, w in fits.items()
+    }
+    reach = 2.0 ** np.ceil(np.log2(1.2 * max(np.abs(u[dial.position]).max() for u in unheld.values()) or 1))
     ends = np.array([-reach, reach])
     l1, l2 = (dial.strengths(prior)[:, None] for prior in BOTH)
     dead_zone = np.minimum(l1 / curvature, reach) * np.array([-1, 1])
     corners = np.insert(dead_zone, [0, 2], ends, axis=1)
-    marks = [
+    marks: list[Mark] = [
         Line(ends, ends, "muted", 1, "dash"),
         Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("L2 shrinks")),
         Line(
@@ -100,21 +123,24 @@ def _one_weight(pair: Pair, height: float) -> Plot:
             2.5,
             label=_("L1 cuts"),
         ),
+        *(Dots(unheld[prior], fits[prior], PRIOR_COLOURS[prior], size=4) for prior in BOTH),
     ]
     return Plot(
-        _("One weight"), Axis(_("without the prior"), *ends), Axis(_("with the prior"), *ends), marks, height
+        _("Each weight"), Axis(_("without the prior"), *ends), Axis(_("with the prior"), *ends), marks, height
     )
 
 
 def _lead(pair: Pair) -> list[str]:
     modes, lead = pair.modes("laplace"), []
-    for weights, laplace, gaussian in zip(
-        modes, written(modes), written(pair.modes("gaussian")), strict=True
+    strengths = pair.sweep.dial.strengths("laplace")
+    last_corner = strengths[np.count_nonzero(modes, axis=1) == 1].max(initial=0)
+    for weights, strength, laplace, gaussian in zip(
+        modes, strengths, written(modes), written(pair.modes("gaussian")), strict=True
     ):
         if weights.all():
-            diamond = _(
-                "The loss touches the diamond on a side, at {point}. A stronger prior finds a corner.",
-                point=laplace,
+            diamond = sentences(
+                _("The loss touches the diamond on a side, at {point}.", point=laplace),
+                _("A stronger prior finds a corner.") if strength < last_corner else "",
             )
         elif weights.any():
             diamond = _(

@@ -1,6 +1,6 @@
 """The two weights that the posterior and the geometry show, and the model that has only those."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from core.messages import InputError
 from core.paths import Path, path, path_settings
 from core.problem import prepare
 from core.progress import Progress
+from core.studies.sample import Sample, plain_sample
 from core.studies.two_weights import Surface, surface_of, telling_pair
 from playground.figures.linear import score_lines
 from playground.figures.parts import REST, part_name
@@ -81,6 +82,19 @@ class Pair:
     @property
     def names(self) -> list[str]:
         return [said(self.sweep.sample.features.names[column]) for column in self.columns]
+
+    @property
+    def rows(self) -> Sample:
+        """What the two-weight model is fitted to: two features, and at most two classes."""
+        sample = self.sweep.sample
+        dataset = sample.dataset
+        if REST in self.sides:
+            sides = _("the rest"), dataset.class_names[self.sides[-1]]
+            dataset = replace(dataset, y=(dataset.y == self.sides[-1]).astype(int), class_names=sides)
+        names = tuple(sample.features.names[column] for column in self.columns)
+        return plain_sample(
+            replace(dataset, X=sample.all_features[:, list(self.columns)], names=names, axes=(0, 1))
+        )
 
     def modes(self, prior: str) -> np.ndarray:
         """The penalised fit at each tick, in the space where it is penalised."""
@@ -162,6 +176,27 @@ def pair_of(sweep: Sweep, options: Options) -> Pair:
         sweep.remember(("surface", key), surface),
         sweep.remember(("pair paths", key, dial.hold, *dial.values), paths),
     )
+
+
+def with_corner(sweep: Sweep, options: Options) -> Pair:
+    """If the fit passes a corner of the diamond between two ticks of the dial, a tick is added there."""
+    pair, dial = pair_of(sweep, options), sweep.dial
+    kept = np.count_nonzero(pair.modes("laplace"), axis=1)
+    if 1 in kept or len(set(kept)) < 2:
+        return pair
+    tick = int(np.flatnonzero(np.diff(kept))[0])
+    weaker, stronger = dial.values[tick], dial.values[tick + 1]
+    between = np.unique([float(f"{value:.4g}") for value in np.geomspace(weaker, stronger, 300)])
+    fine = replace(dial, values=between)
+
+    def corner() -> float | None:
+        X, y = pair.rows.train
+        fitted = path(X, y, strengths=fine.strengths("laplace"), check=check, **_keywords(sweep, "laplace"))
+        corners = between[np.count_nonzero(fitted.scaled_weights[fine.path_order], axis=1) == 1]
+        return float(corners[len(corners) // 2]) if len(corners) else None
+
+    value = sweep.remember(("corner", *pair.columns, *pair.sides, dial.hold, *between[[0, -1]]), corner)
+    return pair_of(replace(sweep, extra_tick=value), options) if value else pair
 
 
 def written(weights: np.ndarray) -> list[str]:

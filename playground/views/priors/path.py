@@ -1,13 +1,17 @@
 """The regularization path: every weight, and the cross-validated loss, against the strength."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from core.comparison import difference
+from core.evaluation import row_errors
 from core.experiment import RANGES, Experiment
 from core.fitting import fit
-from core.messages import InputError
+from core.messages import N_, InputError
 from core.studies.dial import Dial
 from core.validation import CrossValidation
 from playground.figures.plane import curve, field, plane
@@ -32,9 +36,13 @@ def validations(sweep: Sweep) -> dict[str, CrossValidation]:
 
 
 def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
-    """The changes that give the experiment this prior at this strength, whichever quantity it holds."""
+    """The changes that give the experiment this prior at this strength, whichever quantity it holds.
+
+    The strength was found for the model in the picture, so a model that stands in comes with it.
+    """
     hold = sweep.asked.hold
-    return {"prior": prior, hold: float(np.clip(sweep.dial.value_at(prior, strength), *RANGES[hold]))}
+    value = float(np.clip(sweep.dial.value_at(prior, strength), *RANGES[hold]))
+    return {"model": sweep.experiment.model, "prior": prior, hold: value}
 
 
 @or_points
@@ -174,19 +182,22 @@ def _lead(sweep: Sweep) -> list[str]:
     ]
     if not len(sample.test.y):
         return lead
-    tests = [p.as_run().evaluate(*sample.test, frames=order) for p in paths]
+    runs, rows = [p.as_run() for p in paths], sample.test
+    tests = [run.evaluate(*rows, frames=order) for run in runs]
+    errors = [row_errors(run.problem, run.history.parameters[order], *rows) for run in runs]
+    write: Callable[..., str] = percent
+    sentence, scores = (
+        N_("Their test accuracy is {laplace} and {gaussian}."),
+        [test.accuracy for test in tests],
+    )
     if sample.dataset.is_regression:
-        scores = [
-            _("Their test R² is {laplace} and {gaussian}.", laplace=number(one, 2), gaussian=number(other, 2))
-            for one, other in zip(*(test.r2 for test in tests), strict=True)
-        ]
-    else:
-        scores = [
-            _(
-                "Their test accuracy is {laplace} and {gaussian}.",
-                laplace=percent(one),
-                gaussian=percent(other),
-            )
-            for one, other in zip(*(test.accuracy for test in tests), strict=True)
-        ]
-    return [sentences(*both) for both in zip(lead, scores, strict=True)]
+        sentence, scores = N_("Their test R² is {laplace} and {gaussian}."), [test.r2 for test in tests]
+        write, errors = partial(number, digits=2), [error**2 for error in errors]
+    for tick, (one, other) in enumerate(zip(*scores, strict=True)):
+        is_real = difference(errors[0][tick], errors[1][tick]).is_real
+        laplace, gaussian = (
+            write(score, apart_from=[one, other] if is_real else []) for score in (one, other)
+        )
+        doubt = "" if is_real or laplace == gaussian else _("That is no real difference.")
+        lead[tick] = sentences(lead[tick], _(sentence, laplace=laplace, gaussian=gaussian), doubt)
+    return lead

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
+from core.messages import N_
 from core.priors import PRIORS, parts, penalty
 from core.studies.dial import Dial
+from core.studies.evidence import SQUARED_LOSS
 from playground.figures.linear import score_lines
 from playground.figures.plane import field, plane
 from playground.lab import Lab
@@ -21,6 +23,12 @@ from playground.views.waiting import or_points
 HEIGHT, PLANE_HEIGHT = 0.39, 0.8
 SHARES = (8, 5)
 _SHAPE = np.sinh(np.linspace(-6, 6, 161)) / np.sinh(6)  # crowded at zero, where a strong prior is a spike
+_PEER_NOTES = {
+    "logistic": N_("C is 1 / (n·λ)."),
+    "squared": N_("alpha is λ for Lasso, and n·λ for Ridge."),
+    "poisson": N_("alpha is λ for PoissonRegressor, which has no L1."),
+    "probit": N_("scikit-learn has no probit regression."),
+}
 _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
 
@@ -44,15 +52,16 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         for prior in BOTH
     ]
     fits = plane(sweep.sample, _fits(sweep), title=_("The two fits"), height=PLANE_HEIGHT)
-    top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(dial)])
+    top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(dial, sweep.experiment)])
     return sweep.scene(
         "penalty",
         top,
         _lead(dial),
         _(
             "The penalty is −ln(density / peak), divided by the number of points n because the loss is a "
-            "mean. For squared loss it is also multiplied by the noise variance. C is 1 / (n·λ)."
+            "mean. For squared loss it is also multiplied by the noise variance."
         ),
+        _(_PEER_NOTES[_peer_name(sweep.experiment)]),
     )
 
 
@@ -100,8 +109,13 @@ def _fits(sweep: Sweep) -> list[Mark]:
     return marks
 
 
-def _table(dial: Dial) -> Table:
-    rows = []
+def _peer_name(experiment: Experiment) -> str:
+    """Whose parameter the last column is: that of scikit-learn's estimator for this model, if it has one."""
+    return "squared" if experiment.model in SQUARED_LOSS else experiment.model
+
+
+def _table(dial: Dial, experiment: Experiment) -> Table:
+    rows, peer, count = [], _peer_name(experiment), dial.evidence.rows
     for prior in BOTH:
         scales, strengths, record = dial.scales(prior), dial.strengths(prior), PRIORS[prior]
         assert record.density and record.variance
@@ -111,10 +125,16 @@ def _table(dial: Dial) -> Table:
             np.vectorize(record.variance)(scales),
             np.vectorize(record.density)(0.0, scales),
             strengths,
-            1 / (dial.evidence.rows * strengths),
+            {
+                ("logistic", prior): 1 / (count * strengths),
+                ("squared", "laplace"): strengths,
+                ("squared", "gaussian"): count * strengths,
+                ("poisson", "gaussian"): strengths,
+            }.get((peer, prior), np.nan * strengths),
         )
         rows.append([name_of(prior), *map(numbers, columns)])
-    header = ["", _("Scale"), _("Mean"), _("Variance"), _("Peak"), _("Strength λ"), _("scikit-learn's C")]
+    theirs = _("scikit-learn's alpha") if peer in ("squared", "poisson") else _("scikit-learn's C")
+    header = ["", _("Scale"), _("Mean"), _("Variance"), _("Peak"), _("Strength λ"), theirs]
     return Table(header, rows, colours=[PRIOR_COLOURS[prior] for prior in BOTH])
 
 

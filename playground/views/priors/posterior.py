@@ -38,7 +38,13 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     rows = [_row(pair, prior, posteriors[prior], across, up) for prior in BOTH]
     method = _("Each map is shaded relative to its own peak.")
     return sweep.scene(
-        "posterior", Column(rows), _lead(pair, posteriors), pair.treatment, method, warning=pair.warning
+        "posterior",
+        Column(rows),
+        _lead(pair, posteriors),
+        pair.treatment,
+        method,
+        warning=pair.warning,
+        rows=pair.rows,
     )
 
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from core.data.dataset import measured
 from core.experiment import RANGES, Experiment
 from core.paths import path
 from core.studies.dial import Dial, Pull, dial_on, ladder
 from core.studies.evidence import Evidence
+from core.studies.sample import Sample, plain_sample
 from core.studies.selection import LARGEST, Planted, Recipe, marked, planted, twins
 from playground.lab import Lab, check
 from playground.language import _, sentences
@@ -16,8 +18,8 @@ from playground.options import Option, Options, one_of
 from playground.palette import PRIOR_COLOURS
 from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
-from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
-from playground.views.priors.sweep import clock_of, name_of, numbers
+from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text
+from playground.views.priors.sweep import clock_of, name_of, numbers, runs_at
 from playground.wording import number
 
 THREE = ("laplace", "gaussian", "elastic_net")
@@ -74,7 +76,27 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     recovered = Column([_recovered(prior, fits[prior], problem.truth) for prior in THREE])
     body = Column([Row([recovered, beside], (3, 2)), Text(lead, "lead"), Text(about, "caption")])
     clock = replace(clock_of(dial, "selection"), sets=SCALE if dial.hold == "scale" else "strength")
-    return Scene(body, lead[dial.position], clock)
+    linear = Experiment(source="line", model="linear", l1_ratio=dial.l1_ratio, standardize=False)
+    runs = runs_at(dial, linear, _sample_of(problem, _feature_names(recipe.features)), THREE)
+    runs += [
+        ShownRun(_("{prior}, on the twins", prior=name), study)
+        for name, study in runs_at(dial, linear, _sample_of(pair, _twin_names()), THREE)
+    ]
+    return Scene(body, lead[dial.position], clock, runs=runs)
+
+
+def _feature_names(count: int) -> tuple[str, ...]:
+    return tuple(_("feature {number}", number=place + 1) for place in range(count))
+
+
+def _twin_names() -> tuple[str, ...]:
+    return _("twin 1"), _("twin 2")
+
+
+def _sample_of(problem: Planted, names: tuple[str, ...]) -> Sample:
+    return plain_sample(
+        measured(problem.X, problem.y, np.zeros(len(problem.y), bool), names, "y", (), (0, 1))
+    )
 
 
 def _fits(problem: Planted, dial: Dial) -> Fits:
@@ -97,7 +119,7 @@ def _fits(problem: Planted, dial: Dial) -> Fits:
 
 def _recovered(prior: str, weights: np.ndarray, truth: np.ndarray) -> Plot:
     places, useful, marking = np.arange(len(truth)), np.flatnonzero(truth), marked(weights, truth)
-    names = [_("feature {number}", number=place + 1) for place in places.tolist()]
+    names = _feature_names(len(truth))
     colour, reach = PRIOR_COLOURS[prior], 1.35 * LARGEST
     size = 3 if len(truth) <= 60 else 1.5
     marks: list[Mark] = [
@@ -136,7 +158,7 @@ def _scores(problem: Planted, fits: Fits) -> Table:
 
 
 def _twins_plot(pair: Planted, fits: Fits) -> Column:
-    names = [_("twin 1"), _("twin 2")]
+    names = _twin_names()
     axes = Axis("", -0.7, 1.7, ticks=list(enumerate(names))), Axis("", -0.1 * LARGEST, 1.15 * LARGEST)
     truth = Dots(np.arange(2), pair.truth, "ink", "diamond", 4, hollow=True)
     plots = [

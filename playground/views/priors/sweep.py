@@ -1,7 +1,8 @@
 """What the five views share: the dial, and an experiment's exact fits at every tick of it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,11 +17,11 @@ from core.problem import Problem, prepare
 from core.studies.dial import Dial, Pull, dial_on, ladder, pull_of
 from core.studies.evidence import SQUARED_LOSS, Evidence, evidence_of
 from core.studies.sample import SAMPLE_FIELDS, Sample
-from core.studies.study import path_keywords
+from core.studies.study import Study, path_keywords
 from playground.figures.plane import caption, sheet_of
 from playground.lab import Lab, check
 from playground.language import _, sentences
-from playground.stage.scene import Clock, Column, Node, Scene, Text
+from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text
 from playground.wording import number
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ def clock_of(dial: Dial, view: str) -> Clock:
 class Sweep:
     lab: Lab
     asked: Experiment
+    extra_tick: float | None = None
 
     @property
     def experiment(self) -> Experiment:
@@ -102,7 +104,8 @@ class Sweep:
 
     @property
     def dial(self) -> Dial:
-        return dial_on(ladder(self.asked.hold, *self.landmarks), self.asked, self.evidence)
+        dial = dial_on(ladder(self.asked.hold, *self.landmarks), self.asked, self.evidence)
+        return dial.including(self.extra_tick) if self.extra_tick else dial
 
     def path(self, prior: str) -> Path:
         strengths, keywords = self.dial.strengths(prior), self.keywords(prior)
@@ -112,8 +115,16 @@ class Sweep:
             holds_rows=True,
         )
 
-    def scene(self, view: str, top: Node, lead: list[str], *notes: str, warning: str = "") -> Scene:
-        """`lead` has a sentence for each tick."""
+    def scene(
+        self,
+        view: str,
+        top: Node,
+        lead: list[str],
+        *notes: str,
+        warning: str = "",
+        rows: Sample | None = None,
+    ) -> Scene:
+        """`lead` has a sentence for each tick. The fits shown are to `rows`, or to the whole sample."""
         dial, model = self.dial, self.experiment.model
         if model != self.asked.model:
             stand_in = _(
@@ -133,7 +144,19 @@ class Sweep:
         under = [Text(lead, "lead"), Text(warning, "warning"), Text(sentences(*notes), "caption")]
         body = Column([top, *under, caption(self.asked, self.sample)])
         summary = sentences(lead[dial.position], warning)
-        return Scene(body, summary, clock_of(dial, view), sheet_of(self.asked, self.sample))
+        runs = runs_at(dial, self.experiment, rows or self.sample, BOTH)
+        return Scene(body, summary, clock_of(dial, view), sheet_of(self.asked, self.sample), runs=runs)
+
+
+def runs_at(dial: Dial, experiment: Experiment, sample: Sample, priors: Sequence[str]) -> list[ShownRun]:
+    """The exact fit under each prior, where the dial stands."""
+
+    def at_dial(prior: str) -> ShownRun:
+        strength = float(dial.strengths(prior)[dial.position])
+        exact = experiment.but(prior=prior, hold="strength", strength=strength, optimizer="exact")
+        return ShownRun(name_of(prior), partial(Study, exact, sample))
+
+    return list(map(at_dial, priors))
 
 
 def numbers(values: np.ndarray) -> list[str]:

@@ -1,0 +1,107 @@
+"""A run's figures, worked out afresh from its weights, with none of `core`'s evaluation."""
+
+import numpy as np
+from scipy.special import log_ndtr, log_softmax
+from scipy.stats import ttest_rel
+from sklearn.metrics import accuracy_score, mean_absolute_error, r2_score
+
+import core
+
+NUMBER = r"(≈0|−?\d+(?:,\d{3})*(?:\.\d+)?(?:e−?\d+)?%?)"
+
+
+def reads_as(text, value):
+    """Whether the value, rounded to the digits that are written, is the number that is written."""
+    if text == "≈0":
+        return abs(value) < 1e-6
+    mantissa, _, exponent = text.replace("−", "-").replace(",", "").rstrip("%").partition("e")
+    unit = 10.0 ** int(exponent or 0) / (100 if text.endswith("%") else 1)
+    last_digit = 10.0 ** -len(mantissa.partition(".")[2])
+    if float(mantissa) * unit in (0, 1):
+        return value == float(mantissa) * unit or abs(value - 1) < 1e-8
+    return abs(float(mantissa) - value / unit) <= 0.5001 * last_digit
+
+
+def differ(errors, others):
+    if len(errors) < 2 or np.allclose(errors, others, rtol=0, atol=1e-8):
+        return False
+    test = ttest_rel(errors, others)
+    return bool(test.pvalue < 0.05 and abs(test.statistic) > 2)
+
+
+class Judged:
+    def __init__(self, study, run=None):
+        self.study, self.run, self.model = study, run or study.run, study.settings.model
+        self.train, self.test = study.sample.train, study.sample.test
+        self.scale = self.train.X.std(axis=0) if self.run.settings.standardize else 1.0
+
+    def scores(self, rows):
+        return rows.X @ np.transpose(self.run.weights) + self.run.intercept
+
+    def predictions(self, rows):
+        z = self.scores(rows)
+        if self.study.sample.dataset.is_regression:
+            return np.exp(z) if self.model in ("poisson", "log_linear") else z
+        cut = 0.5 if self.model == "least_squares_classifier" else 0
+        return np.unique(self.train.y)[z.argmax(axis=1) if z.ndim > 1 else (z > cut).astype(int)]
+
+    def measure(self, name, rows):
+        metric = {"accuracy": accuracy_score, "MAE": mean_absolute_error, "R²": r2_score}[name]
+        return metric(rows.y, self.predictions(rows))
+
+    @property
+    def errors(self):
+        predicted, y = self.predictions(self.test), self.test.y
+        return np.abs(predicted - y) if self.study.sample.dataset.is_regression else 1.0 * (predicted != y)
+
+    def losses(self, rows, z=None):
+        z, y = self.scores(rows) if z is None else z, rows.y
+        if self.run.strategy:
+            return -log_softmax(z, axis=1)[np.arange(len(y)), y.astype(int)]
+        formulas = {
+            "linear": lambda: (z - y) ** 2 / 2,
+            "least_squares_classifier": lambda: (z - y) ** 2 / 2,
+            "log_linear": lambda: (z - np.log(y)) ** 2 / 2,
+            "absolute": lambda: np.abs(z - y),
+            "poisson": lambda: np.exp(z) - y * z,
+            "logistic": lambda: np.logaddexp(0, (1 - 2 * y) * z),
+            "probit": lambda: -log_ndtr((2 * y - 1) * z),
+        }
+        return formulas[self.model]()
+
+    def objective(self, weights, intercept):
+        settings, scaled = self.run.settings, weights * self.scale
+        share = {"laplace": 1, "elastic_net": settings.l1_ratio}.get(settings.prior, 0)
+        penalty = share * np.abs(scaled).sum() + (1 - share) * (scaled**2).sum() / 2
+        z = self.train.X @ np.transpose(weights) + intercept
+        return self.losses(self.train, z).mean() + (settings.strength or 0) * penalty
+
+    @property
+    def lowest(self):
+        return self.objective(self.study.optimum.weights, self.study.optimum.intercept)
+
+    @property
+    def gap(self):
+        return self.objective(self.run.weights, self.run.intercept) - self.lowest
+
+    @property
+    def kept(self):
+        return np.count_nonzero(self.run.weights)
+
+    def again(self, frames=2, **changes):
+        settings = {name: value for name, value in vars(self.study.settings).items() if value is not None}
+        return Judged(
+            self.study, core.fit(*self.train, frames=frames, record="updates", **settings | changes)
+        )
+
+    def updates(self):
+        """The epochs spent, and J − J*, before the first update and after each."""
+        history = self.again(frames=int(self.run.updates_total) + 1).run.history
+        values = map(self.objective, history.weights, history.intercept)
+        return history.epoch, np.array(list(values)) - self.lowest
+
+    def arrival(self, share_left):
+        """The epochs and the updates after which the run stays within this share of its first distance."""
+        epochs, gaps = self.updates()
+        update = np.flatnonzero(gaps > share_left * gaps[0]).max(initial=-1) + 1
+        return (epochs[update], update) if update < len(gaps) else (np.inf, np.inf)
