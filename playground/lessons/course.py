@@ -5,11 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 CONTENT = Path(__file__).parent / "content"
 
 Changes = Mapping[str, Any]  # settings of the experiment, options of the view, and `points`, by name
+
+
+class Hint(NamedTuple):
+    """Takes the place of a task's `not_yet`, for one way of going wrong."""
+
+    when: str
+    say: str
+    after: Changes  # an attempt that goes wrong in that way
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Task:
     shows: Sequence[str]  # what `done` says, as conditions that hold at the solution
     solution: Changes
     miss: Changes  # an honest attempt that fails
+    hints: Sequence[Hint] = ()
 
 
 @dataclass(frozen=True)
@@ -63,8 +72,8 @@ class Step:
         yield from (self.title, self.text, *self.slips)
         yield from (reason for reason, _line in self.derivation)
         match self.exercise:
-            case Task(ask, _, not_yet, done):
-                yield from (ask, not_yet, done)
+            case Task(ask, _, not_yet, done, hints=hints):
+                yield from (ask, not_yet, done, *(hint.say for hint in hints))
             case Prediction(ask, choices, because):
                 yield from (ask, *(words for words, _condition in choices), because)
 
@@ -91,11 +100,15 @@ def step_at(lesson: str, number: object) -> Step | None:
     return next((step for step in all_steps() if step.key == f"{lesson} {number}"), None)
 
 
+def _task(hint: Sequence[Mapping[str, Any]] = (), **task: Any) -> Task:
+    return Task(**task, hints=[Hint(**one) for one in hint])
+
+
 def _read(path: Path) -> Lesson:
     name, content = path.stem.partition("-")[2], tomllib.loads(path.read_text(encoding="utf-8"))
     steps = []
     for number, step in enumerate(content["step"], start=1):
-        exercise = Task(**step.pop("task")) if "task" in step else Prediction(**step.pop("prediction"))
+        exercise = _task(**step.pop("task")) if "task" in step else Prediction(**step.pop("prediction"))
         preset = content["preset"] | step.pop("preset", {})
         steps.append(Step(name, number, preset=preset, exercise=exercise, **step))
     return Lesson(name, path.name, content["title"], steps)

@@ -3,14 +3,15 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from core.comparison import difference
 from core.messages import InputError
 from playground.lab import Lab
-from playground.language import _, said
+from playground.language import _, said, singular
 from playground.lessons.course import Prediction, Step, Task
 from playground.lessons.measures import MEASURES
 from playground.lessons.progress import Progress
@@ -42,14 +43,28 @@ class Judge:
     def value(self, expression: str) -> Any:
         return self._value(ast.parse(expression, mode="eval").body)
 
-    def quote(self, text: str) -> str:
-        """The text translated, with each [[expression]] as its number."""
+    def quote(self, text: str, check: Sequence[str] = ()) -> str:
+        """The text translated, with each [[expression]] as its number.
+
+        Rounding never makes a number read like another of them, or like a bound that `check` sets for it.
+        """
+        values = {expression: self.value(expression) for expression in QUOTED.findall(text)}
 
         def written(match: re.Match[str]) -> str:
-            value = self.value(match[1])
-            return percent(value) if match[1].endswith("accuracy") else number(value)
+            write = percent if match[1].endswith("accuracy") else number
+            return write(values[match[1]], apart_from=[*values.values(), *self._bounds(match[1], check)])
 
-        return QUOTED.sub(written, _(text))
+        text = _(text)
+        for expression in (expression for expression, value in values.items() if value == 1):
+            text = singular(text, re.escape(f"[[{expression}]]"))
+        return QUOTED.sub(written, text)
+
+    def _bounds(self, expression: str, check: Sequence[str]) -> Iterator[float]:
+        for condition in check:
+            node = ast.parse(condition, mode="eval").body
+            sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+            if expression in map(ast.unparse, sides):
+                yield from map(self._value, sides)
 
     def _value(self, node: ast.expr) -> Any:
         match node:
@@ -63,6 +78,9 @@ class Judge:
                 return MEASURES[measure](self.trial.but(self.step.variants[variant]))
             case ast.Call(ast.Name("abs"), [inner]):
                 return abs(self._value(inner))
+            case ast.Call(ast.Name("real_gap"), [errors, others]):
+                found = difference(self._value(errors), self._value(others))
+                return found.mean if found.is_real else 0.0
             case ast.UnaryOp(ast.USub(), inner):
                 return -self._value(inner)
             case ast.BinOp(left, sign, right):
@@ -91,8 +109,10 @@ def verdict_on(progress: Progress, lab: Lab) -> Verdict | None:
 def task_verdict(step: Step, task: Task, trial: Trial) -> Verdict:
     judge = Judge(step, trial)
     try:
-        passed = all(map(judge.value, task.check))
-        return Verdict(passed, judge.quote(task.done if passed else task.not_yet))
+        if all(map(judge.value, task.check)):
+            return Verdict(True, judge.quote(task.done, task.check))
+        words = next((hint.say for hint in task.hints if judge.value(hint.when)), task.not_yet)
+        return Verdict(False, judge.quote(words, task.check))
     except InputError as error:
         return Verdict(False, plain(said(error.message)))
 

@@ -66,12 +66,12 @@ def _mean_angle(trial: Trial) -> float:
     return float(angle_between(updates.gradient[1:], updates.full_gradient[1:]).mean())
 
 
-def _swept(read: Callable[[Any], np.ndarray]) -> Measure:
+def _swept(read: Callable[[Any], Any]) -> Measure:
     """The batch-size sweep's value at the trial's own batch size."""
 
-    def measure(trial: Trial) -> float:
+    def measure(trial: Trial) -> Any:
         sweep = laboratory.sweep_of(trial.lab, trial.experiment, trial.options)
-        return float(read(sweep)[sweep.sizes.tolist().index(trial.experiment.batch_size or sweep.sizes[-1])])
+        return read(sweep)[sweep.sizes.tolist().index(trial.experiment.batch_size or sweep.sizes[-1])]
 
     return measure
 
@@ -103,6 +103,7 @@ def _at_its_best(trial: Trial) -> Trial:
 _DATA: dict[str, Measure] = {
     "rows": lambda t: len(t.sample.train.y),
     "added": _added,
+    "drawn": lambda t: len(t.experiment.drawing.added),
     "kept": lambda t: len(t.sample.dataset.y) - len(t.experiment.drawing.added),
     "classes": lambda t: len(t.sample.classes),
     "degree": lambda t: t.experiment.degree,
@@ -124,6 +125,8 @@ _FIT: dict[str, Measure] = {
     "test_accuracy": _last("test", "accuracy"),
     "mse": _last("train", "mse"),
     "test_mse": _last("test", "mse"),
+    "test_errors": lambda t: t.study.test_errors,
+    "cause": lambda t: t.study.diagnosis.cause,
     "objective": lambda t: t.study.run.history.objective[-1],
     "first_objective": lambda t: t.study.run.history.objective[0],
     "has_optimum": lambda t: t.study.optimum is not None,
@@ -137,6 +140,7 @@ _FIT: dict[str, Measure] = {
 _DESCENT: dict[str, Measure] = {
     "hand_j": lambda t: by_hand.objective_at_start(_ground(t)),
     "rate": lambda t: t.study.run.settings.learning_rate,
+    "schedule": lambda t: t.study.run.settings.schedule,
     "is_automatic": lambda t: t.experiment.learning_rate is None,
     "rate_limit": _reading(readings.rate_limit),
     "curvature_ratio": _reading(readings.curvature_ratio),
@@ -147,6 +151,7 @@ _DESCENT: dict[str, Measure] = {
     "gap": lambda t: _racer(t).distance[-1],
     "updates": lambda t: _racer(t).run.updates_total,
     "swept_accuracy": _swept(lambda sweep: sweep.score),
+    "swept_errors": _swept(lambda sweep: sweep.errors),
     "swept_angle": _swept(lambda sweep: sweep.noise_at_start.angle),
     "swept_noise": _swept(lambda sweep: sweep.noise_at_start.measured),
     "swept_epochs": _swept(lambda sweep: sweep.epochs_to(laboratory.GOAL.default)),
@@ -185,6 +190,7 @@ _PRIORS: dict[str, Measure] = {
     "real_zeros": lambda t: np.sum(two_steps(t.study).real[-1] == 0),
     "best_strength": lambda t: _at_its_best(t).experiment.strength,
     "best_nonzero": lambda t: _at_its_best(t).study.nonzero[-1],
+    "best_errors": lambda t: _at_its_best(t).study.test_errors,
     "best_accuracy": lambda t: _last("test", "accuracy")(_at_its_best(t)),
 }
 _CLASSES: dict[str, Measure] = {

@@ -57,8 +57,8 @@ TITLES = {
     ],
     "penalties": ["Laplace (L1)", "Gaussian (L2)", "Its negative logarithm", "Its negative logarithm"],
     "geometry": ["Laplace (L1)", "Gaussian (L2)"],
-    "mode": ["= Posterior", "Likelihood", "× Laplace (L1) prior"],
-    "posterior": ["= Posterior", "Likelihood", "× Laplace (L1) prior"],
+    "mode": ["Likelihood", "× Laplace (L1) prior", "= Posterior"],
+    "posterior": ["Likelihood", "× Laplace (L1) prior", "= Posterior"],
     "subgradient": ["Gradient step", "weight of ε₈", "L1 step", "weight of ε₈"],
 }
 
@@ -139,6 +139,22 @@ def test_its_task_is_open_on_arrival_and_can_be_failed_and_passed(step, lab):
     assert not re.search(r"\[\[|–", verdicts[0].feedback + verdicts[2].feedback)
 
 
+@for_steps(lambda step: getattr(step.exercise, "hints", ()))
+def test_each_way_of_going_wrong_gets_its_own_hint(step, lab):
+    for hint in step.exercise.hints:
+        attempt = as_a_student(step, lab, hint.after) if hint.after else Attempt()
+        words = Judge(step, attempt.trial(lab, step)).quote(hint.say, step.exercise.check)
+        assert verdict(step, lab, attempt) == (False, words)
+
+
+def test_a_quoted_number_is_never_rounded_onto_its_bound(lab):
+    step = all_steps()[0]
+    judge = Judge(step, Trial(lab).but(step.preset))
+    assert judge.quote("[[0.50004]]") == "0.5"
+    assert judge.quote("[[0.50004]]", ["0.50004 < 0.5"]) == "0.50004"
+    assert judge.quote("[[1]] points of [[2]] rows") == "1 point of 2 rows"
+
+
 @for_steps(lambda step: isinstance(step.exercise, Prediction))
 def test_its_prediction_has_one_right_answer_among_several(step, lab):
     assert verdict(step, lab, Attempt()) is None
@@ -165,7 +181,7 @@ def test_it_has_a_picture_and_a_verdict_whatever_the_student_does(step, lab):
         attempts += [Attempt(drawing=drawing, answer=answer) for drawing in drawings]
     for attempt in attempts:
         assert pack(scene_of(step, lab, attempt), "")
-        assert verdict(step, lab, attempt).feedback
+        assert re.fullmatch("[^–]+", verdict(step, lab, attempt).feedback), "no number is missing"
 
 
 def test_each_picture_is_used_and_picks_the_plots_that_the_words_are_about(lab):
