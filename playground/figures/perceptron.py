@@ -62,4 +62,6 @@ def mistakes_plot(study: Study, timeline: Timeline, height: float) -> Plot:
         )
         highest = max(highest, bound)
     up = Axis("", 0.7, 2 * max(highest, 10), "log")
+    if mistakes[0]:  # A later stretch of the run would be a flat line on that axis.
+        up = Axis("", float(mistakes[0]) - 1, float(mistakes[-1]) + 1)
     return Plot(_("Mistakes so far"), timeline.axis, up, marks, height, aside=aside)

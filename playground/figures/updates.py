@@ -18,7 +18,7 @@ MOST_LIT = 256
 MOST_LISTED = 6
 SEVERAL_MODELS = Message(
     "One-vs-rest and one-vs-one train several models, each with batches of its own. "
-    "To follow single updates, choose logistic regression with softmax."
+    "Single updates can be followed with two classes, or under softmax."
 )
 
 
