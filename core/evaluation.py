@@ -28,6 +28,7 @@ class Evaluation:
 def evaluate(
     problem: Problem, parameters: np.ndarray, X: Any, y: Any, threshold: float | None, progress: Progress
 ) -> Evaluation:
+    inputs.check_row_order(X, y)
     design, model, cut = problem.design_of(X), problem.model, _cut(problem, threshold)
     if problem.classes is None:
         y = inputs.as_numeric_target(y, len(design), problem.model_name)

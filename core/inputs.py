@@ -10,11 +10,77 @@ LARGEST = 1e100  # Sums of squares must stay finite.
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
+    if hasattr(type(X), "column_names"):  # The `columns` of an Arrow table are its cells.
+        return tuple(X.column_names)
     return tuple(map(str, X.columns)) if hasattr(X, "columns") else None
+
+
+def column_order(names: tuple[str, ...] | None, fitted: tuple[str, ...] | None) -> list[int] | None:
+    """Return the position of each fitted column among `names`, or None to take them as they come."""
+    if not names or not fitted or names == fitted:
+        return None
+    if missing := [name for name in fitted if name not in names]:
+        # pandas numbers the columns that have no names.
+        if tuple(map(str, range(len(names)))) in (names, fitted):
+            return None
+        raise InputError(
+            "X has no column “{column}”, which the model was fitted on. "
+            "Rename its columns, or pass X.to_numpy() to take them by position.",
+            column=missing[0],
+        )
+    if len(set(fitted)) < len(fitted):
+        raise InputError("Columns of X share a name, so they must come in the order of the fit.")
+    return [names.index(name) for name in fitted]
+
+
+def check_row_order(X: Any, y: Any) -> None:
+    """Refuse a pandas y whose index is X's in another order.
+
+    Aligning would be a guess, since a shuffled table whose index was then reset looks just the same.
+    """
+    if not (hasattr(X, "iloc") and hasattr(y, "iloc")) or len(X) != len(y) or X.index.equals(y.index):
+        return
+    if set(X.index) == set(y.index) and list(X.index) != list(y.index):
+        raise InputError(
+            "y has the index of X in another order. Pass y.loc[X.index] to pair the rows by index, "
+            "or y.to_numpy() to pair them by position."
+        )
+
+
+def is_categorical(column: Any) -> bool:
+    return _is_category(_dtype_of(column))
+
+
+def _dtype_of(column: Any) -> Any:
+    """A column may come as a table of one column."""
+    if hasattr(column, "dtypes") and hasattr(column, "columns"):
+        return next(iter(column.dtypes), None)
+    return getattr(column, "dtype", None)
+
+
+def _is_category(dtype: Any) -> bool:
+    return hasattr(dtype, "categories")
+
+
+def _refuse_categories(X: Any) -> None:
+    """NumPy would turn the numeric codes of categories into a quantity."""
+    dtypes = X.dtypes if hasattr(X, "dtypes") and hasattr(X, "columns") else [getattr(X, "dtype", None)]
+    for position, dtype in enumerate(dtypes):
+        if _is_category(dtype):
+            names = column_names(X)
+            raise InputError(
+                "Column {column} of X holds categories. Make indicators of them with pandas.get_dummies, "
+                "or use astype(float) if they are a quantity.",
+                column=names[position] if names else position,
+            )
 
 
 def as_features(X: Any) -> np.ndarray:
     """X as a matrix of finite numbers. A flat list is one feature."""
+    if not isinstance(X, np.ndarray):
+        if hasattr(type(X), "toarray"):
+            raise InputError("X is a sparse matrix, and only dense ones can be fitted. Pass X.toarray().")
+        _refuse_categories(X)
     values = _as_numbers(X)
     if values.ndim == 1 and not _is_ragged(values):
         values = values[:, None]
@@ -58,7 +124,16 @@ def as_numeric_target(y: Any, rows: int, model: str) -> np.ndarray:
 
 
 def as_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sorted classes, and each row's class number."""
+    """Return the classes, sorted or in the order that a categorical declares, and each row's class number."""
+    classes, numbers = _sorted_labels(y, rows)
+    dtype = _dtype_of(y)
+    if _is_category(dtype) and dtype.ordered:
+        order = np.argsort(dtype.categories.get_indexer(classes))
+        return classes[order], np.argsort(order)[numbers]
+    return classes, numbers
+
+
+def _sorted_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     labels = _as_column(np.asarray(y, dtype=object if _mixed(y) else None), rows)
     if labels.dtype == object:
         missing = np.array([_is_missing(label) for label in labels], dtype=bool)

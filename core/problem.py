@@ -1,6 +1,7 @@
 """Checked training data in the optimised space, and what is needed to read a score as a prediction."""
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from core.models import MODELS, Model
 from core.objective import Objective
 from core.scaling import Scaling, fit_scaling
 from core.settings import Settings
+
+MANY_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +84,8 @@ class Problem:
                 found=features.shape[1],
                 expected=expected,
             )
-        if names and self.names and names != self.names and sorted(names) == sorted(self.names):
-            features = features[:, [names.index(name) for name in self.names]]
+        if order := inputs.column_order(names, self.names):
+            features = features[:, order]
         return self.scaling.design(features)
 
     def start_of(self, start: tuple[Any, Any] | None) -> np.ndarray:
@@ -105,6 +108,7 @@ class Problem:
 def prepare(X: Any, y: Any, settings: Settings) -> Problem:
     features, model = inputs.as_features(X), MODELS[settings.model]
     rows, classes, strategy = len(features), None, None
+    inputs.check_row_order(X, y)
     if model.task == "regression":
         target = model.target(inputs.as_numeric_target(y, rows, settings.model))
     else:
@@ -118,19 +122,26 @@ def prepare(X: Any, y: Any, settings: Settings) -> Problem:
     if classes is not None and len(classes) == 1:
         raise InputError("All training points are of one class. Add a point of another class.")
     if classes is not None and len(classes) > 2:
-        _refuse_measurements(classes, rows)
+        if len(classes) > MANY_CLASSES and not inputs.is_categorical(y):
+            _refuse_measurements(classes, target)
         strategy = settings.multiclass or ("softmax" if settings.model == "logistic" else "ovr")
-    scaling = fit_scaling(features, settings.standardize, settings.fit_intercept)
-    design, names = scaling.design(features), inputs.column_names(X)
+    scaling, design = fit_scaling(features, settings.standardize, settings.fit_intercept)
+    names = inputs.column_names(X)
     return Problem(settings.model, design, target.astype(float), scaling, classes, strategy, names)
 
 
-def _refuse_measurements(classes: np.ndarray, rows: int) -> None:
+def _refuse_measurements(classes: np.ndarray, target: np.ndarray) -> None:
     """The default model is a classifier, and would otherwise grind away at one class for each value."""
-    if len(classes) > max(20, rows / 2):
+    values = classes.tolist()
+    # Codes of classes are whole and each one recurs, while a measurement has rare values at its extremes.
+    is_measured = all(isinstance(value, Real) for value in values) and (
+        any(value % 1 for value in values) or np.bincount(target).min() < 3
+    )
+    if is_measured or len(classes) > len(target) / 2:
         raise InputError(
-            "y has {classes} different values in {rows} rows, which is too many for classes. "
-            "To predict a number, choose a regression model.",
+            "y has {classes} different values in {rows} rows, which is too many for classes. To predict a "
+            "number, choose a regression model, such as model='linear'. If they are classes, pass y as a "
+            "pandas Categorical.",
             classes=len(classes),
-            rows=rows,
+            rows=len(target),
         )

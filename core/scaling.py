@@ -58,8 +58,14 @@ def centre(X: np.ndarray, fit_intercept: bool) -> tuple[np.ndarray, np.ndarray, 
     return mean, X, np.where(spread > ROUNDING * np.abs(mean), spread, 0.0)
 
 
-def fit_scaling(X: np.ndarray, standardize: bool, fit_intercept: bool) -> Scaling:
+def fit_scaling(X: np.ndarray, standardize: bool, fit_intercept: bool) -> tuple[Scaling, np.ndarray]:
+    """Return the scaling of these training rows, and their design."""
     if not standardize:
-        return Scaling(np.zeros(X.shape[1]), np.ones(X.shape[1]), fit_intercept)
+        scaling = Scaling(np.zeros(X.shape[1]), np.ones(X.shape[1]), fit_intercept)
+        return scaling, scaling.design(X)
     mean, _, spread = centre(X, fit_intercept)
-    return Scaling(mean, np.where(spread > 0, spread, 1.0), fit_intercept)
+    scaling = Scaling(mean, np.where(spread > 0, spread, 1.0), fit_intercept)
+    design = scaling.design(X)
+    # Centring leaves only the rounding errors of a constant column, which a solver would take for data.
+    design[:, np.flatnonzero(spread == 0)] = 0.0
+    return scaling, design

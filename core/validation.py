@@ -1,6 +1,6 @@
 """Cross-validation along the regularization path: which strength does best on rows it has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from core.messages import InputError
 from core.paths import choose_strengths, path_settings, trace_path
 from core.problem import Problem, prepare
 from core.progress import Check, Progress
+from core.scaling import fit_scaling
 from core.settings import whole_number
 
 
@@ -59,12 +60,13 @@ def cross_validate(
     strengths = choose_strengths(problem, settings, strengths, count)
     X = inputs.as_features(X)
     y = problem.y if problem.classes is not None else inputs.as_numeric_target(y, len(X), settings.model)
+    numbered = None if problem.classes is None else np.arange(problem.class_count)
     losses = []
     for fold in range(folds):
         held = fold_of_row == fold
-        fitted = trace_path(
-            prepare(X[~held], y[~held], settings), settings, strengths, progress.share(fold, folds)
-        )
+        scaling, design = fit_scaling(X[~held], settings.standardize, settings.fit_intercept)
+        rest = replace(problem, design=design, y=problem.y[~held], scaling=scaling, classes=numbered)
+        fitted = trace_path(rest, settings, strengths, progress.share(fold, folds))
         losses.append(fitted.as_run().evaluate(X[held], y[held]).loss)
     return CrossValidation(strengths, np.array(losses), fold_of_row)
 

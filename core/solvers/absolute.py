@@ -33,7 +33,8 @@ def least_absolute(objective: Objective, progress: Progress) -> tuple[np.ndarray
         )
         # Of a residual and its multiplier's distance from ±1, one vanishes at the optimum. This says which.
         reach = np.abs(objective.design[:, :extra]).mean(axis=0)
-        x[:extra][slack[rows:] > np.abs(x[:extra]) * reach] = 0.0
+        # A penalty that is faint beside its column leaves the multiplier undecided, so that counts for less.
+        x[:extra][slack[rows:] * np.minimum(pull, reach) >= np.abs(x[:extra]) * reach * reach] = 0.0
     return size * x + level * (1 - objective.penalised), converged
 
 
