@@ -11,6 +11,7 @@ from core.data import limits
 from core.data.labels import as_labels, name_key
 from core.data.layout import unnamed
 from core.messages import N_, InputError
+from core.scaling import ROUNDING
 
 NUMBER = N_("number")
 CATEGORY = N_("category")
@@ -70,7 +71,12 @@ def cleaned(column: pd.Series) -> pd.Series:
     if not is_numeric(column):
         return as_labels(column)
     numbers = column.astype(float)
-    return numbers.where(np.isfinite(numbers))
+    numbers = numbers.where(np.isfinite(numbers))
+    # Shares that add up to 1 differ only by rounding, which centring and powers would turn into a feature.
+    low, high = float(numbers.min()), float(numbers.max())
+    if 0 < high - low <= ROUNDING * abs(high) and column.dtype.kind == "f":
+        return numbers.where(numbers.isna(), numbers.median())
+    return numbers
 
 
 def find_column(table: pd.DataFrame, name: str) -> pd.Series:

@@ -1,13 +1,11 @@
-"""From the bytes of a text file to its cells: the encoding, the separator and the quotes."""
+"""From text to its cells: the separator and the quotes."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,14 +14,6 @@ from core.data import limits
 from core.data.grid import ROWS_PER_BLOCK, TEXT, Block, Grid, in_blocks, make_grid
 from core.data.numerals import is_number
 from core.messages import N_, InputError
-
-# The codecs behind each name. GB 18030 extends GBK.
-ENCODINGS = {
-    "UTF-8": ("ascii", "utf_8"),
-    "UTF-16": ("utf_16", "utf_16_le", "utf_16_be"),
-    "GBK": ("gb18030",),
-    "Windows-1252": ("cp1252",),
-}
 
 # In order of preference: a comma comes late because it is also a decimal mark. " " is any run of blanks.
 SEPARATORS = {
@@ -35,40 +25,8 @@ SEPARATORS = {
     "，": N_("Full-width comma"),
 }
 
-# Two accented letters of one case, inside or at the end of a word: ação, Größe, créé.
-ACCENT_PAIR = re.compile(rb"(?<=[A-Za-z])[\xdf-\xff]{2}(?![\x80-\xff])|(?<=[A-Z])[\xc0-\xdc]{2}(?=[A-Z])")
-
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
-
-
-def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    names = {codec: name for name in ENCODINGS if encoding in (None, name) for codec in ENCODINGS[name]}
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=list(names), threshold=0.6, preemptive_behaviour=False
-    )
-    # Bytes are hardly ever valid UTF-8 by accident, though a short table of symbols can score badly as prose.
-    match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
-    if match is None:
-        raise InputError(
-            "The file is neither an Excel workbook nor text in {encodings}. Save it as CSV in UTF-8.",
-            encodings=encoding or " / ".join(ENCODINGS),
-        )
-    name = names.get(match.encoding, "UTF-8")
-    if encoding is None and name in ("GBK", "Windows-1252"):
-        # A word or two is too little to score as prose, and may be valid in both.
-        likelier = "Windows-1252" if _looks_western(content) else "GBK"
-        with suppress(UnicodeDecodeError):
-            return content.decode(ENCODINGS[likelier][0]), likelier
-    return str(match), name
-
-
-def _looks_western(content: bytes) -> bool:
-    """Accents and signs come one byte at a time, and Chinese in runs of two or more."""
-    runs = list(islice(re.finditer(rb"[\x80-\xff]+", content), SAMPLE_LINES))
-    western = [run for run in runs if len(run[0]) == 1 or ACCENT_PAIR.match(content, run.start())]
-    return 2 * len(western) > len(runs)
 
 
 def split_text(text: str, separator: str | None) -> tuple[Grid, str]:

@@ -16,7 +16,7 @@ from core.data.columns import (
     suggest_choices,
 )
 from core.data.dataset import held_out
-from core.data.labels import LOOKALIKES, as_labels, label_key
+from core.data.labels import LOOKALIKES, as_labels
 from core.data.numerals import find_numerals
 from core.messages import InputError, Message
 
@@ -46,9 +46,9 @@ class Coding:
 
     def level_numbers(self, labels: pd.Series) -> np.ndarray:
         """0 for the reference and for a missing label, 1 and up for `levels`, and -1 for any other."""
-        known = {label_key(str(level)): number for number, level in enumerate((self.usual, *self.levels))}
+        known = {level: number for number, level in enumerate((self.usual, *self.levels))}
         codes, seen = pd.factorize(labels)
-        return np.array([*(known.get(label_key(label), -1) for label in seen), 0])[codes]
+        return np.array([*(known.get(label, -1) for label in seen), 0])[codes]
 
     def features(self, values: pd.Series) -> np.ndarray:
         if isinstance(self.usual, str):
@@ -91,13 +91,17 @@ def encode(table: pd.DataFrame, choices: TableChoices, test_share: float, seed: 
         raise InputError("“{column}” is the target, so it cannot also be a feature.", column=choices.target)
     limits.check_rows(len(table))
 
+    is_ordered = isinstance(target.dtype, pd.CategoricalDtype) and target.cat.ordered
+    ranks = target.cat.codes.to_numpy() if is_ordered else None
     target = cleaned(target) if choices.task == "classification" else _as_numbers(target)
     columns = [cleaned(column) for column in chosen.values()]
     rows, notes = _complete_rows(target, columns if choices.missing == "drop" else [])
     target, columns = target.iloc[rows], [column.iloc[rows] for column in columns]
 
     y, class_names = (
-        _classes(target) if choices.task == "classification" else (target.to_numpy(copy=True), ())
+        _classes(target, None if ranks is None else ranks[rows])
+        if choices.task == "classification"
+        else (target.to_numpy(copy=True), ())
     )
     is_test = held_out(len(rows), test_share, seed, y if class_names else None)
     codings = tuple(_learn(column[~is_test]) for column in columns)
@@ -158,8 +162,9 @@ def _complete_rows(target: pd.Series, columns: list[pd.Series]) -> tuple[np.ndar
     return np.flatnonzero(complete), notes
 
 
-def _classes(target: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
-    labels = target.drop_duplicates()
+def _classes(target: pd.Series, ranks: np.ndarray | None) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Number the classes in sorted order, or by the `ranks` that an ordered categorical gives its rows."""
+    labels = (target if ranks is None else target.iloc[np.argsort(ranks)]).drop_duplicates()
     if len(labels) > limits.MAX_CLASSES:
         raise InputError(
             "“{column}” has {count:,} different values, and there can be at most {limit} classes. "
@@ -168,7 +173,9 @@ def _classes(target: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
             count=len(labels),
             limit=limits.MAX_CLASSES,
         )
-    labels = labels.sort_values(key=None if is_numeric(target) else lambda text: text.str.casefold())
+    if ranks is None:
+        key = None if is_numeric(target) else lambda text: text.str.casefold()
+        labels = labels.sort_values().sort_values(key=key, kind="stable")
     names = tuple(as_labels(labels))
     if len(names) < 2:
         raise InputError(

@@ -80,13 +80,7 @@ def find_layout(grid: Grid, header: bool | None, skip_rows: int | None, separato
         raise InputError("The table has column names but no rows of data.")
     end = _end_of_data(data, body)
     if end < len(data):
-        warnings.append(
-            Message(
-                "From line {line} on (“{text}”) come totals or notes, which were skipped.",
-                line=int(data.lines[end]),
-                text=" ".join(data.row(end)).strip()[:80],
-            )
-        )
+        warnings.append(totals_warning(int(data.lines[end]), data.row(end)))
         data = data[:end]
     limits.check_rows(len(data))
 
@@ -96,6 +90,14 @@ def find_layout(grid: Grid, header: bool | None, skip_rows: int | None, separato
         names, length = ["", *names], length + 1
     _check_lengths(data, length, max(len(names), int(np.median(data.extents))), separator, warnings)
     return Layout(_columns(data, names), header, skip_rows, notes, warnings)
+
+
+def totals_warning(line: int, cells: list[str]) -> Message:
+    return Message(
+        "From line {line} on (“{text}”) come totals or notes, which were skipped.",
+        line=line,
+        text=" ".join(cells).strip()[:80],
+    )
 
 
 def _without_decoration(grid: Grid) -> Grid:

@@ -1,10 +1,11 @@
 """Read rows to predict in the light of the training table: a few rows cannot settle much on their own."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
 
-from core.data.cells import Precedent
+from core.data.cells import Conventions, Precedent
 from core.data.columns import IDENTIFIER, TableChoices, describe_columns, is_numeric
 from core.data.grid import Grid
 from core.data.labels import as_labels, label_key, name_key
@@ -14,23 +15,43 @@ from core.data.reading import Reading, Source, read_arranged
 from core.messages import InputError, Message
 
 
-def read_new_rows(source: Source, training: Reading | pd.DataFrame, choices: TableChoices) -> Reading:
-    """A bare table gives its columns and labels. Its reading also gives the decimal mark and the units."""
-    table, decimal = (training.table, training.decimal) if isinstance(training, Reading) else (training, None)
-    labels = {
-        name_key(name): tuple(as_labels(column).dropna().unique().tolist())
-        for name, column in table.items()
-        if not is_numeric(column)
-    }
+def read_new_rows(
+    source: Source,
+    training: Reading | pd.DataFrame,
+    choices: TableChoices,
+    *,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> Reading:
+    """A bare table gives its columns and labels. Its reading also gives the decimal mark and the units.
+
+    `decimal` and `encoding` are those of the new rows, as in `read`.
+    """
+    table = training.table if isinstance(training, Reading) else training
 
     def arrange(grid: Grid, separator: str | None) -> tuple[Layout, Precedent]:
         layout = _layout(grid, separator, table, choices)
-        keys = {str(cells.name): name_key(cells.name) for cells in layout.columns}
-        return layout, Precedent(decimal, {name: labels[key] for name, key in keys.items() if key in labels})
+        return layout, precedent_for((str(cells.name) for cells in layout.columns), training, choices)
 
-    reading = read_arranged(source, arrange)
-    doubts = _unit_warnings(reading, training, choices) if isinstance(training, Reading) else []
+    reading = read_arranged(source, arrange, Conventions(decimal=decimal), encoding=encoding)
+    doubts = _percent_warnings(reading, training, choices) if isinstance(training, Reading) else []
     return replace(reading, notes=(*doubts, *reading.notes), warnings=(*doubts, *reading.warnings))
+
+
+def precedent_for(names: Iterable[str], training: Reading | pd.DataFrame, choices: TableChoices) -> Precedent:
+    """Collect what the training table has settled for the new columns of these names."""
+    table, reading = (training.table, training) if isinstance(training, Reading) else (training, None)
+    precedent = Precedent(reading.decimal if reading and reading.is_decimal_known else None)
+    trained = {name_key(name): name for name in table.columns}
+    for name in names:
+        if (own := name if name in table.columns else trained.get(name_key(name))) is None:
+            continue
+        if not is_numeric(column := table[own]):
+            precedent.labels[name] = tuple(as_labels(column).dropna().unique().tolist())
+        elif reading and own in choices.features:
+            precedent.units[name] = reading.units.get(own, "")
+            precedent.sizes[name] = float(column[column != 0].abs().median())
+    return precedent
 
 
 def _layout(grid: Grid, separator: str | None, table: pd.DataFrame, choices: TableChoices) -> Layout:
@@ -99,7 +120,7 @@ def _fits(cells: pd.Series, trained: pd.Series) -> bool:
     return bool(trained.min() <= middle and (is_identifier or middle <= trained.max()))
 
 
-def _unit_warnings(new: Reading, training: Reading, choices: TableChoices) -> list[Message]:
+def _percent_warnings(new: Reading, training: Reading, choices: TableChoices) -> list[Message]:
     """A currency sign may be left out. Without a percent sign, 0.12 could be 0.12% or 12%."""
     features = {name_key(name): name for name in choices.features}
     warnings = []
@@ -107,13 +128,6 @@ def _unit_warnings(new: Reading, training: Reading, choices: TableChoices) -> li
         if name_key(name) not in features or not is_numeric(column) or column.isna().all():
             continue
         unit, usual = new.units.get(str(name)), training.units.get(features[name_key(name)])
-        if unit and usual and unit != usual:
-            raise InputError(
-                "“{column}” is in {unit} here, but in {usual} in the training table. Convert it.",
-                column=name,
-                unit=unit,
-                usual=usual,
-            )
         if unit != usual and "%" in (unit, usual):
             warnings.append(
                 Message(

@@ -18,16 +18,26 @@ WITH_POINT = (
 )
 WITH_COMMA = rf"[+-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}})+)(?:,[0-9]+)?{EXPONENT}"
 EITHER_WAY = r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}"
+ACCOUNTING_ZERO = rf"^(?:(?:{UNIT}) *[-–]|[-–] *(?:{UNIT}))$"
 
 # What is left of a number after these is a sign, digits, marks and an exponent.
 REWRITES = (
     ("[−–‐]", "-"),
-    (rf"^([(+-]?) ?(?:{UNIT}) ?", r"\1"),
-    (rf" ?(?:{UNIT})(\)?)$", r"\1"),
+    (ACCOUNTING_ZERO, "0"),
+    (rf"^([(+-]?) *(?:{UNIT}) *", r"\1"),
+    (rf" *(?:{UNIT})(\)?)$", r"\1"),
     (r"^\(([0-9.,' ]+)\)$", r"-\1"),
     (r"^([0-9][0-9.,' ]*)-$", r"-\1"),
     (r"^([+-]?[0-9]{1,3})[ '’]([0-9]{3})(?:[ '’]([0-9]{3}))?(?:[ '’]([0-9]{3}))?\b", r"\1\2\3\4"),
 )
+
+
+def as_written(number: float, decimal: str = ".") -> str:
+    """Write a number so that it reads back the same. A fourth decimal keeps 1.234 from meaning 1234."""
+    text = repr(number).removesuffix(".0")
+    if text[-4:-3] == "." and "e" not in text:
+        text += "0"
+    return text if decimal == "." else text.replace(".", decimal)
 
 
 def is_number(cell: str) -> bool:
@@ -51,6 +61,15 @@ class Numerals:
             return self.values
         settled = _floats(_with_point(self.doubtful, decimal))
         return settled.reindex(self.values.index).fillna(self.values)
+
+    @property
+    def look_grouped(self) -> bool:
+        """Whether those in doubt look like thousands: sums of money, round, or 1.022 next to 940."""
+        sizes = self.values.abs()
+        in_doubt = sizes.index.isin(self.doubtful.index)
+        is_money = (~self.units.isin(("", "%"))).any()
+        are_round = len(self.doubtful) > 2 and self.doubtful.str.endswith("0").all()
+        return bool(is_money or are_round or sizes[~in_doubt].max() > max(10, sizes[in_doubt].median()))
 
 
 def plain_numerals(cells: pd.Series) -> Numerals | None:
@@ -95,14 +114,15 @@ def find_numerals(cells: pd.Series) -> Numerals:
     )
 
 
-def common_unit(numerals: Numerals, cells: pd.Series) -> str:
-    """The column's percent or currency sign, if any. A currency may be written on some rows only."""
+def common_unit(numerals: Numerals, cells: pd.Series, usual: str | None) -> str:
+    """The column's percent or currency sign, if any. A currency or the `usual` sign may be left out."""
     units = numerals.units
     signed = units[units != ""]
     if signed.empty:
         return ""
     unit = signed.iloc[0]
-    others = units[(units != unit) & (numerals.values != 0)] if unit == "%" else signed[signed != unit]
+    is_needed = unit == "%" and usual != "%"
+    others = units[(units != unit) & (numerals.values != 0)] if is_needed else signed[signed != unit]
     if not others.empty:
         raise InputError(
             "Column “{column}” mixes units: line {line} has “{value}”, and line {other_line} has “{other}”. "

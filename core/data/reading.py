@@ -3,18 +3,20 @@
 import os
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 
 from core.data import limits
-from core.data.cells import Precedent, interpret
-from core.data.delimited import ENCODINGS, decode, split_text
+from core.data.cells import Conventions, Interpretation, Precedent, interpret
+from core.data.decoding import ENCODINGS, decode
+from core.data.delimited import split_text
 from core.data.grid import Grid
-from core.data.layout import Layout, find_layout
-from core.data.workbook import Merge, is_workbook, merge_warnings, split_workbook
+from core.data.layout import Layout, find_layout, totals_warning
+from core.data.totals import count_totals
+from core.data.workbook import is_workbook, split_workbook
 from core.messages import InputError, Message
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -35,6 +37,8 @@ class Reading:
     units: dict[str, str]  # the percent or currency sign of the columns that have one
     notes: tuple[Message, ...]  # everything worth telling, with the warnings first
     warnings: tuple[Message, ...]  # the notes about cells or rows that did not fit the table
+    is_decimal_known: bool  # False if no number shows the mark, and `decimal` is only the default
+    doubtful_words: tuple[str, ...]  # words that depend on the encoding, if that is an unsure guess
 
 
 def read(
@@ -47,57 +51,80 @@ def read(
     sheet: str | int | None = None,
     encoding: str | None = None,
     keep_na: bool | None = None,
+    keep_case: bool | None = None,
 ) -> Reading:
     """Read delimited text or an Excel workbook. A keyword left at None is worked out from the content."""
-    _check_options(separator, decimal, header, skip_rows, encoding)
+    _check_layout(header, skip_rows)
 
     def arrange(grid: Grid, separator: str | None) -> tuple[Layout, Precedent]:
         return find_layout(grid, header, skip_rows, separator), Precedent()
 
-    return read_arranged(path_or_file, arrange, separator, decimal, sheet, encoding, keep_na)
+    conventions = Conventions(separator, decimal, keep_na, keep_case)
+    return read_arranged(path_or_file, arrange, conventions, sheet, encoding)
 
 
 def read_arranged(
     source: Source,
     arrange: Callable[[Grid, str | None], tuple[Layout, Precedent]],
-    separator: str | None = None,
-    decimal: str | None = None,
+    conventions: Conventions,
     sheet: str | int | None = None,
     encoding: str | None = None,
-    keep_na: bool | None = None,
 ) -> Reading:
     """`arrange` finds the columns among the cells, given the separator, and says what is known of them."""
+    _check_marks(conventions.separator, conventions.decimal, encoding)
     content = _content(source)
-    merges: list[Merge] = []
-    sheet_name: str | None = None
-    sheet_names: tuple[str, ...] = ()
+    worksheet, separator = None, None
+    words: tuple[str, ...] = ()
     if isinstance(content, bytes) and is_workbook(content):
-        grid, merges, sheet_name, sheet_names = split_workbook(content, sheet)
-        separator = encoding = None
+        (grid, worksheet), encoding = split_workbook(content, sheet), None
     else:
-        content, encoding = decode(content, encoding) if isinstance(content, bytes) else (content, None)
-        grid, separator = split_text(content, separator)
+        content, encoding, words = (
+            decode(content, encoding) if isinstance(content, bytes) else (content, None, ())
+        )
+        grid, separator = split_text(content, conventions.separator)
     del content  # each stage holds another copy of the file
     layout, precedent = arrange(grid, separator)
     del grid
-    table, decimal, units, notes, cell_warnings = interpret(
-        layout.columns, decimal, separator, keep_na, precedent
-    )
-    lines = layout.columns[0].index
-    all_warnings = (*layout.warnings, *merge_warnings(merges, lines[0], lines[-1]), *cell_warnings)
+    layout, cells = _without_totals(layout, replace(conventions, separator=separator), precedent)
+    doubts = [*layout.warnings, *(worksheet.warnings(layout.columns[0].index) if worksheet else ())]
+    doubts += cells.warnings
+    if words:
+        doubts.insert(
+            0,
+            Message(
+                "The encoding is a guess: {encoding}. If these words look wrong, choose another: {words}.",
+                encoding=encoding,
+                words=" / ".join(words),
+            ),
+        )
     return Reading(
-        table=table,
+        table=cells.table,
         encoding=encoding,
         separator=separator,
-        decimal=decimal,
+        decimal=cells.decimal or ".",
         header=layout.header,
         skip_rows=layout.skip_rows,
-        sheet=sheet_name,
-        sheet_names=sheet_names,
-        units=units,
-        notes=(*all_warnings, *layout.notes, *notes),
-        warnings=all_warnings,
+        sheet=worksheet.name if worksheet else None,
+        sheet_names=worksheet.all_names if worksheet else (),
+        units=cells.units,
+        notes=(*doubts, *layout.notes, *cells.notes),
+        warnings=tuple(doubts),
+        is_decimal_known=cells.decimal is not None,
+        doubtful_words=words,
     )
+
+
+def _without_totals(
+    layout: Layout, conventions: Conventions, precedent: Precedent
+) -> tuple[Layout, Interpretation]:
+    """Sums show only once the numbers are read. The rest is read again, as if they had never been there."""
+    cells = interpret(layout.columns, conventions, precedent)
+    if not (count := count_totals(layout.columns, cells.table)):
+        return layout, cells
+    line, row = int(layout.columns[0].index[-count]), [column.iloc[-count] for column in layout.columns]
+    columns = [column.iloc[:-count] for column in layout.columns]
+    layout = replace(layout, columns=columns, warnings=[*layout.warnings, totals_warning(line, row)])
+    return layout, interpret(columns, conventions, precedent)
 
 
 def read_table(
@@ -110,6 +137,7 @@ def read_table(
     sheet: str | int | None = None,
     encoding: str | None = None,
     keep_na: bool | None = None,
+    keep_case: bool | None = None,
 ) -> pd.DataFrame:
     """The table of `read`: every column, with numbers as numbers. Its warnings become Python warnings."""
     reading = read(
@@ -121,27 +149,25 @@ def read_table(
         sheet=sheet,
         encoding=encoding,
         keep_na=keep_na,
+        keep_case=keep_case,
     )
     for warning in reading.warnings:
         warnings.warn(warning, stacklevel=2)
     return reading.table
 
 
-def _check_options(
-    separator: str | None,
-    decimal: str | None,
-    header: bool | None,
-    skip_rows: int | None,
-    encoding: str | None,
-) -> None:
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise InputError("The separator must be one character, other than a quotation mark or a line end.")
-    if decimal not in (None, ".", ","):
-        raise InputError("The decimal mark must be a point or a comma.")
+def _check_layout(header: bool | None, skip_rows: int | None) -> None:
     if header is not None and not isinstance(header, bool):
         raise InputError("header must be True or False. Use skip_rows to say where the table starts.")
     if skip_rows is not None and skip_rows < 0:
         raise InputError("The number of rows to skip cannot be negative.")
+
+
+def _check_marks(separator: str | None, decimal: str | None, encoding: str | None) -> None:
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError("The separator must be one character, other than a quotation mark or a line end.")
+    if decimal not in (None, ".", ","):
+        raise InputError("The decimal mark must be a point or a comma.")
     if encoding is not None and encoding not in ENCODINGS:
         raise InputError("The encoding must be one of {encodings}.", encodings=" / ".join(ENCODINGS))
 

@@ -4,12 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from core.data.cells import Precedent
 from core.data.dataset import Dataset
 from core.data.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
+from core.data.labels import TRUTH, as_labels, label_key
+from core.data.typed import Rows, read_typed
 from core.messages import InputError
 
 Row = tuple[float, float, int, bool]  # across, up, pen, and whether it is a test point
+
+YES = ("yes", "y", "1", "x", "ja", "是", "test", "测试")
+NO = ("no", "n", "0", "nein", "否", "training", "train", "训练")
+IS_TEST = TRUTH | dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 
 
 def drawn_rows(drawing: Drawing, base: Dataset) -> list[Row]:
@@ -29,6 +37,35 @@ def drawn_rows(drawing: Drawing, base: Dataset) -> list[Row]:
         (across, up, point.pen, bool(point.is_test))
         for (across, up), point in zip(places.tolist(), drawing.added, strict=True)
     ]
+
+
+def read_rows(rows: Rows, names: Sequence[str], pens: Sequence[str], precedent: Precedent) -> list[Row]:
+    """Read typed cells: two numbers, a class if there are `pens`, and whether it is a test point.
+
+    A row that still lacks a number is left out.
+    """
+    places = read_typed([row[:2] for row in rows], names[:2], precedent).table.to_numpy().tolist()
+    labels = as_labels(pd.Series([row[2] if pens else None for row in rows], dtype="str"), tuple(pens))
+    points = []
+    for line, (row, (across, up), label) in enumerate(zip(rows, places, labels, strict=True), start=1):
+        if not pd.isna(label) and label not in pens:
+            raise _not_among(pens, line, names[2], label)
+        answer = label_key(str(row[-1] or "")) or "no"
+        if answer not in IS_TEST:
+            raise _not_among(("TRUE", "FALSE"), line, names[-1], str(row[-1]))
+        if not np.isnan([across, up]).any():
+            points.append((across, up, 0 if pd.isna(label) else pens.index(label), IS_TEST[answer]))
+    return points
+
+
+def _not_among(allowed: Sequence[str], line: int, column: str, value: str) -> InputError:
+    return InputError(
+        "Line {line}, column “{column}”: “{value}” is not one of {allowed}.",
+        line=line,
+        column=column,
+        value=value[:80],
+        allowed=" / ".join(allowed),
+    )
 
 
 def with_rows(drawing: Drawing, base: Dataset, rows: Sequence[Row]) -> Drawing:

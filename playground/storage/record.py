@@ -24,6 +24,7 @@ _CORRECTIONS = {
     "sheet": int,
     "encoding": str,
     "keep_na": bool,
+    "keep_case": bool,
 }
 
 

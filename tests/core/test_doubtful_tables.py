@@ -138,7 +138,11 @@ def test_rows_without_a_header_are_refused_if_their_columns_are_unclear():
 
 def test_the_units_of_new_rows_are_checked():
     percents = labelled(*(f"{n}%" for n in range(1, 40, 2)))
-    assert "0.12 and 0.12% count as the same" in predicted_from(percents, "v\n0.12\n")[1].warnings[0]
+    assert "12 and 12% count as the same" in predicted_from(percents, "v\n12\n")[1].warnings[0]
+    with pytest.raises(InputError, match=r"Line 2, column “v”: “0.12” could be 0.12% or 12%"):
+        predicted_from(percents, "v\n0.12\n")
+    with pytest.raises(InputError, match=r"“12%” could be 12 or 0.12"):
+        predicted_from(labelled("0.03", "0.2", "0.15"), "v\n12%\n")
     X, new = predicted_from(percents, "v\n12%\n")
     np.testing.assert_array_equal(X, [[12]])
     assert not new.warnings

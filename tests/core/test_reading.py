@@ -101,7 +101,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(name):
         ("utf-16", "UTF-16", "北京"),
         ("utf-16-le", "UTF-16", "Besançon"),
         ("gbk", "GBK", "中华人民共和国的首都"),
-        *(("gbk", "GBK", word) for word in ("否", "坏瓜", "A类", "身高cm", "℃", "臺灣")),
+        *(("gbk", "GBK", word) for word in ("否", "坏瓜", "A类", "身高cm", "℃")),
         *(
             ("cp1252", "Windows-1252", word)
             for word in ("Café", "Köln", "ação", "Größe", "°C", "it’s", "AÇÃO")
@@ -111,7 +111,37 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(name):
 def test_encodings(codec, name, label, tmp_path):
     (path := tmp_path / "table").write_bytes(CLEAN.replace("Paris", label).encode(codec))
     assert read(path).encoding == name
-    assert_frame_equal(read_table(str(path)), TABLE.replace("Paris", label))
+    for named in (None, name):
+        assert_frame_equal(read(str(path), encoding=named).table, TABLE.replace("Paris", label))
+
+
+@pytest.mark.parametrize(
+    ("codec", "name", "label"), [("gbk", "GBK", "臺灣"), ("cp1252", "Windows-1252", "Köln")]
+)
+def test_an_unsure_encoding_shows_its_words_until_it_is_named(codec, name, label):
+    file = io.BytesIO(CLEAN.replace("Paris", label).encode(codec))
+    with pytest.warns(UserWarning, match="encoding is a guess") as caught:
+        word = read_table(file)["city"][1]
+    assert read(file).doubtful_words == (word,)
+    assert word in str(caught[0].message)
+    named = read(file, encoding=name)
+    assert (named.table["city"][1], named.doubtful_words, named.warnings) == (label, (), ())
+
+
+@pytest.mark.parametrize(
+    "text", [CLEAN, "a,b\n" + "✓,✗\n✗,✓\n" * 9, "a,b\n" + "x,1\n" * 99_999 + "é,2\n"], ids=len
+)
+def test_utf_8_is_never_in_doubt(text):
+    reading = read(io.BytesIO(text.encode()))
+    assert (reading.encoding, reading.warnings) == ("UTF-8", ())
+    assert_frame_equal(reading.table, pasted(text).table)
+
+
+def test_a_named_encoding_is_simply_decoded():
+    content = ("a,b\n" + "£1,±2\n£3,±4\n" * 5).encode("cp1252")
+    assert read(io.BytesIO(content), encoding="Windows-1252").table.iloc[0].tolist() == [1, "±2"]
+    with pytest.raises(InputError, match="Line 2 is not text in UTF-8"):
+        read(io.BytesIO(content), encoding="UTF-8")
 
 
 def test_the_user_can_correct_everything():

@@ -8,7 +8,9 @@ from typing import Any, Self
 
 import pandas as pd
 
+from core.data.cells import Precedent
 from core.data.columns import ColumnInfo, TableChoices, describe_columns, suggest_choices
+from core.data.new_rows import precedent_for
 from core.data.reading import Reading, Source, read
 from core.data.upload import Upload
 from core.data.workbook import is_workbook
@@ -48,6 +50,15 @@ class NewRowsFile:
     file: TableFile
     reading: Reading | None = None
     read_for: Upload | None = None
+    corrections: dict[str, Any] = field(default_factory=dict)  # keywords of `read_new_rows`
+
+    def correct(self, **corrections: Any) -> None:
+        self.corrections, self.reading = _corrected(self.corrections, corrections), None
+
+
+def _corrected(corrections: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """None takes a correction back."""
+    return {name: value for name, value in (corrections | changes).items() if value is not None}
 
 
 @dataclass
@@ -66,6 +77,7 @@ class Draft:
     upload: Upload | None = None  # what the experiment held when this was last settled
     replaces: "Draft | None" = None  # to go back to, for as long as this one is of no use
     new_rows: NewRowsFile | None = None
+    _precedent: tuple[Upload, Precedent] | None = None
 
     @classmethod
     def of_upload(cls, upload: Upload | None) -> Self:
@@ -74,14 +86,26 @@ class Draft:
         columns, corrections = describe_columns(upload.table), dict(upload.corrections)
         return cls(upload.name, None, corrections, None, upload.table, columns, upload.choices, upload=upload)
 
+    @property
+    def precedent(self) -> Precedent:
+        """What the table in use settles for cells that are typed. It takes a pass over the table."""
+        upload = self.upload
+        assert upload
+        if self._precedent is None or self._precedent[0] is not upload:
+            choices = upload.choices
+            # A drawn point of a regression has a target too.
+            names = (*choices.features, *([choices.target] if choices.task == "regression" else []))
+            reading = self.reading if self.reading and self.reading.table is upload.table else None
+            found = precedent_for(names, reading or upload.table, replace(choices, features=names))
+            self._precedent = upload, replace(found, decimal=upload.corrections.get("decimal", found.decimal))
+        return self._precedent[1]
+
     def followed_by(self, file: TableFile) -> "Draft":
         in_use = self.replaces or self
         return Draft(file.name, file, is_settled=False, upload=self.upload, replaces=in_use)
 
     def correct(self, **corrections: Any) -> None:
-        """None takes a correction back."""
-        merged = self.corrections | corrections
-        self.corrections = {name: value for name, value in merged.items() if value is not None}
+        self.corrections = _corrected(self.corrections, corrections)
         self.table, self.is_settled = None, False
 
     def choose(self, **changes: Any) -> None:

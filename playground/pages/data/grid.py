@@ -7,10 +7,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.data.numerals import as_written
+from core.data.typed import Cell, Rows, laid_out
 from playground.exports.sheets import Columns
+from playground.wording import plain
 
-Rows = list[list[Any]]
 ROW_HEIGHT = 29
+LABELS_NAMED = 20
 
 
 def show_columns(columns: Columns, digits: int = 10, **looks: Any) -> None:
@@ -31,10 +34,7 @@ def _config(name: str, cells: pd.Series, digits: int) -> Any:
             name, width=_width(name, [str(cell)[:40] for cell in cells.head(100)])
         )
     pattern = f"%.{digits}g" if pd.api.types.is_float_dtype(cells) else "%d"
-    return number_column(name, [pattern % cell for cell in cells.head(100).tolist()], pattern)
-
-
-def number_column(name: str, texts: Sequence[str], pattern: str) -> Any:
+    texts = [pattern % cell for cell in cells.head(100).tolist()]
     return st.column_config.NumberColumn(name, width=_width(name, texts), format=pattern)
 
 
@@ -44,50 +44,79 @@ def _width(name: str, texts: Sequence[str]) -> int:
     return 26 + 7 * max(min(heading, 28), *cells, 4)
 
 
+@dataclass(frozen=True)
+class TypedColumn:
+    """A column of an editor. It takes text, since Streamlit's own parser would read 62,5 as 625."""
+
+    name: str
+    unit: str = ""
+    labels: tuple[str, ...] = ()  # none for numbers
+
+    def config(self, texts: Sequence[str]) -> Any:
+        heading = f"{self.name} ({self.unit})" if self.unit else self.name
+        labels = [label[:40] for label in self.labels[:LABELS_NAMED]]
+        more = ["…"] if len(self.labels) > LABELS_NAMED else []
+        return st.column_config.TextColumn(
+            heading,
+            width=_width(heading, [*labels, *(text[:40] for text in texts)]),
+            help=plain(" / ".join(labels + more)) if labels else None,
+            alignment="left" if labels else "right",
+        )
+
+
 @dataclass
 class _Editing:
     """An editor reports every change since it appeared, and would start afresh if given new rows."""
 
-    key: str
-    layout: str
+    layout: object
     opened_with: Rows
     stands_for: Rows
+    key: str = ""  # none until it is shown
 
 
 def edit_rows(
     name: str,
     rows: Rows,
-    columns: Sequence[tuple[Any, str]],
+    columns: Sequence[TypedColumn],
+    decimal: str | None,
     accept: Callable[[Rows], Rows],
     **looks: Any,
 ) -> None:
-    """Each column is a configuration and a dtype. `accept` stores the rows, and returns them as stored."""
-    state = st.session_state
-    editing: _Editing | None = state.get(name)
-    if (
-        not editing
-        or editing.key not in state
-        or (editing.stands_for, editing.layout) != (rows, repr(columns))
+    """Show an editor. `accept` stores the rows, in which typed cells are text, and returns them as stored."""
+    state, layout = st.session_state, (tuple(columns), decimal)
+    if not (
+        (editing := state.get(name))
+        and (not editing.key or editing.key in state)
+        and (editing.stands_for, editing.layout) == (rows, layout)
     ):
+        editing = state[name] = _Editing(layout, rows, rows)
+    if not editing.key:
         state[f"{name}_serial"] = serial = state.get(f"{name}_serial", 0) + 1
-        editing = state[name] = _Editing(f"{name}_{serial}", repr(columns), rows, rows)
+        editing.key = f"{name}_{serial}"
     keys = [str(place) for place in range(len(columns))]
+    # A block can be pasted only where there is a cell to select.
+    opened_with: Rows = editing.opened_with or [[None] * len(keys)]
 
     def changed() -> None:
         changes = state[editing.key]
-        records = [dict(zip(keys, row, strict=True)) for row in editing.opened_with]
+        records = [dict(zip(keys, row, strict=True)) for row in opened_with]
         for position, cells in changes["edited_rows"].items():
             records[int(position)].update(cells)
         deleted = set(changes["deleted_rows"])
         records = [record for position, record in enumerate(records) if position not in deleted]
-        editing.stands_for = accept(
-            [list(map(record.get, keys)) for record in records + changes["added_rows"]]
-        )
+        typed = [list(map(record.get, keys)) for record in records + changes["added_rows"]]
+        meant = laid_out(typed, [column.name for column in columns])
+        editing.stands_for = accept(meant)
+        if meant != typed or not meant:
+            state[name] = _Editing(layout, meant, editing.stands_for)
 
-    frame = pd.DataFrame(editing.opened_with, columns=keys)
+    texts = [[_shown(cell, decimal) for cell in row] for row in opened_with]
     st.data_editor(
-        frame.astype({key: dtype for key, (_config, dtype) in zip(keys, columns, strict=True)}),
-        column_config={key: config for key, (config, _dtype) in zip(keys, columns, strict=True)},
+        pd.DataFrame(texts, columns=keys, dtype="str"),
+        column_config={
+            key: column.config([row[j] for row in texts[:100]])
+            for j, (key, column) in enumerate(zip(keys, columns, strict=True))
+        },
         num_rows="dynamic",
         hide_index=True,
         row_height=ROW_HEIGHT,
@@ -96,3 +125,7 @@ def edit_rows(
         on_change=changed,
         **looks,
     )
+
+
+def _shown(cell: Cell, decimal: str | None) -> str:
+    return cell or "" if cell is None or isinstance(cell, str) else as_written(cell, decimal or ".")

@@ -1,5 +1,7 @@
 """Predictions for rows that the user types or uploads."""
 
+import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,14 +10,15 @@ import streamlit as st
 
 from core.data.encoding import Coding, Encoded
 from core.data.new_rows import read_new_rows
+from core.data.typed import Cell, Rows, read_typed
 from core.messages import InputError
 from core.studies.study import Study
 from playground.exports import sheets
 from playground.language import _, said, sentences
 from playground.offload import offloaded
 from playground.pages.data.draft import Draft, NewRowsFile, TableFile
-from playground.pages.data.grid import Rows, edit_rows, number_column, show_columns
-from playground.pages.data.preview import show_notes, show_warnings
+from playground.pages.data.grid import TypedColumn, edit_rows, show_columns
+from playground.pages.data.preview import correct_new_rows, show_notes, show_warnings
 from playground.sharing.download import download_button
 from playground.uploader import uploader
 from playground.visit import current
@@ -63,10 +66,15 @@ def _uploaded(draft: Draft, new: NewRowsFile) -> pd.DataFrame:
         args=(draft, "new_rows", None),
     )
     assert draft.upload
-    if new.reading is None or new.read_for is not draft.upload:
-        training = draft.reading or draft.upload.table
-        task = partial(read_new_rows, new.file.opened(), training, draft.upload.choices)
-        new.reading, new.read_for = offloaded(task, new.file.is_large), draft.upload
+    try:
+        if new.reading is None or new.read_for is not draft.upload:
+            new.reading, training = None, draft.reading or draft.upload.table
+            task = partial(
+                read_new_rows, new.file.opened(), training, draft.upload.choices, **new.corrections
+            )
+            new.reading, new.read_for = offloaded(task, new.file.is_large), draft.upload
+    finally:  # A file that cannot be read needs its corrections most.
+        correct_new_rows(new, about)
     reading = new.reading
     show_columns(list(reading.table.head(ROWS_SHOWN).items()), alt=_("New rows"))
     show_warnings(reading)
@@ -75,8 +83,11 @@ def _uploaded(draft: Draft, new: NewRowsFile) -> pd.DataFrame:
 
 
 def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
-    """The work holds only the cells that were typed, by the position of their column in the table."""
-    visit, upload = current(), draft.upload
+    """The work holds only the cells that were typed, by the position of their column in the table.
+
+    They are stored as they were read, since a saved table has no decimal mark or units to read them by.
+    """
+    visit, upload, precedent = current(), draft.upload, draft.precedent
     assert upload
     names = [coding.column for coding in data.codings]
     codings = {str(upload.table.columns.get_loc(coding.column)): coding for coding in data.codings}
@@ -91,38 +102,47 @@ def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
         ]
 
     def accept(rows: Rows) -> Rows:
+        notes = []
+        with suppress(InputError):  # The text stays, and the page says which cell is wrong.
+            read = read_typed(rows, names, precedent)
+            rows = read.table.to_numpy(dtype=object, na_value=None).tolist()
+            notes = [*read.warnings, *read.notes]
         records = [
             {at: cell for at, cell in zip(codings, row, strict=True) if cell != _usual(codings[at])}
             for row in rows
         ]
         visit.note(**{NEW_ROWS.name: {"table": upload.digest, "rows": records}})
+        st.session_state.typed_notes = rows_now(), notes
         return rows_now()
 
     def take(name: str, content: bytes) -> None:
         draft.new_rows = NewRowsFile(TableFile(name, content))
 
     st.caption(_("Change the typical row, add or paste more, or upload a file with the same columns."))
-    columns = [_column(coding, draft.reading.units if draft.reading else {}) for coding in data.codings]
-    edit_rows("typed_rows", rows_now(), columns, accept, alt=_("New rows"))
+    columns = [_column(coding, precedent.units) for coding in data.codings]
+    edit_rows("typed_rows", rows := rows_now(), columns, precedent.decimal, accept, alt=_("New rows"))
+    noted_rows, notes = st.session_state.get("typed_notes", ([], []))
+    with st.container():
+        if notes and noted_rows == rows:
+            st.caption(plain(sentences(*map(said, notes))))
     uploader("new_rows_file", _("Upload new rows"), take, label_visibility="collapsed")
-    return pd.DataFrame(rows_now(), columns=names)
+    return read_typed(rows, names, precedent).table
 
 
 def _usual(coding: Coding) -> float | str:
     return coding.usual if isinstance(coding.usual, str) else float(f"{coding.usual:.10g}")
 
 
-def _cell(record: dict[str, Any], position: str, coding: Coding) -> Any:
-    """What was typed, if it is of the column's kind."""
+def _cell(record: dict[str, Any], position: str, coding: Coding) -> Cell:
+    """What was typed, if the column can hold it."""
     usual = _usual(coding)
     value = record.get(position, usual)
-    return (
-        value if value is None or isinstance(value, str if isinstance(usual, str) else int | float) else usual
-    )
+    if value is None or isinstance(value, str):
+        return value
+    is_number = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+    return float(value) if is_number and not isinstance(usual, str) else usual
 
 
-def _column(coding: Coding, units: dict[str, str]) -> tuple[Any, str]:
-    if isinstance(coding.usual, str):
-        return st.column_config.SelectboxColumn(coding.column, options=[coding.usual, *coding.levels]), "str"
-    heading = f"{coding.column} ({units[coding.column]})" if coding.column in units else coding.column
-    return number_column(heading, [f"{coding.usual:.10g}"], "%.10g"), "float"
+def _column(coding: Coding, units: dict[str, str]) -> TypedColumn:
+    labels = (coding.usual, *coding.levels) if isinstance(coding.usual, str) else ()
+    return TypedColumn(coding.column, units.get(coding.column, ""), labels)

@@ -1,19 +1,23 @@
 """Drawn points as a table that can be edited, beside the plane that shows them."""
 
-from typing import Any
-
 import streamlit as st
 
+from core.data.cells import Precedent
 from core.data.dataset import Dataset
 from core.data.drawing import MOST_POINTS
 from core.data.sources import PEN_NAMES
+from core.data.typed import Rows
+from core.experiment import UPLOAD
 from core.messages import InputError
-from core.studies.point_rows import drawn_rows, taken_over, with_rows
+from core.studies.point_rows import drawn_rows, read_rows, taken_over, with_rows
 from playground import controls
+from playground.exports import sheets
 from playground.figures.plane import sheet_of
 from playground.language import _, said
 from playground.live import live
-from playground.pages.data.grid import Rows, edit_rows
+from playground.pages.data.draft import Draft
+from playground.pages.data.grid import TypedColumn, edit_rows
+from playground.sharing.download import download_button
 from playground.views.table import points_scene
 from playground.visit import current
 from playground.wording import plain
@@ -41,18 +45,17 @@ def _editor() -> None:
         st.info(_("Points can be drawn only where the plane shows all of the features."))
         return
     pens = list(sheet_of(visit.experiment, sample).class_names)
+    precedent, answers = _precedent(), (_("no"), _("yes"))
+    columns = _columns(base, pens, answers, precedent.units)
+    names = [column.name for column in columns]
 
     def rows_now() -> Rows:
         rows = drawn_rows(visit.experiment.drawing, base)
-        return [[across, up, *([pens[pen]] if pens else []), is_test] for across, up, pen, is_test in rows]
+        return [[x, y, *([pens[pen]] if pens else []), answers[is_test]] for x, y, pen, is_test in rows]
 
     def accept(rows: Rows) -> Rows:
-        placed = [
-            (row[0], row[1], pens.index(row[2]) if row[2] in pens else 0, bool(row[-1]))
-            for row in rows
-            if None not in row[:2]
-        ]
         try:
+            placed = read_rows(rows, names, pens, precedent)
             visit.change(drawing=with_rows(visit.experiment.drawing, base, placed))
         except InputError as error:
             st.session_state.points_problem = error.message
@@ -61,31 +64,41 @@ def _editor() -> None:
     st.caption(
         _("Draw on the plane, or type and paste rows here. A row counts once it has both of its numbers.")
     )
-    edit_rows("drawn_points", rows_now(), _columns(base, pens), accept, height=460, alt=_("Drawn points"))
+    rows = rows_now()
+    edit_rows("drawn_points", rows, columns, precedent.decimal, accept, height=460, alt=_("Drawn points"))
     with st.container():
         if problem := st.session_state.pop("points_problem", None):
             st.error(plain(said(problem)))
+    buttons = st.container(horizontal=True)
+    with buttons:
+        download_button(
+            _("Drawn points (CSV)"),
+            "drawn_points.csv",
+            lambda: sheets.as_csv([(name, [row[j] for row in rows]) for j, name in enumerate(names)]),
+            disabled=not rows,
+        )
     kept = drawing.kept_rows(base)
     if 0 < len(kept) <= MOST_POINTS - len(drawing.added) and len(base.class_names) <= len(PEN_NAMES):
-        st.button(
+        buttons.button(
             _("Edit the data set's own points too"),
             help=_("They become drawn points, and no longer follow the settings of the data set."),
             on_click=lambda: visit.change(drawing=taken_over(drawing, base)),
         )
 
 
-def _columns(base: Dataset, pens: list[str]) -> list[tuple[Any, str]]:
-    names = [*base.names, base.target]
-    columns: list[tuple[Any, str]] = [
-        (st.column_config.NumberColumn(said(name), format="plain"), "float") for name in names[:2]
-    ]
-    if pens:
-        columns.append(
-            (
-                st.column_config.SelectboxColumn(
-                    said(base.target), options=pens, default=pens[0], required=True
-                ),
-                "str",
-            )
-        )
-    return [*columns, (st.column_config.CheckboxColumn(_("Test point"), default=False), "bool")]
+def _precedent() -> Precedent:
+    visit = current()
+    upload = visit.experiment.upload
+    if visit.experiment.source != UPLOAD:
+        return Precedent()
+    if visit.draft is None or visit.draft.upload != upload:  # It came in a saved experiment.
+        visit.draft = Draft.of_upload(upload)
+    return (visit.draft.replaces or visit.draft).precedent
+
+
+def _columns(
+    base: Dataset, pens: list[str], answers: tuple[str, ...], units: dict[str, str]
+) -> list[TypedColumn]:
+    places = [TypedColumn(said(name), units.get(name, "")) for name in [*base.names, base.target][:2]]
+    classes = [TypedColumn(said(base.target), labels=tuple(pens))] if pens else []
+    return [*places, *classes, TypedColumn(_("Test point"), labels=answers)]

@@ -1,20 +1,28 @@
 """What was understood of the file, and the means to correct it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from core.data.delimited import ENCODINGS, SEPARATORS
+from core.data.decoding import ENCODINGS
+from core.data.delimited import SEPARATORS
 from core.data.reading import Reading
+from playground.exports import sheets
 from playground.language import _, listed, said, sentences
-from playground.pages.data.draft import Draft
+from playground.pages.data.draft import Draft, NewRowsFile
 from playground.pages.data.grid import show_columns
+from playground.sharing.download import download_button
 from playground.widgets import widget
 from playground.wording import plain
 
 ROWS_SHOWN = 100
 WARNINGS_SHOWN = 3
+
+Correctable = Draft | NewRowsFile
+Offered = dict[str, tuple[str, Sequence[Any]]]  # for each keyword of `read`, a label and the choices
 
 
 def show(draft: Draft) -> None:
@@ -24,15 +32,17 @@ def show(draft: Draft) -> None:
         size = _("{rows:,} rows, {columns:,} columns", rows=len(table), columns=len(draft.columns))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(draft.name)}** &ensp;{size}", width="stretch")
+        if table is not None:
+            download_button(
+                _("CSV"), "table.csv", lambda: sheets.as_csv(list(table.items())), type="tertiary"
+            )
         if draft.file and table is not None:
-            with (
-                st.popover(_("Correct the reading"), icon=":material/tune:", type="tertiary"),
-                st.container(width=500),
-            ):
-                _corrections(draft)
+            with _popover():
+                _corrections(draft, "table", _offered(draft.reading))
     if table is None:
-        _corrections(draft)
+        _corrections(draft, "table", _offered(draft.reading))
         return
+    _encoding_in_doubt(draft, "table")
     show_columns(list(table.head(ROWS_SHOWN).items()), height=212, alt=_("The first rows of the table"))
     if reading:
         found = [
@@ -40,6 +50,31 @@ def show(draft: Draft) -> None:
             for name in ("sheet", "encoding", "separator", "decimal", "header")
         ]
         show_notes(reading, _("Read as: {how}.", how=listed([part for part in found if part])))
+
+
+def correct_new_rows(new: NewRowsFile, bar: DeltaGenerator) -> None:
+    offered = _offered(new.reading)
+    with bar, _popover():
+        _corrections(new, "new_rows", {name: offered[name] for name in ("encoding", "decimal")})
+    _encoding_in_doubt(new, "new_rows")
+
+
+@contextmanager
+def _popover() -> Iterator[None]:
+    with (
+        st.popover(_("Correct the reading"), icon=":material/tune:", type="tertiary"),
+        st.container(width=500),
+    ):
+        yield
+
+
+def _encoding_in_doubt(file: Correctable, prefix: str) -> None:
+    """Only the reader of the words can tell whether the guess is right."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if file.reading and (words := file.reading.doubtful_words):
+            _correction(file, f"{prefix}_doubtful", "encoding", _("Encoding"), list(ENCODINGS), width=240)
+            question = _("Do these words look right? {words}", words=" / ".join(words))
+            st.markdown(plain(question), width="stretch")
 
 
 def show_warnings(reading: Reading) -> None:
@@ -67,12 +102,13 @@ def _label(name: str, value: Any) -> str:
             return _("Names in the first row") if value else _("No header")
         case "keep_na":
             return _("A label") if value else _("A missing value")
+        case "keep_case":
+            return _("Different labels") if value else _("The same label")
     return str(value)
 
 
-def _corrections(draft: Draft) -> None:
-    reading = draft.reading
-    offered: dict[str, tuple[str, Sequence[Any]]] = {
+def _offered(reading: Reading | None) -> Offered:
+    return {
         "sheet": (_("Sheet"), reading.sheet_names if reading else ()),
         "encoding": (_("Encoding"), list(ENCODINGS)),
         "separator": (_("Separator"), list(SEPARATORS)),
@@ -80,28 +116,32 @@ def _corrections(draft: Draft) -> None:
         "header": (_("Header"), (True, False)),
         "skip_rows": (_("Lines above the table"), range(51)),
         "keep_na": (_("“NA” among labels"), (True, False)),
+        "keep_case": (_("“AA” and “aa”"), (True, False)),
     }
+
+
+def _corrections(file: Correctable, prefix: str, offered: Offered) -> None:
     # A workbook has no separator, and pasted cells have no encoding.
-    names = [name for name in offered if offered[name][1] and getattr(reading, name, True) is not None]
+    names = [name for name in offered if offered[name][1] and getattr(file.reading, name, True) is not None]
     places = st.columns(2)
     for index, name in enumerate(names):
-        label, choices = offered[name]
         with places[index % 2]:
-            value = draft.corrections.get(name)
-            choices = list(dict.fromkeys([None, *choices, value]))
-            widget("list", f"table_{name}", label, value, choices, _setter(draft, name), _namer(draft, name))
+            _correction(file, prefix, name, *offered[name])
 
 
-def _setter(draft: Draft, name: str) -> Callable[[Any], None]:
-    return lambda value: draft.correct(**{name: value})
-
-
-def _namer(draft: Draft, name: str) -> Callable[[Any], str]:
+def _correction(
+    file: Correctable, prefix: str, name: str, label: str, choices: Sequence[Any], **looks: Any
+) -> None:
     def name_of(value: Any) -> str:
         if value is not None:
             return _label(name, value)
-        if name in draft.corrections or not hasattr(draft.reading, name):
+        if name in file.corrections or not hasattr(file.reading, name):
             return _("automatic")
-        return _("automatic ({found})", found=_label(name, getattr(draft.reading, name)))
+        return _("automatic ({found})", found=_label(name, getattr(file.reading, name)))
 
-    return name_of
+    def choose(value: Any) -> None:
+        file.correct(**{name: value})
+
+    value = file.corrections.get(name)
+    choices = list(dict.fromkeys([None, *choices, value]))
+    widget("list", f"{prefix}_{name}", label, value, choices, choose, name_of, **looks)
