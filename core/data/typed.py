@@ -68,6 +68,23 @@ def _check_numbers(cells: pd.Series, read: pd.Series) -> None:
         )
 
 
+def without_final_newline(before: Rows, after: Rows) -> Rows:
+    """Undo what a grid makes of the newline that ends copied text: one more row, of a single empty cell."""
+    if len(after) < len(before):
+        return after
+    old = before + [[None] * len(row) for row in after[len(before) :]]
+    changed = [(i, j) for i, row in enumerate(after) for j, cell in enumerate(row) if cell != old[i][j]]
+    written = [(i, j) for i, j in changed if after[i][j]]
+    if not written or (below := written[-1][0] + 1) == len(after):
+        return after
+    if below >= len(before):  # After a single cell, the row may have been added by hand.
+        is_extra = len(written) > 1 and below == len(after) - 1
+        return after[:below] if is_extra else after
+    if [place for place in changed if place[0] >= below] == [(below, min(j for _i, j in changed))]:
+        return [*after[:below], before[below], *after[below + 1 :]]
+    return after
+
+
 def laid_out(rows: Rows, names: Sequence[str]) -> Rows:
     """Spread out a block that was pasted into one cell, and put rows under a pasted header in its order."""
     spread = [list(row) for row in rows]

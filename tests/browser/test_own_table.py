@@ -1,6 +1,7 @@
 """A table of one's own, from the upload to the predictions."""
 
 import io
+import re
 import resource
 import sys
 
@@ -62,7 +63,7 @@ def test_a_table_is_understood_corrected_kept_and_comes_back_after_a_reload(app,
     expect(shown(app, "You were working on houses.csv")).to_be_visible(timeout=30_000)
     give(app.settle(), "houses.csv", HOUSES.encode("cp1252"))
     expect(app.stage).to_have_attribute("data-fitted-points", "60")
-    expect(app.page.get_by_test_id("stAlert")).to_have_count(0)
+    expect(app.page.get_by_test_id("stAlert")).to_have_text([re.compile("The encoding is a guess.*Köln")])
 
 
 def test_pasted_cells_give_predictions_for_typed_and_uploaded_rows(app):

@@ -1,6 +1,7 @@
 """Cells from the clipboard, as English and German Excel write them, and the ways to correct a reading."""
 
 import io
+import re
 
 import pandas as pd
 import pytest
@@ -33,6 +34,18 @@ def app(visitor):
     return visitor(permissions=["clipboard-read", "clipboard-write"])
 
 
+def shown(app, text):
+    """The page puts a word joiner beside punctuation that Markdown would act on."""
+    return app.page.get_by_text(re.compile("\u2060?".join(map(re.escape, text))))
+
+
+def copy(app, text, as_html=False):
+    """Excel offers the cells as an HTML table too, which a grid prefers to the text."""
+    rows = ("<tr><td>" + line.replace("\t", "</td><td>") + "</td></tr>" for line in text.splitlines())
+    forms = {"text/plain": text} | ({"text/html": f"<table>{''.join(rows)}</table>"} if as_html else {})
+    app.page.evaluate("forms => navigator.clipboard.write([new ClipboardItem(forms)])", forms)
+
+
 def click_row(app, grid, row):
     """Grids are canvases, so a cell is known by where it is."""
     grid.hover(position={"x": 55, "y": 46 + 29 * row})
@@ -40,28 +53,30 @@ def click_row(app, grid, row):
     grid.click(position={"x": 60, "y": 46 + 29 * row}, delay=50)
 
 
-def paste(app, grid, text, row=0):
-    app.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+def paste(app, grid, text, row=0, as_html=False):
+    copy(app, text, as_html)
     click_row(app, grid, row)
     grid.locator("td[aria-selected=true]").wait_for(state="attached")
-    with app.settle().answered():
+    is_open = app.settle().page.locator(".gdg-input").count()  # A second click opens the cell for typing.
+    with app.answered():
         app.page.keyboard.press("ControlOrMeta+V")
+        if is_open:
+            app.page.keyboard.press("Enter")
 
 
 def table(app, button):
     return pd.read_csv(io.BytesIO(downloaded(app.settle(), button)))
 
 
-@pytest.mark.parametrize("language", NEW_ROWS)
-def test_pasted_rows_are_predicted_like_the_same_rows_in_a_file(app, language):
+@pytest.mark.parametrize(("language", "as_html"), [("english", False), ("german", False), ("german", True)])
+def test_pasted_rows_are_predicted_like_the_same_rows_in_a_file(app, language, as_html):
     give(app.open("/data", has_stage=False), "flats.csv", FLATS.encode())
     grid = app.page.get_by_test_id("stDataFrame").nth(3)
-    paste(app, grid, "lots\r\n")
-    expect(app.page.get_by_text("Line 1, column “rate”: “lots” is not a number")).to_be_visible()
-    app.page.keyboard.press("Escape")
-    paste(app, grid, NEW_ROWS[language])
+    paste(app, grid, NEW_ROWS[language], as_html=as_html)
     pasted = table(app, "All rows with their predictions")
     assert pasted.iloc[:, :4].to_numpy().tolist() == [[8.6, 62.5, 1200.5, False], [4, 70, 1300, True]]
+    paste(app, grid, "lots\r\n", row=1)
+    expect(shown(app, "Line 2, column “rate”: “lots” is not a number")).to_be_visible()
     give(app, "new.tsv", f"rate\tarea\tplot\tgarden\r\n{NEW_ROWS[language]}".encode())
     expect(app.page.get_by_role("button", name="Type rows instead")).to_be_visible()
     assert table(app, "All rows with their predictions").equals(pasted)
@@ -82,8 +97,10 @@ def test_points_are_pasted_into_the_empty_grid_and_below_its_rows(app, language)
     expect(app.stage).to_have_attribute("data-fitted-points", "204")
     assert table(app, "Drawn points (CSV)").to_numpy().tolist() == expected * 2
 
-    paste(app, grid, "1,250\r\n", row=1)
-    expect(app.page.get_by_text("Line 2, column “x₁”: “1,250” could be 1250 or 1.25")).to_be_visible()
+    paste(app, grid, "far\r\n", row=1)
+    expect(shown(app, "Line 2, column “x₁”: “far” is not a number")).to_be_visible()
+    paste(app, grid, "1,25\r\n", row=1)
+    assert table(app, "Drawn points (CSV)")["x₁"].tolist() == [1.5, 1.25, 1.5, -0.5]
 
 
 def test_doubtful_words_stand_beside_the_encoding_and_case_can_be_corrected(app):
@@ -93,13 +110,13 @@ def test_doubtful_words_stand_beside_the_encoding_and_case_can_be_corrected(app)
     give(app.open("/data", has_stage=False), "plants.csv", f"place,genes,height\n{rows}".encode("gbk"))
     question = app.page.get_by_text("Do these words look right?")
     question.scroll_into_view_if_needed()
-    expect(app.page.get_by_text("Features after encoding: 3")).to_be_visible()
+    expect(shown(app, "Features after encoding: 3")).to_be_visible()
     app.settle().select("Encoding", "GBK")
     expect(question).to_have_count(0)
     expect(app.page.get_by_test_id("stDataFrame").first.locator("td").first).to_have_text("臺灣")
     app.page.get_by_role("button", name="Correct the reading").click()
     app.select("“AA” and “aa”", "The same label")
-    expect(app.page.get_by_text("Features after encoding: 1")).to_be_visible()
+    expect(shown(app, "Features after encoding: 1")).to_be_visible()
     assert app.work().awaited.corrections == {"encoding": "GBK", "keep_case": False}
 
 
@@ -107,22 +124,23 @@ def test_doubtful_words_stand_beside_the_encoding_and_case_can_be_corrected(app)
 def test_only_our_own_downloads_are_offered(app, language):
     def check(grid):
         grid.hover()
-        grid.get_by_role("button", name="Fullscreen").click()
+        expect(app.page.get_by_role("button", name="Download as CSV")).to_have_count(0)
+        grid.get_by_role("button", name="Fullscreen").press("Enter")
         leave = app.page.get_by_role("button", name="Close fullscreen")
         expect(leave).to_be_visible()
         expect(app.page.get_by_role("button", name="Download as CSV")).to_have_count(0)
-        leave.click()
+        leave.press("Enter")
 
-    rows = "".join(f"{['=2+3', 'b'][n % 2]},{n % 7}.5,{n * 3 % 11}.5\n" for n in range(30))
+    rows = "".join(f"{['=2+3', 'b'][n % 2]},{n % 7}.5,{n % 3 > 0}\n" for n in range(30))
     app.open("/data", has_stage=False).page.get_by_role("radio", name=language).click()
     give(app.settle(), "sums.csv", f"=kind,x,y\n{rows}".encode())
     grids = app.page.get_by_test_id("stDataFrame")
-    expect(grids).to_have_count(5, timeout=30_000)
+    expect(grids).to_have_count(6, timeout=30_000)
     for grid in grids.all():
         check(grid)
     with app.page.expect_download() as download:
         app.page.get_by_test_id("stExpander").get_by_test_id("stDownloadButton").get_by_role("button").click()
-    assert download.value.path().read_text("utf-8-sig").startswith('"\'=kind","x","y"\n"\'=2+3",0.5,0.5')
+    assert download.value.path().read_text("utf-8-sig").startswith('"\'=kind","x","y"\n"\'=2+3",0.5,"False"')
     app.page.get_by_role("radio", name={"English": "Drawn points"}.get(language, "手绘的点")).click()
     expect(grids).to_have_count(1)
     check(grids)

@@ -12,7 +12,7 @@ from core.data.cells import Precedent
 from core.data.encoding import TableChoices, encode, suggest_choices
 from core.data.new_rows import precedent_for, read_new_rows
 from core.data.reading import read, read_table
-from core.data.typed import laid_out, read_typed
+from core.data.typed import laid_out, read_typed, without_final_newline
 from core.messages import InputError
 from core.studies.point_rows import read_rows
 
@@ -243,6 +243,14 @@ def test_a_block_in_one_cell_is_spread_out_and_a_header_orders_it():
     assert laid_out([[1.0, "2\t3\t9\r\n\t5\r\n", None]], names) == [[1.0, "2", "3"], [None, "", "5"]]
     assert laid_out([["C", "a", None], ["1", "2", None]], names) == [["2", None, "1"]]
     assert laid_out([["a", "x", 1.0]], names) == [["a", "x", 1.0]]
+
+
+def test_the_newline_that_ends_a_paste_neither_adds_a_row_nor_empties_a_cell():
+    before = [[1.0, 2.0], [3.0, 4.0]]
+    assert without_final_newline(before, [["5", "6"], [None, 4.0]]) == [["5", "6"], [3.0, 4.0]]
+    assert without_final_newline(before, [[1.0, 2.0], ["5", "6"], [None, None]]) == [[1.0, 2.0], ["5", "6"]]
+    for meant in ([[1.0, 2.0], [None, 4.0]], [["5", "6"], ["7", None]], [*before, [None, None]], before[1:]):
+        assert without_final_newline(before, meant) == meant
 
 
 def test_points_are_read_with_their_classes():

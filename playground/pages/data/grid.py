@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.data.numerals import as_written
-from core.data.typed import Cell, Rows, laid_out
+from core.data.typed import Cell, Rows, laid_out, without_final_newline
 from playground.exports.sheets import Columns
 from playground.wording import plain
 
@@ -72,6 +72,7 @@ class _Editing:
     opened_with: Rows
     stands_for: Rows
     key: str = ""  # none until it is shown
+    latest: Rows | None = None  # what it held after the last change
 
 
 def edit_rows(
@@ -105,8 +106,9 @@ def edit_rows(
         deleted = set(changes["deleted_rows"])
         records = [record for position, record in enumerate(records) if position not in deleted]
         typed = [list(map(record.get, keys)) for record in records + changes["added_rows"]]
-        meant = laid_out(typed, [column.name for column in columns])
-        editing.stands_for = accept(meant)
+        pasted = without_final_newline(editing.latest or opened_with, typed)
+        meant = laid_out(pasted, [column.name for column in columns])
+        editing.latest, editing.stands_for = typed, accept(meant)
         if meant != typed or not meant:
             state[name] = _Editing(layout, meant, editing.stands_for)
 
