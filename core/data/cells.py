@@ -61,11 +61,10 @@ def interpret(columns: list[pd.Series], conventions: Conventions, precedent: Pre
         (c, "") if c.name in precedent.labels else _without_measure(c, precedent.units.get(str(c.name)))
         for c in columns
     ]
-    columns, measures = [cells for cells, _unit in measured], [unit for _cells, unit in measured]
-    found = [None if c.name in precedent.labels else _quantities(c, notes, warnings) for c in columns]
+    found = [None if c.name in precedent.labels else _quantities(c, notes, warnings) for c, _unit in measured]
     marks = frozenset().union(*(numerals.marks for numerals in found if numerals))
     table, units = {}, {}
-    for cells, numerals, measure in zip(columns, found, measures, strict=True):
+    for cells, numerals, (_bare, measure) in zip(columns, found, measured, strict=True):
         name = str(cells.name)
         if numerals is None:
             known = precedent.labels.get(name, ())

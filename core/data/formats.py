@@ -5,6 +5,8 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import IO
 from xml.etree import ElementTree
 
@@ -17,7 +19,7 @@ HIDDEN = rb'(?=[^>]* hidden="(?:1|true)")'
 class Formats:
     """Rows and columns count from 0."""
 
-    percentages: dict[int, set[int]] = field(default_factory=dict)  # the columns, by row
+    percentages: dict[int, list[int]] = field(default_factory=dict)  # the columns, by row
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
 
@@ -40,13 +42,16 @@ def read_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
     if not (path := _sheet_path(archive, sheet)):
         return formats
     styles = "|".join(_percent_styles(archive)).encode()
-    percentage = rb'<(?:\w+:)?c(?=[^>]* s="(?:%b)")[^>]* r="([A-Z]{1,3})(\d{1,9})"[^>/]*>' % styles
+    place, style = rb' r="([A-Z]{1,3})(\d{1,9})"', rb' s="(?:%b)"' % styles
     with archive.open(path) as xml:
         for piece in pieces(xml):
-            cells = re.findall(percentage, piece) if styles else []
-            columns = {letters: column_number(letters) - 1 for letters in {letters for letters, _ in cells}}
-            for letters, row in cells:
-                formats.percentages.setdefault(int(row) - 1, set()).add(columns[letters])
+            if styles:
+                cells = re.findall(place + b"[^>]*?" + style, piece) or re.findall(
+                    style + b"[^>]*" + place, piece
+                )
+                columns = {letters: column_number(letters) - 1 for letters in set(map(itemgetter(0), cells))}
+                for row, group in groupby(cells, itemgetter(1)):
+                    formats.percentages.setdefault(int(row) - 1, []).extend([columns[c] for c, _ in group])
             if b' hidden="1"' in piece or b' hidden="true"' in piece:
                 rows = re.findall(rb'<(?:\w+:)?row%b[^>]* r="(\d{1,9})"' % HIDDEN, piece)
                 formats.hidden_rows.update(int(row) - 1 for row in rows)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -32,12 +32,14 @@ REWRITES = (
 )
 
 
+def unambiguous(numeral: str) -> str:
+    """A number that a program wrote is certain. A fourth decimal keeps 1.234 from being taken for 1234."""
+    return numeral + "0" if numeral[-4:-3] == "." and "e" not in numeral else numeral
+
+
 def as_written(number: float, decimal: str = ".") -> str:
-    """Write a number so that it reads back the same. A fourth decimal keeps 1.234 from meaning 1234."""
-    text = repr(number).removesuffix(".0")
-    if text[-4:-3] == "." and "e" not in text:
-        text += "0"
-    return text if decimal == "." else text.replace(".", decimal)
+    """Write a number so that it reads back the same."""
+    return unambiguous(repr(number).removesuffix(".0")).replace(".", decimal)
 
 
 def is_number(cell: str) -> bool:
@@ -74,6 +76,13 @@ class Numerals:
 
 def plain_numerals(cells: pd.Series) -> Numerals | None:
     """The quick way, for the usual column in which every cell is a number as a program writes it."""
+    if len(cells) and cells.iloc[0].endswith("%") and cells.str.endswith("%").all():
+        plain = _plain_numerals(cells.str.slice(stop=-1))
+        return plain and replace(plain, units=cells.str.slice(-1))
+    return _plain_numerals(cells)
+
+
+def _plain_numerals(cells: pd.Series) -> Numerals | None:
     first, nothing = cells.iloc[:100], cells.iloc[:0]
     mark = "," if first.str.contains(",", regex=False).any() else "."
     if mark == "," and cells.str.contains(".", regex=False).any():

@@ -22,6 +22,10 @@ def count_totals(columns: list[pd.Series], table: pd.DataFrame) -> int:
     return 0
 
 
+def _doubles(terms: list[float]) -> bool:
+    return len(terms) > 3 and bool(np.allclose(np.divide(terms[1:], 2), terms[:-1], rtol=0.01, atol=0))
+
+
 def _is_total(row: int, end: int, columns: list[pd.Series], numbers: list[np.ndarray]) -> bool:
     """The less a row looks like a total, the more of its numbers must be sums of the first `end` rows."""
     cells = [column.iloc[row] for column in columns]
@@ -39,7 +43,8 @@ def _is_total(row: int, end: int, columns: list[pd.Series], numbers: list[np.nda
         # A total is often rounded, or made of numbers that were not.
         margin = abs(value) * (0.01 if is_named else 0.001)
         is_sum = abs(total - value) <= margin
-        if is_sum and value and np.count_nonzero(above) > 1:
+        # In a series that doubles, each term is nearly the sum of those before it.
+        if is_sum and value and np.count_nonzero(above) > 1 and not _doubles([*above[-3:], value]):
             sums += 1
         elif is_sum:
             zeros += 1  # These agree with a total, but are no sign of one.

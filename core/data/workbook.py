@@ -21,7 +21,7 @@ from python_calamine import (
 from core.data import limits
 from core.data.formats import Formats, column_number, pieces, read_formats
 from core.data.grid import SPARE_ROWS, Grid, in_blocks, make_grid
-from core.data.numerals import as_written
+from core.data.numerals import unambiguous
 from core.messages import InputError, Message
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -159,11 +159,11 @@ def _rows(
             opening.setdefault(top, {})[left - first_column] = bottom
     held: dict[int, tuple[str, int]] = {}  # by column, a value and the last row that it covers
     for index, cells in enumerate(sheet.iter_rows()):
-        row = list(map(_text, cells))
         for column in formats.percentages.get(index, ()):
             if 0 <= (j := column - first_column) < len(cells) and isinstance(share := cells[j], float):
                 # Excel keeps 15 digits, and 100 × 0.07 has an error in the 16th.
-                row[j] = as_written(float(f"{100 * share:.15g}")) + "%"
+                cells[j] = unambiguous(f"{100 * share:.15g}") + "%"
+        row = list(map(_text, cells))
         held |= {column: (row[column], bottom) for column, bottom in opening.get(index, {}).items()}
         for column, (value, bottom) in held.items() if any(row) else ():
             if index <= bottom:
@@ -173,4 +173,4 @@ def _rows(
 
 def _text(cell: object) -> str:
     """The cell as it would be typed, so that sheets and text files are understood by the same rules."""
-    return as_written(cell) if isinstance(cell, float) else str(cell)
+    return unambiguous(repr(cell).removesuffix(".0")) if isinstance(cell, float) else str(cell)

@@ -126,6 +126,10 @@ def test_small_tables_add_up_by_chance(text):
     assert len(pasted(text).table) == text.count("\n") - 1
 
 
+def test_a_series_that_doubles_is_data():
+    assert len(pasted("".join(f"{2**k},{3 * 2**k}\n" for k in range(14))).table) == 14
+
+
 @pytest.mark.parametrize(
     ("labels", "count", "is_doubtful"),
     [
