@@ -15,7 +15,7 @@ from core.data.labels import (
     is_genotype,
 )
 from core.data.numerals import ACCOUNTING_ZERO, UNIT, Numerals, common_unit, find_numerals, plain_numerals
-from core.messages import InputError, Message
+from core.messages import N_, InputError, Message
 
 FREQUENT = 0.05  # of a column's cells
 
@@ -101,27 +101,24 @@ def _check_unit(
             unit=unit,
             usual=usual,
         )
-    is_bare = numerals.units.reindex(values.index) != "%"
-    if usual == "%" and not are_small and len(shares := values[is_bare & (values != 0)]):
-        if shares.abs().max() < 1:
-            raise InputError(
-                "Line {line}, column “{column}”: “{value}” could be {number:g}% or {share:g}%. "
-                "Write it with a percent sign, as the training table does.",
-                line=int(shares.index[0]),
-                column=name,
-                value=cells[shares.index[0]],
-                number=float(shares.iloc[0]),
-                share=100 * float(shares.iloc[0]),
-            )
-    elif usual == "" and are_small and len(percents := values[~is_bare & (values != 0)]):
-        raise InputError(
+    if usual == "%" and not are_small:
+        suspects = values[(numerals.units.reindex(values.index) != "%") & (values != 0)]
+        is_doubtful, factor = suspects.abs().max() < 1, 100.0
+        question = N_(
+            "Line {line}, column “{column}”: “{value}” could be {number:g}% or {share:g}%. "
+            "Write it with a percent sign, as the training table does."
+        )
+    else:
+        suspects = values[values != 0]
+        is_doubtful, factor = usual == "" and unit == "%" and are_small, 0.01
+        question = N_(
             "Line {line}, column “{column}”: “{value}” could be {number:g} or {share:g}. "
-            "Write it without a percent sign, as the training table does.",
-            line=int(percents.index[0]),
-            column=name,
-            value=cells[percents.index[0]],
-            number=float(percents.iloc[0]),
-            share=float(percents.iloc[0]) / 100,
+            "Write it without a percent sign, as the training table does."
+        )
+    if is_doubtful and len(suspects):
+        line, number = int(suspects.index[0]), float(suspects.iloc[0])
+        raise InputError(
+            question, line=line, column=name, value=cells[line], number=number, share=factor * number
         )
 
 

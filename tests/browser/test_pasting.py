@@ -61,7 +61,7 @@ def paste(app, grid, text, row=0, as_html=False):
     with app.answered():
         app.page.keyboard.press("ControlOrMeta+V")
         if is_open:
-            app.page.keyboard.press("Enter")
+            app.settle().page.keyboard.press("Enter")
 
 
 def table(app, button):
@@ -90,10 +90,11 @@ def test_points_are_pasted_into_the_empty_grid_and_below_its_rows(app, language)
     points = table(app, "Drawn points (CSV)")
     assert (list(points), points.to_numpy().tolist()) == (["x₁", "x₂", "y", "Test point"], expected)
 
-    click_row(app, grid, 2)  # This adds a row, and opens its first cell for typing.
-    app.page.locator(".gdg-input").wait_for()
-    app.settle().page.keyboard.press("ControlOrMeta+V")
-    app.page.keyboard.press("Enter")
+    with app.answered():
+        click_row(app, grid, 2)  # This adds a row, and opens its first cell for typing.
+    app.page.locator(".gdg-input").press("ControlOrMeta+V")
+    expect(app.page.locator(".gdg-input")).to_have_value(re.compile("\t"))
+    app.settle().page.keyboard.press("Enter")
     expect(app.stage).to_have_attribute("data-fitted-points", "204")
     assert table(app, "Drawn points (CSV)").to_numpy().tolist() == expected * 2
 
