@@ -21,6 +21,11 @@ def number(value: float, digits: int = 3, apart_from: Iterable[float] = (), besi
     return _apart(value, (1.0, *apart_from), _written, digits).replace("-", "−")
 
 
+def rounded(value: float, digits: int) -> float:
+    """The value that `number` writes, for a grid that sorts and formats numbers itself."""
+    return float(_apart(value, [1.0], _written, digits).replace(",", "")) if math.isfinite(value) else value
+
+
 def percent(share: float, apart_from: Iterable[float] = ()) -> str:
     """Whole percentages, with decimals where that would read as all, as none, or as another share."""
     if not math.isfinite(share):

@@ -75,7 +75,7 @@ def interpret(columns: list[pd.Series], conventions: Conventions, precedent: Pre
         if unit := measure or common_unit(numerals, cells, precedent.units.get(name)):
             units[name] = unit
             notes.append(Message("The numbers of “{column}” are in {unit}.", column=name, unit=unit))
-        mark = _decimal_mark(numerals, cells, conventions, marks, precedent.decimal, notes, warnings)
+        mark = _decimal_mark(numerals, cells, conventions, marks, precedent.decimal, notes)
         values = numerals.read_with(mark)
         if name in precedent.sizes:
             _check_unit(values, numerals, cells, unit, precedent)
@@ -278,7 +278,6 @@ def _decimal_mark(
     table_marks: frozenset[str],
     trained: str | None,
     notes: list[Message],
-    warnings: list[Message],
 ) -> str:
     """What settles a 1,234: its own column, the user's choice, the other columns, or the training table."""
     if numerals.doubtful.empty:
@@ -291,21 +290,14 @@ def _decimal_mark(
     line = int((numerals.doubtful if commas.empty else commas).index[0])
     where = {"line": line, "column": cells.name, "value": cells[line]}
     has_only_points = commas.empty and not numerals.marks
-    # Semicolons are the habit of countries where 1.234 is over a thousand.
-    is_point_usual = conventions.separator == "," or not (table_marks or conventions.separator == ";")
+    # Semicolons are the habit of countries where 1.234 is over a thousand, and cells that are copied from a
+    # spreadsheet keep their thousands separators.
+    is_point_usual = conventions.separator == "," or not (table_marks or conventions.separator in (";", "\t"))
     if len(table_marks) == 1:
         mark, source = min(table_marks), Message("the other columns")
     elif trained:
         mark, source = trained, Message("the training table")
     elif has_only_points and is_point_usual and not numerals.look_grouped:
-        if conventions.separator == "\t":  # Cells copied from a spreadsheet keep their thousands separators.
-            warnings.append(
-                Message(
-                    "Line {line}, column “{column}”: the point in “{value}” is read as a decimal point. "
-                    "If it separates thousands, choose the decimal comma.",
-                    **where,
-                )
-            )
         return "."
     else:
         raise AmbiguousNumber(

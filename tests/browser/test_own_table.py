@@ -171,7 +171,7 @@ def test_work_that_was_saved_without_its_table_gives_the_same_model_with_it(app,
     )
     if stored == "file":
         content = downloaded(open_dialog(app, "Save and open"), "Save the experiment")
-        app.page.keyboard.press("Escape")
+        app.page.get_by_role("dialog").get_by_role("button", name="Close").click()
         give(open_dialog(other, "Save and open"), "saved.json", content)
     expect(shown(other, "to get the same model back")).to_be_visible()
     expect(other.page.get_by_role("dialog")).to_have_count(0)

@@ -81,7 +81,7 @@ def test_the_textbook_perceptron_mistake_by_mistake(visitor):
     app.settle().stage.get_by_role("slider").press("Home")
     rule = app.stage.locator(".lp-formula")
     app.press("Step forward")
-    expect(rule).to_contain_text("w ← (0, 0) + 1 × (+1) × (3, 3) = (3, 3)")
+    expect(rule).to_contain_text("w ← (0, 0) + 1 × 1 × (3, 3) = (3, 3)")
     for _ in range(6):
         app.press("Step forward")
     expect(rule).to_contain_text("= (1, 1)")

@@ -59,7 +59,8 @@ def test_other_columns_settle_points_and_plain_decimals_need_no_question():
     assert pasted('a,b\n"0,5",940\n"1,5",1.022\n').table["b"].tolist() == [940, 1022]
     assert pasted("a\tb\n0.5\t940\n1.5\t1.022\n").table["b"].tolist() == [940, 1.022]
     assert column("1.125", "2", "3.375", separator=",").warnings == ()
-    assert "read as a decimal point" in column("1.125", "2", "3.375").warnings[0]
+    with pytest.raises(InputError, match=r"“1\.125” could have a decimal mark"):
+        column("1.125", "2", "3.375")
 
 
 @pytest.mark.parametrize("code", ["0%", "0.00%", "0.0 %;[Red]-0.0 %"])

@@ -172,7 +172,7 @@ def test_a_sweep_goes_on_past_sizes_that_diverge():
 
 def test_an_epoch_takes_the_best_of_its_timings(monkeypatch):
     _, settings, exact = set_up(**LINE, size=100, test_share=0.0, learning_rate=0.1, schedule="constant")
-    monkeypatch.setattr(batch_sweep, "perf_counter", iter([0, 9, 10, 12, 20, 25]).__next__)
+    monkeypatch.setattr(batch_sweep, "perf_counter", iter([0, 9, 10, 12, 20, 25, 30, 33, 40, 44]).__next__)
     assert batch_sweep.epoch_seconds(exact.objective, settings) == 2 / (batch_sweep.TIMED_ROWS / 100)
 
 

@@ -17,7 +17,7 @@ from playground.views import compare, table, training
 from playground.views.descent import race, rate
 from playground.views.panels import variants_of
 from playground.views.priors import geometry
-from playground.wording import number, percent
+from playground.wording import number, percent, rounded
 from playground.work import Work
 from tests.views.judge import NUMBER
 from tests.views.test_scenes import nodes, warnings_in
@@ -33,6 +33,11 @@ def test_rounding_never_changes_a_claim():
     assert [percent(250 / 251), percent(1.0), percent(1e-4)] == ["99.6%", "100%", "0.01%"]
     assert [number(0.998, 2), number(1.00002), number(233_836.2)] == ["0.998", "1.00002", "233,836"]
     assert [number(4.85e-12, beside=30), number(0.0, beside=30)] == ["≈0", "0"]
+    assert [rounded(233_836.2, 4), rounded(1.0000123456, 5), rounded(-0.123456, 4)] == [
+        233_836,
+        1.00001,
+        -0.1235,
+    ]
     assert number(44.44, apart_from=[44.41]) == "44.44"
     assert [_("{epochs:,} epochs", epochs=count) for count in (1, 2)] == ["1 epoch", "2 epochs"]
 

@@ -10,30 +10,30 @@ import streamlit as st
 from core.data.numerals import as_written
 from core.data.typed import Cell, Rows, laid_out, without_final_newline
 from playground.exports.sheets import Columns
-from playground.wording import plain
+from playground.wording import plain, rounded
 
 ROW_HEIGHT = 29
 LABELS_NAMED = 20
 
 
-def show_columns(columns: Columns, digits: int = 10, **looks: Any) -> None:
+def show_columns(columns: Columns, digits: int | None = None, **looks: Any) -> None:
     frame = pd.DataFrame(
         {str(place): pd.Series(values).array for place, (_name, values) in enumerate(columns)}
     )
-    config = {
-        key: _config(name, frame[key], digits) for key, (name, _values) in zip(frame, columns, strict=True)
-    }
+    for key in frame.select_dtypes(float) if digits else ():
+        frame[key] = frame[key].map(rounded, digits=digits)
+    config = {key: _config(name, frame[key]) for key, (name, _values) in zip(frame, columns, strict=True)}
     st.dataframe(
         frame, column_config=config, hide_index=True, row_height=ROW_HEIGHT, placeholder="–", **looks
     )
 
 
-def _config(name: str, cells: pd.Series, digits: int) -> Any:
+def _config(name: str, cells: pd.Series) -> Any:
     if not pd.api.types.is_numeric_dtype(cells):
         return st.column_config.TextColumn(
             name, width=_width(name, [str(cell)[:40] for cell in cells.head(100)])
         )
-    pattern = f"%.{digits}g" if pd.api.types.is_float_dtype(cells) else "%d"
+    pattern = "%.10g" if pd.api.types.is_float_dtype(cells) else "%d"
     texts = [pattern % cell for cell in cells.head(100).tolist()]
     return st.column_config.NumberColumn(name, width=_width(name, texts), format=pattern)
 
