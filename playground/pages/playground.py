@@ -36,21 +36,26 @@ def page() -> None:
                 "switch", training.OTHER_LINES, _("Other starts and orders"), disabled=bool(strategy)
             )
         if view == "updates":
-            st.caption(_("From update"), width="content")
-            option_widget(
-                "number",
-                training.FIRST_UPDATE,
-                _("From update"),
-                min_value=1,
-                max_value=10**9,
-                step=training.UPDATES_AT_ONCE,
-                label_visibility="collapsed",
-                width=150,
-            )
+            first_update_picker()
         st.space("stretch")
         examples.examples_menu(examples.PLAYGROUND)
 
     live(VIEWS[view], below=show_formulas)
+
+
+def first_update_picker() -> None:
+    with st.container(horizontal=True, wrap=False, width="content", vertical_alignment="center"):
+        st.caption(_("From update"), width="content")
+        option_widget(
+            "number",
+            training.FIRST_UPDATE,
+            _("From update"),
+            min_value=1,
+            max_value=10**9,
+            step=training.UPDATES_AT_ONCE,
+            label_visibility="collapsed",
+            width=150,
+        )
 
 
 def show_formulas() -> None:

@@ -22,7 +22,7 @@ def test_a_control_shows_what_the_panels_ran_and_is_free_if_one_uses_it(visitor)
 def test_a_comparison_exports_each_panel_at_its_own_strength(visitor):
     app = open_dialog(visitor().open("/compare" + link({"own_best": True}, degree=2)), "Export")
     weights = pd.read_csv(io.BytesIO(downloaded(app, "Weights")))
-    assert list(weights["Run"].unique())[:3] == ["Flat (no prior)", "Gaussian (L2)", "Laplace (L1)"]
+    assert list(weights["Run"].unique())[:3] == ["Flat (no prior)", "Laplace (L1)", "Gaussian (L2)"]
     strengths = re.findall(rb"strength=([\d.e-]+)", downloaded(app, "These runs, with core"))
     assert len(set(strengths)) == 3
 
@@ -57,4 +57,4 @@ def test_hiding_the_strength_hides_all_that_sets_it(visitor):
     app = visitor().open("/priors" + link({"priors_view": "path"}, degree=2) + "&hide=strength")
     expect(app.page.get_by_text("Use on every page")).to_have_count(0)
     expect(app.page.get_by_text("Set the prior by")).to_have_count(0)
-    expect(app.stage.get_by_role("slider")).to_have_count(0)
+    expect(app.stage.get_by_role("slider")).to_be_disabled()

@@ -46,9 +46,15 @@ export function drawStacks(context, stacks, size, { x, y, theme, payload: { pens
   context.font = `600 10px ${theme.font}`;
   context.textAlign = "center";
   context.textBaseline = "middle";
-  for (const stack of stacks.toSorted((a, b) => b.length - a.length)) {
-    const [left, top] = [x(stack[0].x), y(stack[0].y)];
-    const radius = 1.25 * size + (largest - 1.25 * size) * Math.sqrt((stack.length - 1) / most);
+  const pies = stacks
+    .toSorted((a, b) => b.length - a.length)
+    .map((stack) => ({
+      stack,
+      left: x(stack[0].x),
+      top: y(stack[0].y),
+      radius: 1.25 * size + (largest - 1.25 * size) * Math.sqrt((stack.length - 1) / most),
+    }));
+  for (const { stack, left, top, radius } of pies) {
     const shade = stack.reduce((sum, point) => sum + (point.shade ?? NaN), 0) / stack.length;
     let angle = -Math.PI / 2;
     countsByPen(stack).forEach((count, pen) => {
@@ -64,11 +70,19 @@ export function drawStacks(context, stacks, size, { x, y, theme, payload: { pens
     context.beginPath();
     context.arc(left, top, radius, 0, 2 * Math.PI);
     context.stroke();
-    if (stacks.length > 150 || size < 2.5) continue;
-    context.lineWidth = 2.5;
-    context.fillStyle = theme.ink;
-    context.strokeText(String(stack.length), left, top - radius - 5);
-    context.fillText(String(stack.length), left, top - radius - 5);
+  }
+  if (stacks.length > 150 || size < 2.5) return;
+  context.lineWidth = 2.5;
+  context.fillStyle = theme.ink;
+  for (const { stack, left, top, radius } of pies) {
+    const above = Math.max(top - radius - 5, 5);
+    // A number on top of another pie would seem to be that one's. Hovering still tells it.
+    const isInTheWay = pies.some(
+      (pie) => pie.stack !== stack && Math.hypot(pie.left - left, pie.top - above) < pie.radius + 4,
+    );
+    if (isInTheWay) continue;
+    context.strokeText(String(stack.length), left, above);
+    context.fillText(String(stack.length), left, above);
   }
 }
 
