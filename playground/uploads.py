@@ -56,7 +56,10 @@ def drop_old_callbacks() -> None:
         context.session_state._state._new_widget_state,
         context.shared.widget_ids_this_run.snapshot(),
     )
-    widgets.widget_metadata = {name: data for name, data in widgets.widget_metadata.items() if name in in_use}
+    # A component's events arrive through a second widget, whose name contains the component's.
+    widgets.widget_metadata = {
+        name: data for name, data in widgets.widget_metadata.items() if any(own in name for own in in_use)
+    }
 
 
 def collect_soon() -> None:

@@ -1,5 +1,6 @@
 """The server may forget a tab at any moment, and the connection may fail in any way."""
 
+import re
 from functools import partial
 
 import pytest
@@ -30,6 +31,19 @@ def relay(request):
 
 def status(app):
     return app.page.locator(".lp-status")
+
+
+@pytest.mark.parametrize("path", ["/", "/compare", "/priors", "/descent", "/learn?lesson=perceptron&step=4"])
+def test_on_a_sound_connection_the_first_answer_to_an_edit_includes_it(visitor, path):
+    """Sending again would mend a lost edit too, but only after a second."""
+    app, received = visitor(), []
+    app.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
+    app.open(path).settle()
+    received.clear()
+    with app.answered():
+        app.click(0.1, 0.9)
+    app.settle()
+    assert set(re.findall(rb'"revision": (\d+), "replays"', b"".join(received))) == {b"1"}
 
 
 def test_after_a_restart_the_tab_carries_on_with_what_was_drawn_meanwhile(visitor):
