@@ -42,13 +42,18 @@ def animation(app: App) -> None:
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     with Server() as server, chromium() as browser:
-        app = App(browser.new_context(**LAPTOP, reduced_motion="reduce").new_page(), server.url)
+
+        def visitor() -> App:
+            """Each is new, since a returning one would be offered their last work."""
+            return App(browser.new_context(**LAPTOP, reduced_motion="reduce").new_page(), server.url)
+
         for name, path in STILLS.items():
-            picture_of(app.open(path)).save(PICTURES / f"{name}.webp", quality=88)
-        app.open("/data", has_stage=False).page.get_by_role("button", name="Breast cancer").click()
+            picture_of(visitor().open(path)).save(PICTURES / f"{name}.webp", quality=88)
+        app = visitor().open("/data", has_stage=False)
+        app.page.get_by_role("button", name="Breast cancer").click()
         app.stage.wait_for()
         picture_of(app.settle()).save(PICTURES / "data.webp", quality=88)
-        animation(app)
+        animation(visitor())
 
 
 if __name__ == "__main__":
