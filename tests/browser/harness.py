@@ -158,8 +158,9 @@ class App:
 
     def spot(self, across: float, up: float, plane: int = 0) -> tuple[float, float]:
         """The page position of a place on a plane, given as shares of its width and height."""
-        box = self.plane(plane).bounding_box()
-        assert box
+        # A plane that is replaced just as it is measured has no box, so wait for its successor.
+        while not (box := self.plane(plane).bounding_box()):
+            self.plane(plane).wait_for()
         return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
 
     def click(self, across: float, up: float, plane: int = 0) -> None:
