@@ -24,3 +24,11 @@ def open_dialog(app, tab):
     app.page.get_by_role("tab", name=tab).wait_for()
     app.settle().page.get_by_role("tab", name=tab).click()
     return app.settle()
+
+
+def close_dialog(app):
+    """Use the button, since Escape is lost while Streamlit rebuilds the element that had the focus."""
+    dialog = app.page.get_by_role("dialog")
+    dialog.get_by_role("button", name="Close").click()
+    dialog.wait_for(state="detached")
+    return app.settle()

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from playground.pages import descent, playground, priors
-from tests.browser.files import give
+from tests.browser.files import close_dialog, give
 from tests.browser.harness import link
 
 HOUSES = "面积,城区,价格\n" + "".join(f"{40 + n},{'东西'[n % 2]}城,{90 + n * 7 % 50}\n" for n in range(60))
@@ -106,6 +106,5 @@ def test_no_page_or_view_shows_an_english_phrase(app):
     for tab in ("链接", "保存与打开", "导出"):
         app.page.get_by_role("tab", name=tab).click()
         found |= english_in(app.settle())
-    app.page.keyboard.press("Escape")
-    found |= english_in(go_to(app.settle(), "你的数据"))
+    found |= english_in(go_to(close_dialog(app), "你的数据"))
     assert found == set()

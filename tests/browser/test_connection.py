@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.experiment import Experiment
-from tests.browser.files import downloaded, give, open_dialog
+from tests.browser.files import close_dialog, downloaded, give, open_dialog
 from tests.browser.harness import STREAMLIT, Server, link
 from tests.browser.relay import Relay
 
@@ -199,8 +199,7 @@ def test_long_work_looks_unfinished_and_can_be_stopped_and_run_again(app):
     app.press("Stop")
     expect(app.settle().stage).to_contain_text("Stopped before the result was ready")
     expect(app.page.get_by_role("progressbar")).to_have_count(0)
-    open_dialog(app, "Link").page.keyboard.press("Escape")
-    app.settle().press("Run again")
+    close_dialog(open_dialog(app, "Link")).press("Run again")
     expect(status(app)).to_contain_text("Working…")
     app.select("Rows to measure on", "1,000 generated rows")
     expect(app.stage).to_contain_text("on 1,000 training rows")

@@ -8,7 +8,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.files import give, open_dialog
+from tests.browser.files import close_dialog, give, open_dialog
 from tests.browser.harness import ROOT, STREAMLIT, Server
 
 TABLE = b"secret,v,kind\n" + b"".join(b"%d.5,%d,%c\n" % (n % 7, n * n % 11, b"ab"[n % 2]) for n in range(30))
@@ -44,9 +44,9 @@ def forget_everything(app):
 def test_a_quiet_server_lets_a_table_go(visitor, counting, ending):
     app = give(visitor(counting.url).open("/data", has_stage=False), "mine.csv", TABLE)
     expect(app.stage).to_have_attribute("data-fitted-points", "30", timeout=30_000)
-    open_dialog(app.settle(), "Export").page.keyboard.press("Escape")
+    close_dialog(open_dialog(app.settle(), "Export"))
     assert tables_in(counting) > 0
-    ending(app.settle())
+    ending(app)
     deadline = time.monotonic() + 30
     while tables_in(counting):
         assert time.monotonic() < deadline
