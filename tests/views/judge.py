@@ -3,11 +3,16 @@
 import numpy as np
 from scipy.special import log_ndtr, log_softmax
 from scipy.stats import ttest_rel
-from sklearn.metrics import accuracy_score, mean_absolute_error, r2_score
+from sklearn.metrics import accuracy_score, mean_absolute_error, mean_squared_error, r2_score
 
 import core
 
+METRICS = {"accuracy": accuracy_score, "MAE": mean_absolute_error, "MSE": mean_squared_error, "R²": r2_score}
 NUMBER = r"(≈0|−?\d+(?:,\d{3})*(?:\.\d+)?(?:e−?\d+)?%?)"
+
+
+def value_of(text):
+    return float(text.replace("−", "-").replace(",", ""))
 
 
 def reads_as(text, value):
@@ -46,8 +51,14 @@ class Judged:
         return np.unique(self.train.y)[z.argmax(axis=1) if z.ndim > 1 else (z > cut).astype(int)]
 
     def measure(self, name, rows):
-        metric = {"accuracy": accuracy_score, "MAE": mean_absolute_error, "R²": r2_score}[name]
-        return metric(rows.y, self.predictions(rows))
+        if name == "loss":
+            return self.losses(rows).mean()
+        return METRICS[name](rows.y, self.predictions(rows))
+
+    @property
+    def judged_rows(self):
+        """The test rows if they have both classes, and otherwise the training rows."""
+        return self.test if len(set(self.test.y)) == 2 else self.train
 
     @property
     def errors(self):
@@ -56,8 +67,10 @@ class Judged:
 
     def losses(self, rows, z=None):
         z, y = self.scores(rows) if z is None else z, rows.y
-        if self.run.strategy:
+        if self.run.strategy == "softmax":
             return -log_softmax(z, axis=1)[np.arange(len(y)), y.astype(int)]
+        if self.run.strategy:  # One-vs-rest takes the mean of its models.
+            y = 1.0 * (y[:, None] == np.unique(self.train.y))
         formulas = {
             "linear": lambda: (z - y) ** 2 / 2,
             "least_squares_classifier": lambda: (z - y) ** 2 / 2,
@@ -67,14 +80,29 @@ class Judged:
             "logistic": lambda: np.logaddexp(0, (1 - 2 * y) * z),
             "probit": lambda: -log_ndtr((2 * y - 1) * z),
         }
-        return formulas[self.model]()
+        return formulas[self.model]().reshape(len(y), -1).mean(axis=1)
 
     def objective(self, weights, intercept):
         settings, scaled = self.run.settings, weights * self.scale
         share = {"laplace": 1, "elastic_net": settings.l1_ratio}.get(settings.prior, 0)
         penalty = share * np.abs(scaled).sum() + (1 - share) * (scaled**2).sum() / 2
         z = self.train.X @ np.transpose(weights) + intercept
-        return self.losses(self.train, z).mean() + (settings.strength or 0) * penalty
+        return self.losses(self.train, z).mean() + (settings.strength or 0) * penalty / (
+            len(self.run.parts) or 1
+        )
+
+    def gradient(self, parameters, rows):
+        """Of the mean loss on these rows plus the Gaussian part, by central differences."""
+        settings, X, y = self.run.settings, self.train.X, self.train.y
+        design = np.column_stack([(X - X.mean(axis=0)) / self.scale, np.ones(len(y))])[rows]
+        l2 = (settings.strength or 0) * {"gaussian": 1, "elastic_net": 0.5}.get(settings.prior, 0)
+
+        def value(point):
+            loss = self.losses(self.train._replace(y=y[rows]), design @ point.T).mean()
+            return loss + l2 * (point[..., :-1] ** 2).sum() / 2
+
+        steps = 1e-7 * np.eye(parameters.size).reshape(-1, *parameters.shape)
+        return np.array([value(parameters + step) - value(parameters - step) for step in steps]) / 2e-7
 
     @property
     def lowest(self):
@@ -96,7 +124,7 @@ class Judged:
 
     def updates(self):
         """The epochs spent, and J − J*, before the first update and after each."""
-        history = self.again(frames=int(self.run.updates_total) + 1).run.history
+        history = self.again(frames=int(self.run.updates_total) + 2).run.history
         values = map(self.objective, history.weights, history.intercept)
         return history.epoch, np.array(list(values)) - self.lowest
 
