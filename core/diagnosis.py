@@ -46,9 +46,13 @@ class Diagnosis:
         """Why there is no optimum to arrive at, if there is none."""
         return why_no_optimum(self.optimum or self.run)
 
-    @lazy
+    @property
     def distance(self) -> float:
-        return self._outcome(self.run, {}).distance
+        return self._own_outcome.distance
+
+    @lazy
+    def _own_outcome(self) -> Remedy:
+        return self._outcome(self.run, {})
 
     @lazy
     def cause(self) -> Cause | None:
@@ -58,7 +62,7 @@ class Diagnosis:
             return "rate too large"
         if self.obstacle:
             return "no optimum"
-        if self._outcome(self.run, {}).arrives:
+        if self._own_outcome.arrives:
             return None
         if ran.optimizer == "exact":
             return "unknown"
@@ -140,8 +144,7 @@ class Diagnosis:
     def _trial(self, changes: Changes) -> Remedy:
         settings = applicable(replace(self.settings, **changes))
         if settings not in self._trials:
-            # The test for divergence looks at the last two frames, which lie close together only among many.
-            trial = fit_with(self.X, self.y, settings, frames=120, check=self.run.check)
+            trial = fit_with(self.X, self.y, settings, frames=2, check=self.run.check)
             self._trials[settings] = self._outcome(trial, changes)
         return self._trials[settings]._replace(changes=changes)
 

@@ -8,6 +8,7 @@ import numpy as np
 from core import losses
 from core.objective import Objective
 from core.optimizers import OPTIMIZERS
+from core.priors import soft_threshold
 from core.schedules import SCHEDULES
 from core.settings import Settings
 from core.solvers.trace import Trace
@@ -79,13 +80,17 @@ def has_diverged(objective: Objective, settings: Settings, trace: Trace) -> bool
     """Whether the run blew up, ended far above where it began, or is rising at a rate beyond 2/L."""
     if trace.status is not None:
         return trace.status == "diverged"
-    points = np.stack([np.zeros(objective.shape), *trace.parameters[[0, -2, -1]]])
-    zero, first, previous, last = objective.value(points) - objective.floor
+    start, end = trace.parameters[[0, -1]]
+    zero, first, last = objective.value(np.stack([np.zeros(objective.shape), start, end])) - objective.floor
     if last > 10 * max(zero, first) > 0:
         return True
-    if objective.row_loss != losses.SQUARED or settings.optimizer != "gd" or last <= previous + 1e-12 * zero:
+    if objective.row_loss != losses.SQUARED or settings.optimizer != "gd":
         return False
     assert settings.batch_size and settings.epochs and settings.learning_rate and settings.schedule
+    if settings.batch_size < len(objective.y):
+        return False
     factor = SCHEDULES[settings.schedule].factor(np.array([settings.epochs - 1]), settings.epochs)[0]
-    full_batch = settings.batch_size >= len(objective.y)
-    return full_batch and settings.learning_rate * factor * objective.smoothness > 2
+    rate = settings.learning_rate * factor
+    # One more step shows whether J is rising, however far apart the frames are.
+    onward = soft_threshold(end - rate * objective.gradient(end), rate * objective.l1 * objective.penalised)
+    return bool(objective.value(onward) > last + 1e-12 * zero and rate * objective.smoothness > 2)

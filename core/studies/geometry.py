@@ -14,11 +14,6 @@ def equal_penalty(weights: np.ndarray, prior: str) -> np.ndarray:
     return np.linalg.norm(weights, axis=-1)[:, None, None] * circle
 
 
-def soft_threshold(best: np.ndarray, strength: np.ndarray, curvature: float) -> np.ndarray:
-    """The w that minimises ½·curvature·(w − best)² + strength·|w|."""
-    return np.sign(best) * np.maximum(np.abs(best) - strength / curvature, 0.0)
-
-
 def shrink(best: np.ndarray, strength: np.ndarray, curvature: float) -> np.ndarray:
     """The w that minimises ½·curvature·(w − best)² + strength·½w²."""
     return best / (1 + strength / curvature)

@@ -199,3 +199,13 @@ def test_squared_loss_diverges_exactly_beyond_two_over_l(prior):
     limit = 2 / core.fit(X, Z + 1, **settings).objective.smoothness
     assert core.fit(X, Z + 1, learning_rate=0.995 * limit, **settings).status == "converged"
     assert core.fit(X, Z + 1, learning_rate=1.001 * limit, **settings).status == "diverged"
+
+
+@pytest.mark.parametrize("frames", [2, 5, 200])
+def test_the_status_does_not_depend_on_the_frames_that_are_kept(frames):
+    x, settings = [1, 2, 3, 4, 5], {"model": "linear", "optimizer": "gd", "epochs": 30, "standardize": True}
+    X = np.column_stack([x, [1, 2, 3, 5, 4]])
+    rate = 1.02 * 2 / core.fit(X, x, **settings).objective.smoothness
+    run = core.fit(X, [11, 9, 10, 7, 13], learning_rate=rate, frames=frames, **settings)
+    assert run.history.objective[-1] < run.history.objective[0]
+    assert run.status == "diverged"

@@ -7,10 +7,11 @@ from scipy import optimize, special, stats
 
 import core
 from core.experiment import Experiment
+from core.priors import soft_threshold
 from core.problem import prepare
 from core.progress import Progress
 from core.settings import Settings
-from core.studies.geometry import equal_penalty, shrink, soft_threshold
+from core.studies.geometry import equal_penalty, shrink
 from core.studies.posterior import log_likelihood, log_prior, posterior_of, relative
 from core.studies.sample import sample_of
 from core.studies.two_weights import surface_of, telling_pair
@@ -130,7 +131,11 @@ def test_the_fit_has_the_least_loss_on_its_outline(prior):
 
 
 @pytest.mark.parametrize("best", [-2.0, -0.3, 0.1, 1.5])
-@pytest.mark.parametrize(("rule", "cost"), [(soft_threshold, abs), (shrink, lambda w: w * w / 2)])
+def cut(best, strength, curvature):
+    return soft_threshold(best, strength / curvature)
+
+
+@pytest.mark.parametrize(("rule", "cost"), [(cut, abs), (shrink, lambda w: w * w / 2)])
 def test_one_weight_rules_minimise_their_objectives(rule, cost, best):
     found = optimize.minimize_scalar(lambda w: 0.4 * (w - best) ** 2 + 0.3 * cost(w)).x
     assert rule(best, 0.3, 0.8) == pytest.approx(found, abs=1e-6)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
-from core.studies.geometry import equal_penalty, shrink, soft_threshold
+from core.priors import soft_threshold
+from core.studies.geometry import equal_penalty, shrink
 from playground.figures.contours import contours_of
 from playground.figures.plane import plane
 from playground.lab import Lab
@@ -53,10 +54,8 @@ def _zoom(outlines: np.ndarray, position: int, reach: float) -> int:
 
 def _panel(pair: Pair, prior: str) -> Plot:
     surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
-    outlines, reach = (
-        equal_penalty(modes, prior),
-        max(1.1 * np.abs(surface.centre).sum(), surface.spread.max()),
-    )
+    outlines = equal_penalty(modes, prior)
+    reach = max(1.1 * np.abs(surface.centre).sum(), surface.spread.max())
     zoom = _zoom(outlines, pair.sweep.dial.position, reach)
     places = np.linspace(-reach, reach, 141) / zoom
     ends, losses = places[[0, -1]], surface.loss(places, places)
@@ -118,7 +117,7 @@ def _one_weight(pair: Pair, height: float) -> Plot:
         Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("L2 shrinks")),
         Line(
             corners,
-            soft_threshold(corners, l1, curvature),
+            soft_threshold(corners, l1 / curvature),
             PRIOR_COLOURS["laplace"],
             2.5,
             label=_("L1 cuts"),
