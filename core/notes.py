@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 
 class Note(NamedTuple):
     fact: Message
-    advice: Mapping[
-        str, Message
-    ] = {}  # by the setting that it asks to change; "points" is the rows themselves
+    # By the setting that it asks to change; "points" is the rows themselves.
+    advice: Mapping[str, Message] = {}
 
     def text(self, adjustable: Container[str] | None = None) -> Message:
         """The fact, with the advice that can be followed by changing what is `adjustable`, or with all."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.data.cells import Conventions, Precedent
 from core.data.columns import IDENTIFIER, TableChoices, describe_columns, is_numeric
+from core.data.conventions import Conventions, Precedent
 from core.data.grid import Grid
 from core.data.labels import as_labels, label_key, name_key
 from core.data.layout import SAMPLE_ROWS, Layout, find_layout, unnamed

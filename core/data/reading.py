@@ -10,7 +10,8 @@ from typing import IO
 import pandas as pd
 
 from core.data import limits
-from core.data.cells import Conventions, Interpretation, Precedent, interpret
+from core.data.cells import Interpretation, interpret
+from core.data.conventions import Conventions, Precedent
 from core.data.decoding import ENCODINGS, decode
 from core.data.delimited import split_text
 from core.data.grid import Grid

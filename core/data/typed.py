@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.data.cells import AmbiguousNumber, Conventions, Interpretation, Precedent, interpret
+from core.data.cells import Interpretation, interpret
+from core.data.conventions import Conventions, Precedent
+from core.data.decimal_mark import AmbiguousNumber
 from core.data.delimited import split_text
 from core.data.labels import MISSING_AMONG_NUMBERS, name_key
 from core.data.numerals import as_written, find_numerals

@@ -21,7 +21,7 @@ from python_calamine import (
 from core.data import limits
 from core.data.formats import Formats, column_number, pieces, read_formats
 from core.data.grid import SPARE_ROWS, Grid, in_blocks, make_grid
-from core.data.numerals import unambiguous
+from core.data.numerals import as_written, unambiguous
 from core.messages import InputError, Message
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -173,4 +173,4 @@ def _rows(
 
 def _text(cell: object) -> str:
     """The cell as it would be typed, so that sheets and text files are understood by the same rules."""
-    return unambiguous(repr(cell).removesuffix(".0")) if isinstance(cell, float) else str(cell)
+    return as_written(cell) if isinstance(cell, float) else str(cell)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.data.cells import Precedent
+from core.data.conventions import Precedent
 from core.data.dataset import Dataset
 from core.data.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
 from core.data.labels import TRUTH, as_labels, label_key

@@ -62,6 +62,5 @@ class Stopwatch:
         history = run.history
         by_model = np.moveaxis(history.parameters, 1, 0) if run.parts else [history.parameters]
         values = [one.value(own) for one, own in zip(objectives_of(run), by_model, strict=True)]
-        return np.column_stack([history.epoch, history.update, history.rows]), np.mean(
-            values, axis=0
-        ) - self.lowest
+        spent = np.column_stack([history.epoch, history.update, history.rows])
+        return spent, np.mean(values, axis=0) - self.lowest

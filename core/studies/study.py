@@ -1,6 +1,6 @@
 """An experiment carried out: the run, how it does on training and test rows, and the optimum it aims for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,7 +41,7 @@ class Study:
         self.model = MODELS[self.settings.model]
         # Each frame is evaluated on every row, so a large table gets fewer of them.
         frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES))
-        self.run = run or self.fit(self.settings, frames)
+        self.run = self._whole_run = run or self.fit(self.settings, frames)
 
     def fit(self, settings: Settings, frames: int = 2) -> Run:
         return fit_with(*self.sample.train, settings, frames=frames, check=self.check)
@@ -49,7 +49,7 @@ class Study:
     def stretch(self, first: int, count: int) -> "Study":
         """The same study, with a frame for each of `count` updates from update `first`."""
         part = Study(self.experiment, self.sample, self.check, self.settings, self.run.stretch(first, count))
-        vars(part)["optimum"] = self.optimum  # so that it is not solved for again
+        part._whole_run = self.run
         return part
 
     def binary_model(self, index: int) -> "Study":
@@ -90,7 +90,7 @@ class Study:
     @lazy
     def optimum(self) -> Run | None:
         """The exact answer, if there is one."""
-        exact = self.run.optimum
+        exact = self._whole_run.optimum  # A stretch shares it, and need not solve for it again.
         return exact if exact and exact.status == "converged" else None
 
     @lazy
@@ -155,6 +155,9 @@ class Study:
                 self.fit(replace(self.settings, seed=self.experiment.seed + seed, shuffle=True, start=start))
             )
         return [run for run in runs if run.status == "converged"]
+
+
+NamedStudies = Sequence[tuple[str, Study]]
 
 
 def settings_for(experiment: Experiment, sample: Sample) -> Settings:

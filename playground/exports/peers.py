@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core import priors
 from core.messages import InputError
 from core.studies.study import Study
-from playground.exports.script import Named, script
+from playground.exports.script import NamedStudies, script
 
 # Where softmax has many optima.
 _FREEDOM = {
@@ -166,7 +166,7 @@ def peer_recipe(study: Study) -> Recipe:
     return recipe
 
 
-def peer_script(runs: Named) -> str:
+def peer_script(runs: NamedStudies) -> str:
     """Raises InputError if any of the runs has no recipe."""
     imports = [peer_recipe(study).imports for _name, study in runs]
     libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}

@@ -8,12 +8,10 @@ from functools import partial
 import numpy as np
 
 from core.settings import DEFAULTS
-from core.studies.study import Study
+from core.studies.study import NamedStudies, Study
 from playground.figures.weights import score_names
 from playground.language import said
 from playground.offload import MANY_CELLS, offloaded
-
-Named = Sequence[tuple[str, Study]]
 
 _SCRIPT = '''"""{purpose}"""
 
@@ -57,7 +55,7 @@ for name, run in RUNS.items():
     results[name] = run()"""
 
 
-def script(runs: Named, purpose: str, imports: Sequence[str], fitting: Callable[[Study], str]) -> str:
+def script(runs: NamedStudies, purpose: str, imports: Sequence[str], fitting: Callable[[Study], str]) -> str:
     """`fitting` defines `fit(X, y)`, which returns the weights and the intercept in the data's own units.
 
     Of several runs, each is a function, and `results` has their weights and intercepts by name.
@@ -145,7 +143,7 @@ def _training_rows(study: Study, rows_name: str) -> str:
     return "\n".join([*lines, "return X, y"])
 
 
-def core_script(runs: Named) -> str:
+def core_script(runs: NamedStudies) -> str:
     purpose = "Repeats what Linear Playground ran, update for update. Needs the linear-playground package."
     return script(runs, purpose, ["", "import core"], _core_fitting)
 

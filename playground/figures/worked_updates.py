@@ -1,9 +1,10 @@
 """The perceptron's updates, written out so that each can be checked by hand."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
+from core.lazy import lazy
 from core.studies.study import Study
 from playground.figures.timeline import leading
 from playground.language import _, said
@@ -13,7 +14,8 @@ from playground.wording import MOST_DIGITS, number
 MOST_IN_LINE = 2  # With more features than this, the numbers go in a table.
 
 
-class Mistake(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Mistake:
     """One update. The intercept is the last weight, of a feature that is always 1."""
 
     before: np.ndarray
@@ -26,7 +28,7 @@ class Mistake(NamedTuple):
     def score(self) -> float:
         return float(self.before @ self.x)
 
-    @property
+    @lazy
     def digits(self) -> int:
         """The fewest with which the written numbers give the score to half a percent, and so its sign."""
         for digits in range(3, MOST_DIGITS):

@@ -11,7 +11,7 @@ from core.studies.study import Study
 from playground.exports import sheets
 from playground.exports.animation import Colours, offline_page
 from playground.exports.peers import peer_recipe, peer_script
-from playground.exports.script import Named, core_script
+from playground.exports.script import NamedStudies, core_script
 from playground.language import _
 from playground.sharing.download import download_button
 from playground.visit import current
@@ -48,7 +48,9 @@ def tab() -> None:
     names = _("; ").join(name for name, _study in runs)
     _heading(_("Tables (CSV)"), _("The tables and scripts are of what is on screen: {runs}.", runs=names))
 
-    def of_each(make: Callable[[Study], sheets.Columns], runs: Named = runs) -> Callable[[], sheets.Columns]:
+    def of_each(
+        make: Callable[[Study], sheets.Columns], runs: NamedStudies = runs
+    ) -> Callable[[], sheets.Columns]:
         return lambda: sheets.stacked([(name, make(study)) for name, study in runs])
 
     # Runs on the same rows need those only once.
@@ -82,7 +84,7 @@ def _colours() -> Colours:
     )
 
 
-def _scripts(runs: Named) -> None:
+def _scripts(runs: NamedStudies) -> None:
     _heading(_("Python scripts"), _("Each has the rows inside it, and prints the weights."))
     with_peer, refusals = [], []
     for name, study in runs:

@@ -223,9 +223,7 @@ def outcome_of(study: Study, options: Options) -> str:
         )
     if run.settings.model == "perceptron":
         if run.status == "converged":
-            count = int(run.history.mistakes[-1])
-            once = _("It settles after one mistake.")
-            parts.append(once if count == 1 else _("It settles after {count:,} mistakes.", count=count))
+            parts.append(_("It settles after {count:,} mistakes.", count=int(run.history.mistakes[-1])))
     elif not advice.is_fault(study.diagnosis):
         parts.append(advice.explanation(study.diagnosis, options))
     if study.nonzero[-1] == 0 and study.optimum and not study.optimum.weights.any() and run.settings.strength:

@@ -5,12 +5,11 @@ from functools import partial
 
 from core.comparison import is_worse, really_worse
 from core.messages import N_
-from core.studies.study import Study
+from core.studies.study import NamedStudies, Study
 from playground.language import _, listed, sentences
 from playground.views.panels import Panel
 from playground.wording import number, percent
 
-Named = list[tuple[str, Study]]
 _NOTICEABLE = 0.15  # A reader would take a test loss this much above the best for overfitting.
 
 
@@ -34,7 +33,7 @@ def verdict(vary: str, panels: list[Panel], studies: list[Study]) -> str:
     return sentences(*said_so_far, _quality(finite) if len(said_so_far) < 3 else "")
 
 
-def _quality(named: Named) -> str:
+def _quality(named: NamedStudies) -> str:
     """Who predicts best, if the test rows can tell."""
     titles, studies = [title for title, _study in named], [study for _title, study in named]
     judged, has_test = [study.test or study.train for study in studies], studies[0].test is not None
@@ -77,7 +76,7 @@ def _quality(named: Named) -> str:
     return _(sentence, measure=measure, leaders=listed(leaders), losers=losers)
 
 
-def _overfitting(named: Named) -> str:
+def _overfitting(named: NamedStudies) -> str:
     """The closest fit to the training rows overfits, if it does really worse on the test rows."""
     title, closest = min(named, key=lambda pair: pair[1].train.loss[-1])
     tested = [(study.test.loss[-1], study) for _title, study in named if study.test]
@@ -109,7 +108,7 @@ def _jumps_about(pair: tuple[str, Study]) -> bool:
     return pair[1].diagnosis.cause in ("rate too large", "batch noise")
 
 
-def _shrinking(named: Named) -> list[str]:
+def _shrinking(named: NamedStudies) -> list[str]:
     by_prior = {study.run.settings.prior: (title, study) for title, study in named}
     if not {"flat", "gaussian"} <= by_prior.keys():
         return []
@@ -128,7 +127,7 @@ def _shrinking(named: Named) -> list[str]:
     ]
 
 
-def _sparsity(named: Named) -> str:
+def _sparsity(named: NamedStudies) -> str:
     title, study = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
     kept, count = int(study.nonzero[-1]), study.weight_count
     # Zeros are a prior's doing only if it has an L1 part, and tell panels apart only if they differ.
@@ -141,7 +140,7 @@ def _sparsity(named: Named) -> str:
     return _("{panel} keeps only {kept} of {count} weights.", panel=title, kept=kept, count=count)
 
 
-def _race(named: Named) -> str:
+def _race(named: NamedStudies) -> str:
     """Who is first to stay 99% of the way from the start to the optimum."""
     if not all(study.optimum for _title, study in named):
         return ""

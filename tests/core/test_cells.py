@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from core.data.cells import Precedent
+from core.data.conventions import Precedent
 from core.data.encoding import TableChoices, encode, suggest_choices
 from core.data.new_rows import precedent_for, read_new_rows
 from core.data.reading import read, read_table

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from core.data.cells import Precedent
 from core.data.columns import ColumnInfo, TableChoices, describe_columns, suggest_choices
+from core.data.conventions import Precedent
 from core.data.new_rows import precedent_for
 from core.data.reading import Reading, Source, read
 from core.data.upload import Upload
@@ -19,6 +19,7 @@ from core.messages import InputError, Message
 from playground.offload import MANY_BYTES, offloaded
 from playground.storage.migration import with_first_drawing
 from playground.table_reference import TableReference
+from playground.visit import current
 from playground.work import Work
 
 TEST_SHARE = 0.2
@@ -174,3 +175,11 @@ class Draft:
         return replace(
             with_first_drawing(work.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
         )
+
+
+def current_draft() -> Draft:
+    """Return the visitor's draft, made anew if the work's table came in a saved experiment."""
+    visit = current()
+    if visit.draft is None or visit.draft.upload != visit.experiment.upload:
+        visit.draft = Draft.of_upload(visit.experiment.upload)
+    return visit.draft

@@ -13,7 +13,7 @@ from playground.lab import watched
 from playground.language import _, said
 from playground.live import live
 from playground.pages.data import choosing, intake, preview, results
-from playground.pages.data.draft import Draft, TableFile
+from playground.pages.data.draft import Draft, TableFile, current_draft
 from playground.pickers import own_best_switch
 from playground.views import table
 from playground.visit import current
@@ -59,9 +59,7 @@ def show(bar: DeltaGenerator) -> None:
 
 def _settled_draft(busy: DeltaGenerator) -> Draft:
     visit = current()
-    if visit.draft is None or visit.draft.upload != visit.experiment.upload:  # it came in a saved experiment
-        visit.draft = Draft.of_upload(visit.experiment.upload)
-    draft = visit.draft
+    draft = current_draft()
     if not draft.is_settled and visit.is_stopped:
         draft.problem = Message("Stopped before the table was read.")
     elif not draft.is_settled:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.data.cells import Precedent
+from core.data.conventions import Precedent
 from core.data.dataset import Dataset
 from core.data.drawing import MOST_POINTS
 from core.data.sources import PEN_NAMES
@@ -15,7 +15,7 @@ from playground.exports import sheets
 from playground.figures.plane import sheet_of
 from playground.language import _, said
 from playground.live import live
-from playground.pages.data.draft import Draft
+from playground.pages.data.draft import current_draft
 from playground.pages.data.grid import TypedColumn, edit_rows
 from playground.sharing.download import download_button
 from playground.views.table import points_scene
@@ -87,13 +87,10 @@ def _editor() -> None:
 
 
 def _precedent() -> Precedent:
-    visit = current()
-    upload = visit.experiment.upload
-    if visit.experiment.source != UPLOAD:
+    if current().experiment.source != UPLOAD:
         return Precedent()
-    if visit.draft is None or visit.draft.upload != upload:  # It came in a saved experiment.
-        visit.draft = Draft.of_upload(upload)
-    return (visit.draft.replaces or visit.draft).precedent
+    draft = current_draft()
+    return (draft.replaces or draft).precedent
 
 
 def _columns(

@@ -62,21 +62,17 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     top = Row([paths, Column([_sweep_plot(sweep, own), distances])])
     scheduled = _scheduled(ground)
     lead = outcome(sweep, experiment.schedule) if sweep.works else _no_rate_works(ground)
-    fault = (
-        advice.explanation(own.racer.diagnosis, options)
-        if own and advice.is_fault(own.racer.diagnosis)
-        else ""
-    )
-    if not sweep.works or ground.landscape.exact.status != "converged":
-        fault = ""  # The rows are to blame, and not the rate.
+    # Where no rate works, or there is no optimum, the rows are to blame and not the rate.
+    rate_matters = sweep.works and landscape.has_optimum
+    fault = ""
+    if rate_matters and own and advice.is_fault(own.racer.diagnosis):
+        fault = advice.explanation(own.racer.diagnosis, options)
     return ground.scene([*entries, *scheduled], top, lead, clock, _schedules(scheduled), warning=fault)
 
 
 def _no_rate_works(ground: Ground) -> str:
-    experiment, found = (
-        ground.experiment,
-        _("No rate works here: from this start, none gets near the optimum."),
-    )
+    experiment = ground.experiment
+    found = _("No rate works here: from this start, none gets near the optimum.")
     if experiment.standardize or "standardize" not in advice.adjustable(ground.options):
         return found
     standardised = sweep_of(ground_of(ground.lab, experiment.but(standardize=True), ground.options))
