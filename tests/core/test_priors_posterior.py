@@ -130,11 +130,11 @@ def test_the_fit_has_the_least_loss_on_its_outline(prior):
     assert surface.loss.ev(*outline.T).min() == pytest.approx(surface.loss.ev(*mode), abs=1e-4)
 
 
-@pytest.mark.parametrize("best", [-2.0, -0.3, 0.1, 1.5])
 def cut(best, strength, curvature):
     return soft_threshold(best, strength / curvature)
 
 
+@pytest.mark.parametrize("best", [-2.0, -0.3, 0.1, 1.5])
 @pytest.mark.parametrize(("rule", "cost"), [(cut, abs), (shrink, lambda w: w * w / 2)])
 def test_one_weight_rules_minimise_their_objectives(rule, cost, best):
     found = optimize.minimize_scalar(lambda w: 0.4 * (w - best) ** 2 + 0.3 * cost(w)).x
