@@ -23,9 +23,9 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.report import print_table
 from benchmarks.table_errands import table_errands
-from core.data.drawing import GRID
+from core.datasets.drawing import GRID
 from core.experiment import Experiment
-from core.studies.sample import base_of
+from core.experiment.prepared import base_of
 from tests.browser.harness import Server, link
 
 VISITORS = 30

@@ -11,7 +11,7 @@ import streamlit as st
 
 import core
 from core.experiment import Experiment
-from core.studies.sample import sample_of
+from core.experiment.prepared import sample_of
 
 sample = sample_of(Experiment())
 axis = np.linspace(-4, 4, 60)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from core.fitting import fit
-from core.paths import path
-from core.validation import cross_validate
+from core.fitting.paths import path
+from core.fitting.validation import cross_validate
 
 __all__ = ["cross_validate", "fit", "path", "read_table"]
 

@@ -10,10 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.extending import overload
 from scipy.special import erfcx, log_ndtr, logit, ndtri, xlogy
-
-from core.compiling import also_compiled
 
 Formula = Callable[[Any, Any], Any]
 
@@ -96,7 +93,6 @@ def probit(y: Any, z: Any) -> Any:
     return -log_ndtr((2 * y - 1) * z)
 
 
-@also_compiled
 def probit_slope(y: Any, z: Any) -> Any:
     """∓φ/Φ. Both vanish in the tail, but their ratio is the scaled error function, which does not."""
     sign = 2 * y - 1
@@ -108,17 +104,6 @@ def probit_curvature(y: Any, z: Any) -> Any:
     return np.clip(slope * (slope - z), 0.0, 1.0)
 
 
-@overload(erfcx)
-def _compiled_erfcx(x):  # type: ignore[no-untyped-def]  # Numba wants the two signatures identical.
-    def scaled_erfc(x):  # type: ignore[no-untyped-def]
-        if x < 25:
-            return math.exp(x * x) * math.erfc(x)
-        u = 0.5 / (x * x)  # erfc is about to underflow, and its asymptotic series has become accurate.
-        return (1 - u * (1 - 3 * u * (1 - 5 * u * (1 - 7 * u)))) / (x * math.sqrt(math.pi))
-
-    return scaled_erfc
-
-
 def softmax(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     """−ln p_y, for class numbers y and scores of shape (..., classes, rows)."""
     z = z - z.max(axis=-2, keepdims=True)
@@ -126,7 +111,6 @@ def softmax(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     return np.log(np.exp(z).sum(axis=-2)) - own
 
 
-@also_compiled
 def softmax_slope(y: Any, z: np.ndarray) -> np.ndarray:
     """p − 1 for a row's own class and p for the others. It overwrites z, whose first axis is the classes."""
     top = z[0]

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import nnls
 
 from core.messages import InputError
-from core.problem import Problem, prepare
+from core.preparation.problem import Problem, prepare
 from core.settings import Settings
-from core.solvers.basis import whitened
+from core.solvers.exact.basis import whitened
 
 
 class PerceptronBound(NamedTuple):

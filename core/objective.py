@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from core import losses
-from core.lazy import lazy
 from core.priors import penalty
+from core.support.lazy import lazy
 
 
 def blocks(count: int, width: int, size: int = 16_000) -> Iterator[slice]:

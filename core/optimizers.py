@@ -11,10 +11,8 @@ from dataclasses import dataclass
 
 from numpy import ndarray as Vector
 
-from core.compiling import inner
 from core.messages import N_
 
-RULE_SIGNATURE = "void(f8[::1], f8[::1], f8[::1], f8, f8, f8[::1], f8[::1])"
 EPSILON = 1e-8
 
 
@@ -38,7 +36,7 @@ def momentum(
     g: Vector, m: Vector, v: Vector, rate: float, t: float, direction: Vector, step_size: Vector
 ) -> None:
     for j in range(len(g)):
-        m[j] = _average(m[j], g[j], 0.9)
+        m[j] = moving_average(m[j], g[j], 0.9)
         direction[j] = m[j]
         step_size[j] = rate
 
@@ -47,8 +45,8 @@ def nesterov(
     g: Vector, m: Vector, v: Vector, rate: float, t: float, direction: Vector, step_size: Vector
 ) -> None:
     for j in range(len(g)):
-        m[j] = _average(m[j], g[j], 0.9)
-        direction[j] = _average(m[j], g[j], 0.9)
+        m[j] = moving_average(m[j], g[j], 0.9)
+        direction[j] = moving_average(m[j], g[j], 0.9)
         step_size[j] = rate
 
 
@@ -65,7 +63,8 @@ def rmsprop(
     g: Vector, m: Vector, v: Vector, rate: float, t: float, direction: Vector, step_size: Vector
 ) -> None:
     for j in range(len(g)):
-        v[j] = _average(v[j], g[j] * g[j], 0.99)  # At 0.9, single rows leave the weights a third too large.
+        # With a decay of 0.9, single rows would leave the weights a third too large.
+        v[j] = moving_average(v[j], g[j] * g[j], 0.99)
         direction[j] = g[j]
         step_size[j] = rate / (math.sqrt(v[j]) + EPSILON)
 
@@ -73,22 +72,20 @@ def rmsprop(
 def adam(
     g: Vector, m: Vector, v: Vector, rate: float, t: float, direction: Vector, step_size: Vector
 ) -> None:
-    m_correction, v_correction = _bias_correction(0.9, t), _bias_correction(0.999, t)
+    m_correction, v_correction = bias_correction(0.9, t), bias_correction(0.999, t)
     for j in range(len(g)):
-        m[j] = _average(m[j], g[j], 0.9)
-        v[j] = _average(v[j], g[j] * g[j], 0.999)
+        m[j] = moving_average(m[j], g[j], 0.9)
+        v[j] = moving_average(v[j], g[j] * g[j], 0.999)
         direction[j] = m[j] * m_correction
         step_size[j] = rate / (math.sqrt(v[j] * v_correction) + EPSILON)
 
 
-@inner
-def _average(old: float, new: float, decay: float) -> float:
+def moving_average(old: float, new: float, decay: float) -> float:
     average = decay * old + (1 - decay) * new
     return 0.0 if abs(average) < 1e-290 else average  # Arithmetic on subnormal numbers is very slow.
 
 
-@inner
-def _bias_correction(decay: float, t: float) -> float:
+def bias_correction(decay: float, t: float) -> float:
     """1 / (1 − decay^t): an average that started at zero is too small at first."""
     exponent = t * math.log(decay)
     return 1 / (1 - math.exp(exponent)) if exponent > -40 else 1.0
@@ -101,7 +98,6 @@ L1_STEP_LATEX = (
 )
 
 
-@inner
 def l1_step(w: Vector, step_size: Vector, l1: Vector, memory: float, down: Vector, up: Vector) -> None:
     """Pull each weight towards zero, never past it, by the penalty that it is still owed.
 

@@ -1,10 +1,10 @@
 """The `linear-playground` command. It takes the flags of `streamlit run`."""
 
+import runpy
 import sys
 from pathlib import Path
 
-from streamlit.web import cli
-
 
 def main() -> None:
-    cli.main(["run", str(Path(__file__).with_name("app.py")), *sys.argv[1:]], prog_name="streamlit")
+    sys.argv[1:1] = ["run", str(Path(__file__).with_name("app.py"))]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
-from core.data.sources import FIRST_SOURCES, SOURCES
+from core.datasets.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment
+from core.experiment.fitted import Study
+from core.experiment.prepared import Sample
 from core.messages import N_
 from core.models import MODELS
 from core.multiclass import STRATEGIES
@@ -14,10 +16,8 @@ from core.optimizers import OPTIMIZERS
 from core.priors import PRIORS
 from core.schedules import SCHEDULES
 from core.settings import unavailable
-from core.studies.sample import Sample
-from core.studies.study import Study
-from playground.language import _, listed, said
-from playground.wording import number, percent
+from playground.text.language import _, listed, said
+from playground.text.wording import number, percent
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,25 @@ from pathlib import Path
 
 import streamlit as st
 
-from playground.keeping import apply_missed_changes, forget_everything, meet_browser, wait_for_browser
-from playground.language import LANGUAGES, _
-from playground.notices import notices
-from playground.pages import compare, data, descent, learn, playground, priors
-from playground.sharing import share_button
-from playground.uploads import drop_old_callbacks
-from playground.visit import current
-from playground.widgets import widget
+from core.experiment import Experiment
+from playground.host.internals import drop_old_callbacks
+from playground.host.markup import add_style
+from playground.pages.compare import page as compare
+from playground.pages.compare.views import compare as comparison
+from playground.pages.data import page as data
+from playground.pages.descent import page as descent
+from playground.pages.learn import page as learn
+from playground.pages.playground import page as playground
+from playground.pages.priors import page as priors
+from playground.session import current
+from playground.session.keeping import apply_missed_changes, forget_everything, meet_browser, wait_for_browser
+from playground.sharing.dialog import share_button
+from playground.state.cache import Lab
+from playground.text.language import LANGUAGES, _
+from playground.ui.notices import notices
+from playground.ui.widgets import widget
 
-HERE = Path(__file__).parent
-STYLE = f"<style>{(HERE / 'page.css').read_text(encoding='utf-8')}</style>"
-LOGO = (HERE / "logo.svg").read_text(encoding="utf-8")
+LOGO = (Path(__file__).parent / "ui" / "logo.svg").read_text(encoding="utf-8")
 
 
 def main() -> None:
@@ -35,7 +42,7 @@ def main() -> None:
     page = st.navigation(list(visit.pages.values()), position="hidden" if "pages" in visit.hidden else "top")
     st.set_page_config(f"{page.title} · Linear Playground", LOGO, "wide", initial_sidebar_state=264)
     st.logo(LOGO)
-    st.html(STYLE.replace("UPLOAD_LABEL", _("Upload a file")))
+    add_style("page")
     wait_for_browser()
 
     # Always there, because an element that appears above the stage would mount it anew.
@@ -72,6 +79,11 @@ def forget_button() -> None:
             )
         )
         st.button(_("Forget everything"), "forget", type="primary")
+
+
+def warm_up() -> None:
+    """Compute a scene that needs every kernel that the opening pages do."""
+    comparison.scene(Lab(), Experiment(), {})
 
 
 def apologise(error: Exception) -> bool:

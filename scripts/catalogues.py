@@ -10,9 +10,9 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from core.data.sources import SOURCES, bundled_table
-from playground.language import LANGUAGES, LOCALE
+from core.datasets.sources import SOURCES, bundled_table
 from playground.lessons.course import lessons
+from playground.text.language import LANGUAGES, LOCALE
 
 ROOT = Path(__file__).resolve().parent.parent
 MARKERS = ("_", "N_", "Message", "InputError")
@@ -31,7 +31,7 @@ def interface_messages() -> Messages:
     for name in sorted({source.table for source in SOURCES.values()} - {""}):
         table = bundled_table(name)
         for text in (*table.names, table.target, *table.class_names):
-            yield str(text), f"core/data/tables/{name}.csv"
+            yield str(text), f"core/datasets/tables/{name}.csv"
 
 
 def lesson_messages() -> Messages:

@@ -1,1 +1,1 @@
-"""Where rows come from: generators, bundled tables, drawn points and files."""
+"""Users' own tables: reading them, and encoding them as numbers."""

@@ -1,4 +1,4 @@
-"""What each column of a table is, and which of them to start with."""
+"""What each column of a table is: a number, a category, an identifier, a date or free text."""
 
 import re
 from dataclasses import dataclass
@@ -7,11 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from core.data import limits
-from core.data.labels import as_labels, name_key
-from core.data.layout import unnamed
+from core.data.reading.labels import as_labels, name_key
+from core.data.reading.layout import unnamed
 from core.messages import N_, InputError
-from core.scaling import ROUNDING
+from core.preparation.scaling import ROUNDING
 
 NUMBER = N_("number")
 CATEGORY = N_("category")
@@ -25,8 +24,6 @@ EMPTY = N_("empty")
 SURE_IDENTIFIER = r"(.* )?(id|uuid|guid)|id .*|unnamed 0|.*(序号|编号|学号|工号)"
 LIKELY_IDENTIFIER = r"(\w+ )?(no|nr|code|key)|(.* )?(code|serial|row|case|phone|account) number|index|idx|row"
 MEASURE = r"[xtn]\d?|.*(\b(year|month|week|day|hour|minute|time|age|step|epoch)s?\b|[年月周日天时]).*"
-CLASS_NAMES = ("label", "class", "species", "diagnosis", "survived", "类别", "标签", "分类")
-TARGET_NAMES = ("target", "outcome", "response", "目标", *CLASS_NAMES)
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 TIME = r"\d{1,2}:\d\d.{0,20}"
@@ -100,31 +97,6 @@ def describe_columns(table: pd.DataFrame) -> tuple[ColumnInfo, ...]:
     return tuple(infos)
 
 
-def suggest_choices(table: pd.DataFrame, target: str | None = None) -> TableChoices:
-    """A start that the user can correct: numbers and categories, as many as the limits allow."""
-    infos = describe_columns(table)
-    usable = [info for info in infos if info.kind in (NUMBER, CATEGORY)]
-    target = _likely_target(usable) if target is None else str(find_column(table, target).name)
-    features = [info for info in usable if info.name != target]
-    if not features:  # 1, 2, 3, … is no identifier when it is all there is to predict from
-        features = [i for i in infos if i.name != target and i.kind == IDENTIFIER]
-        features = [i for i in features if is_numeric(find_column(table, i.name))]
-
-    widths = {info.name: info.distinct - 1 if info.kind == CATEGORY else 1 for info in features}
-    narrowest_first = sorted(widths, key=widths.__getitem__)
-    totals = np.cumsum([widths[name] for name in narrowest_first])
-    affordable = set(narrowest_first[: np.count_nonzero(totals <= limits.feature_budget(len(table)))])
-    names = tuple(name for name in widths if name in affordable)
-
-    incomplete = np.zeros(len(table), dtype=bool)
-    for info in features:
-        if info.missing and info.name in affordable:
-            incomplete |= cleaned(find_column(table, info.name)).isna().to_numpy()
-    has_classes = _has_classes(cleaned(find_column(table, target)).dropna())
-    task: Literal["classification", "regression"] = "classification" if has_classes else "regression"
-    return TableChoices(target, names, task, "fill" if incomplete.sum() > len(table) / 10 else "drop")
-
-
 def _words(name: object) -> str:
     """“PassengerId” and “passenger_id” both give “passenger id”."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
@@ -164,22 +136,3 @@ def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
         return True
     # Without any names, long codes are told from amounts by not being round.
     return bool(len(values) >= 20 and values.median() >= 100_000 and (values % 10 == 0).mean() < 0.3)
-
-
-def _likely_target(usable: list[ColumnInfo]) -> str:
-    """A column named like a target, or else the last that can be predicted."""
-    possible = [info for info in usable if info.kind == NUMBER or info.distinct <= limits.MAX_CLASSES]
-    if not possible:
-        raise InputError("No column can be predicted: that needs numbers that vary, or a few classes.")
-    names = {name_key(info.name): info.name for info in possible}
-    # Beside a plain x, y may be just the second coordinate.
-    likely = TARGET_NAMES if "x" in names else (*TARGET_NAMES, "y")
-    return next((names[key] for key in reversed(names) if key in likely), possible[-1].name)
-
-
-def _has_classes(target: pd.Series) -> bool:
-    distinct = target.nunique()
-    if not is_numeric(target) or distinct <= 2:
-        return True
-    most = limits.MAX_CLASSES if name_key(target.name) in CLASS_NAMES else min(6, len(target) // 2)
-    return bool(distinct <= most and (target == target.round()).all())

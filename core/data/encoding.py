@@ -1,26 +1,30 @@
 """From a table to the numbers that a model trains on. Nothing is learned from the test rows."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from core.data import limits
 from core.data.columns import (
+    CATEGORY,
+    IDENTIFIER,
+    NUMBER,
     ColumnInfo,
     TableChoices,
     cleaned,
     describe_columns,
     find_column,
     is_numeric,
-    suggest_choices,
 )
-from core.data.dataset import held_out
-from core.data.labels import LOOKALIKES, as_labels
-from core.data.numerals import find_numerals
+from core.data.reading import limits
+from core.data.reading.labels import LOOKALIKES, as_labels, name_key
+from core.data.reading.numerals import find_numerals
+from core.datasets.dataset import held_out
 from core.messages import InputError, Message
 
-__all__ = ["Coding", "ColumnInfo", "Encoded", "TableChoices", "describe_columns", "encode", "suggest_choices"]
+CLASS_NAMES = ("label", "class", "species", "diagnosis", "survived", "类别", "标签", "分类")
+TARGET_NAMES = ("target", "outcome", "response", "目标", *CLASS_NAMES)
 
 
 @dataclass(frozen=True)
@@ -228,3 +232,47 @@ def _assumptions(coding: Coding, values: pd.Series) -> list[Message]:
             )
         )
     return notes
+
+
+def suggest_choices(table: pd.DataFrame, target: str | None = None) -> TableChoices:
+    """A start that the user can correct: numbers and categories, as many as the limits allow."""
+    infos = describe_columns(table)
+    usable = [info for info in infos if info.kind in (NUMBER, CATEGORY)]
+    target = _likely_target(usable) if target is None else str(find_column(table, target).name)
+    features = [info for info in usable if info.name != target]
+    if not features:  # 1, 2, 3, … is no identifier when it is all there is to predict from
+        features = [i for i in infos if i.name != target and i.kind == IDENTIFIER]
+        features = [i for i in features if is_numeric(find_column(table, i.name))]
+
+    widths = {info.name: info.distinct - 1 if info.kind == CATEGORY else 1 for info in features}
+    narrowest_first = sorted(widths, key=widths.__getitem__)
+    totals = np.cumsum([widths[name] for name in narrowest_first])
+    affordable = set(narrowest_first[: np.count_nonzero(totals <= limits.feature_budget(len(table)))])
+    names = tuple(name for name in widths if name in affordable)
+
+    incomplete = np.zeros(len(table), dtype=bool)
+    for info in features:
+        if info.missing and info.name in affordable:
+            incomplete |= cleaned(find_column(table, info.name)).isna().to_numpy()
+    has_classes = _has_classes(cleaned(find_column(table, target)).dropna())
+    task: Literal["classification", "regression"] = "classification" if has_classes else "regression"
+    return TableChoices(target, names, task, "fill" if incomplete.sum() > len(table) / 10 else "drop")
+
+
+def _likely_target(usable: list[ColumnInfo]) -> str:
+    """A column named like a target, or else the last that can be predicted."""
+    possible = [info for info in usable if info.kind == NUMBER or info.distinct <= limits.MAX_CLASSES]
+    if not possible:
+        raise InputError("No column can be predicted: that needs numbers that vary, or a few classes.")
+    names = {name_key(info.name): info.name for info in possible}
+    # Beside a plain x, y may be just the second coordinate.
+    likely = TARGET_NAMES if "x" in names else (*TARGET_NAMES, "y")
+    return next((names[key] for key in reversed(names) if key in likely), possible[-1].name)
+
+
+def _has_classes(target: pd.Series) -> bool:
+    distinct = target.nunique()
+    if not is_numeric(target) or distinct <= 2:
+        return True
+    most = limits.MAX_CLASSES if name_key(target.name) in CLASS_NAMES else min(6, len(target) // 2)
+    return bool(distinct <= most and (target == target.round()).all())

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pandas as pd
 
 from core.data.columns import IDENTIFIER, TableChoices, describe_columns, is_numeric
-from core.data.conventions import Conventions, Precedent
-from core.data.grid import Grid
-from core.data.labels import as_labels, label_key, name_key
-from core.data.layout import SAMPLE_ROWS, Layout, find_layout, unnamed
-from core.data.numerals import find_numerals
 from core.data.reading import Reading, Source, read_arranged
+from core.data.reading.conventions import Conventions, Precedent
+from core.data.reading.grid import Grid
+from core.data.reading.labels import as_labels, label_key, name_key
+from core.data.reading.layout import SAMPLE_ROWS, Layout, find_layout, unnamed
+from core.data.reading.numerals import find_numerals
 from core.messages import InputError, Message
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from core.data.cells import Interpretation, interpret
-from core.data.conventions import Conventions, Precedent
-from core.data.decimal_mark import AmbiguousNumber
-from core.data.delimited import split_text
-from core.data.labels import MISSING_AMONG_NUMBERS, name_key
-from core.data.numerals import as_written, find_numerals
+from core.data.reading.cells import Interpretation, interpret
+from core.data.reading.conventions import Conventions, Precedent
+from core.data.reading.decimal_mark import AmbiguousNumber
+from core.data.reading.delimited import split_text
+from core.data.reading.labels import MISSING_AMONG_NUMBERS, name_key
+from core.data.reading.numerals import as_written, find_numerals
 from core.messages import InputError
 
 Cell = str | float | None  # text that has yet to be read, a number that has been, or nothing

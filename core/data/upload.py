@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from core.data.columns import TableChoices
-from core.data.dataset import Dataset, measured, places, window_around
 from core.data.encoding import Encoded, encode
-from core.lazy import lazy
+from core.datasets.dataset import Dataset, measured, places, window_around
 from core.messages import InputError, Message
+from core.support.lazy import lazy
 
 # Rows × features × scores × epochs that a run gets through in about half a second.
 _STEPS_AT_A_GLANCE = 60_000_000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.experiment.fitted import Study
+from core.experiment.prepared import Split
 from core.messages import N_
-from core.studies.sample import Split
-from core.studies.study import Study
 from core.studies.thresholds import roc_curve
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.studies.sample import Sample
+from core.experiment.prepared import Sample
 
 
 @dataclass(frozen=True, eq=False)

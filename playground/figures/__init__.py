@@ -1,1 +1,1 @@
-"""From results to plots. Nothing here imports Streamlit."""
+"""Plots that several pages use. Nothing here imports Streamlit."""

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from core.evaluation import Evaluation
-from core.studies.study import Study
+from core.experiment.fitted import Study
+from core.results.evaluation import Evaluation
 from playground.figures.plane import LAST
 from playground.figures.timeline import Timeline
-from playground.language import _
 from playground.stage.marks import Line, level
 from playground.stage.scene import Axis, Figure, Plot, Row, Text
-from playground.wording import number, percent
+from playground.text.language import _
+from playground.text.wording import number, percent
 
 
 def trail(study: Study, values: np.ndarray, timeline: Timeline, **style: Any) -> Line:

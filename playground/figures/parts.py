@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.experiment.prepared import Sample
 from core.models import MODELS
-from core.run import Run
-from core.studies.sample import Sample
+from core.results.run import Run
 from playground.figures.plane import field, link_table, scores_field
-from playground.language import _, said
-from playground.options import pair_option
 from playground.stage.marks import Mark
+from playground.state.options import pair_option
+from playground.text.language import _, said
 
 REST = -1
 Sides = list[int]  # the negative class, or REST, and the positive one

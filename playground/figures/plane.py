@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from core.data.dataset import Dataset
-from core.data.sources import PEN_NAMES, SOURCES
+from core.datasets.dataset import Dataset
+from core.datasets.sources import PEN_NAMES, SOURCES
 from core.experiment import UPLOAD, Experiment
+from core.experiment.prepared import Sample
 from core.models import MODELS
-from core.run import Run
-from core.studies.sample import Sample
+from core.results.run import Run
 from core.studies.slicing import slice_of
-from playground.language import _, listed, said, sentences
-from playground.palette import ACCENT, SHADES
 from playground.stage.marks import Field, Line, Link, Mark, Points, Precise, Residuals, SheetPoints
+from playground.stage.palette import ACCENT, SHADES
 from playground.stage.scene import Axis, Plot, Sheet, Text
-from playground.wording import number
+from playground.text.language import _, listed, said, sentences
+from playground.text.wording import number
 
 PLACES = 112  # along each side of the grid
 MOST_SHOWN, MOST_STACKED = 3000, 30_000

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.run import Run
-from playground.language import _
+from core.results.run import Run
 from playground.stage.scene import Axis, Clock
-from playground.wording import number
+from playground.text.language import _
+from playground.text.wording import number
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core.experiment.prepared import Sample
 from core.messages import Message
-from core.run import Run
-from core.studies.sample import Sample
+from core.results.run import Run
 from playground.figures.timeline import leading
 from playground.figures.weights import score_names
-from playground.language import _, said
 from playground.stage.marks import Dots
 from playground.stage.scene import Table
-from playground.wording import number
+from playground.text.language import _, said
+from playground.text.wording import number
 
 MOST_LIT = 256
 MOST_LISTED = 6

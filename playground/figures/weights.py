@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.run import Run
-from core.studies.sample import Sample
-from playground.language import _, said
-from playground.palette import CLASS_COLOURS
+from core.experiment.prepared import Sample
+from core.results.run import Run
 from playground.stage.marks import Bars
+from playground.stage.palette import CLASS_COLOURS
 from playground.stage.scene import Axis, Plot, Text
-from playground.wording import MOST_DIGITS, number
+from playground.text.language import _, said
+from playground.text.wording import MOST_DIGITS, number
 
 MOST_TERMS = 6
 

@@ -1,1 +1,1 @@
-"""The lessons: content files, and the code that sets up their steps and judges them. No Streamlit here."""
+"""The lessons' content and a student's progress. The Learn page shows and judges them."""

@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from core.data.drawing import Drawing
-from playground.lab import Lab
+from core.datasets.drawing import Drawing
 from playground.lessons.course import Changes, Prediction, Step, all_steps
-from playground.lessons.pictures import PICTURES, Picture
-from playground.lessons.trial import Trial
+from playground.lessons.setup import Trial
+from playground.state.cache import Lab
 from playground.storage.link import pack_drawing, unpack_drawing
 from playground.storage.record import DAMAGE
 
@@ -29,9 +28,9 @@ class Attempt:
         trial = trial.but(self.changes)
         return trial.drawn(self.drawing) if self.drawing else trial
 
-    def picture(self, step: Step) -> Picture:
+    def picture_name(self, step: Step) -> str:
         revealed = isinstance(step.exercise, Prediction) and self.answer is not None and step.exercise.picture
-        return PICTURES[revealed or step.picture]
+        return revealed or step.picture
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""One module a page, each reading from top to bottom."""
+"""One folder for each page. `page.py` has its widgets, and `views` turns an experiment into a scene."""

@@ -6,16 +6,16 @@ import numpy as np
 import streamlit as st
 
 from core.experiment import UPLOAD
+from core.experiment.fitted import Study
 from core.messages import InputError
-from core.studies.study import Study
-from playground.exports import sheets
-from playground.exports.animation import Colours, offline_page
-from playground.exports.peers import peer_recipe, peer_script
-from playground.exports.script import NamedStudies, core_script
-from playground.language import _
+from playground.session import current
 from playground.sharing.download import download_button
-from playground.visit import current
-from playground.wording import plain
+from playground.sharing.exports import tables
+from playground.sharing.exports.animation import Colours, offline_page
+from playground.sharing.exports.peers import peer_recipe, peer_script
+from playground.sharing.exports.script import NamedStudies, core_script
+from playground.text.language import _
+from playground.text.wording import plain
 
 
 def tab() -> None:
@@ -41,7 +41,7 @@ def tab() -> None:
     if not visit.shown:
         _heading(_("Tables (CSV)"), _("This view shows no run, so it has only its points."))
         sample = visit.lab.sample(visit.experiment)
-        _table(_("Points"), "points", lambda: sheets.points(sample))
+        _table(_("Points"), "points", lambda: tables.points(sample))
         return
     with st.spinner(_("Working…")):
         runs = [(name, study()) for name, study in visit.shown]
@@ -49,9 +49,9 @@ def tab() -> None:
     _heading(_("Tables (CSV)"), _("The tables and scripts are of what is on screen: {runs}.", runs=names))
 
     def of_each(
-        make: Callable[[Study], sheets.Columns], runs: NamedStudies = runs
-    ) -> Callable[[], sheets.Columns]:
-        return lambda: sheets.stacked([(name, make(study)) for name, study in runs])
+        make: Callable[[Study], tables.Columns], runs: NamedStudies = runs
+    ) -> Callable[[], tables.Columns]:
+        return lambda: tables.stacked([(name, make(study)) for name, study in runs])
 
     # Runs on the same rows need those only once.
     has_same_rows = all(
@@ -61,11 +61,11 @@ def tab() -> None:
         _table(
             _("Points"),
             "points",
-            of_each(lambda study: sheets.points(study.sample), runs[:1] if has_same_rows else runs),
+            of_each(lambda study: tables.points(study.sample), runs[:1] if has_same_rows else runs),
         )
-        _table(_("Weights"), "weights", of_each(sheets.weights))
-        _table(_("History"), "history", of_each(sheets.history))
-        _table(_("Predictions"), "predictions", of_each(sheets.predictions))
+        _table(_("Weights"), "weights", of_each(tables.weights))
+        _table(_("History"), "history", of_each(tables.history))
+        _table(_("Predictions"), "predictions", of_each(tables.predictions))
     _scripts(runs)
 
 
@@ -73,8 +73,8 @@ def _heading(title: str, caption: str) -> None:
     st.markdown(f"**{title}**  \n:small[:gray[{plain(caption)}]]")
 
 
-def _table(label: str, name: str, make: Callable[[], sheets.Columns]) -> None:
-    download_button(label, f"{name}.csv", lambda: sheets.as_csv(make()))
+def _table(label: str, name: str, make: Callable[[], tables.Columns]) -> None:
+    download_button(label, f"{name}.csv", lambda: tables.as_csv(make()))
 
 
 def _colours() -> Colours:

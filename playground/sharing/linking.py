@@ -6,26 +6,22 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from core.experiment import UPLOAD
-from playground.language import LANGUAGES, _
-from playground.options import Option, one_of
+from playground.host.markup import add_style
+from playground.session import current
 from playground.settings import SETTINGS
 from playground.sharing.saving import save_button
+from playground.state.options import Option, one_of
 from playground.storage.link import to_link
-from playground.visit import current
-from playground.widgets import widget
+from playground.text.language import LANGUAGES, _
+from playground.ui.widgets import widget
 
 HIDDEN: Option[list[str] | None] = Option(
     "link_hidden", None, lambda names: isinstance(names, list) and all(type(name) is str for name in names)
 )
 
-# Streamlit shows the copy button only under the pointer, and here copying is the whole point.
-_STYLE = """<style>
-[role="dialog"] [data-testid="stCode"] > div { opacity: 1; visibility: visible; transform: none; }
-</style>"""
-
 
 def tab() -> None:
-    st.html(_STYLE)
+    add_style("link")
     visit = current()
     is_lesson = "lesson" in visit.query  # a step has an experiment of its own
     token, lacks_drawing = ("", False) if is_lesson else to_link(visit.work)

@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 
 from core.messages import InputError
-from playground.language import _, said
+from playground.host.offload import MANY_BYTES, MANY_CELLS, offloaded
 from playground.lessons.progress import Progress
-from playground.offload import MANY_BYTES, MANY_CELLS, offloaded
+from playground.session import current
 from playground.sharing.download import download_button
 from playground.storage.file import check_table_fits, from_file, merged, to_file
-from playground.uploader import uploader
-from playground.visit import current
-from playground.wording import plain
+from playground.text.language import _, said
+from playground.text.wording import plain
+from playground.ui.uploader import uploader
 
 
 def tab() -> None:

@@ -1,6 +1,5 @@
 """The stage's scripts and styles, as the server and the offline export hand them out."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -9,9 +8,3 @@ from pathlib import Path
 def files() -> dict[str, str]:
     paths = sorted((Path(__file__).parent / "web").iterdir())
     return {path.name: path.read_text(encoding="utf-8") for path in paths if path.suffix in (".js", ".css")}
-
-
-@cache
-def folder() -> str:
-    """Their address, relative to a page."""
-    return "stage/" + hashlib.sha256("".join(files().values()).encode()).hexdigest()[:12]

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from core.data.drawing import GRID, MOST_POINTS
-from playground import palette
-from playground.language import _, language
+from core.datasets.drawing import GRID, MOST_POINTS
+from playground.stage import palette
 from playground.stage.marks import Precise
 from playground.stage.scene import Scene
+from playground.text.language import _, language
 
 _LARGEST = 1e30  # a diverging run must stay finite in float32
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core.data.dataset import Window
-from core.data.drawing import Drawing
-from core.studies.study import Study
+from core.datasets.dataset import Window
+from core.datasets.drawing import Drawing
+from core.experiment.fitted import Study
 from playground.stage.marks import Mark, Points
 
 

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import pandas as pd
 
-from core.data import limits
 from core.data.columns import TableChoices, is_numeric
-from core.data.drawing import Drawing
+from core.data.reading import limits
 from core.data.upload import Upload
+from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
+from playground.state.workspace import NEW_ROWS, Work
 from playground.storage.link import from_link, to_kept
 from playground.storage.migration import first_sheet, upgraded, with_first_drawing
 from playground.storage.record import (
@@ -25,7 +26,6 @@ from playground.storage.record import (
     reference_record,
     settings_of,
 )
-from playground.work import NEW_ROWS, Work
 
 FORMAT = "linear-playground"
 _MOST_LISTS = 1_000_000  # each takes far more memory than its two brackets

@@ -15,9 +15,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.data.drawing import Drawing
+from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
+from playground.state.workspace import Work
 from playground.storage.migration import upgraded
 from playground.storage.record import (
     DAMAGE,
@@ -28,7 +29,6 @@ from playground.storage.record import (
     reference_record,
     settings_of,
 )
-from playground.work import Work
 
 LONGEST_LINK = 7500  # with the address and the hidden controls, under the 8 KB that web servers accept
 _MOST_UNPACKED = 2_000_000

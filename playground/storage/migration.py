@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from core.data.dataset import window_around
-from core.data.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
+from core.datasets.dataset import window_around
+from core.datasets.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
+from playground.state.table_reference import TableReference
+from playground.state.workspace import Work
 from playground.storage.record import check_version, reference_record
-from playground.table_reference import TableReference
-from playground.work import Work
 
 if TYPE_CHECKING:
     from core.data.upload import Upload

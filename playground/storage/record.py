@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from core.data.drawing import Drawing
+from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD, Experiment, check_whole, checked
 from core.messages import InputError
-from playground.table_reference import TableReference
+from playground.state.table_reference import TableReference
 
 VERSION = 2
 SETTINGS = tuple(item.name for item in fields(Experiment) if item.name not in ("drawing", "upload"))

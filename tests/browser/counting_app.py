@@ -7,7 +7,8 @@ import streamlit as st
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 
-from playground import server, shell
+from playground import shell
+from playground.host import server
 
 
 async def count(request):
@@ -15,4 +16,6 @@ async def count(request):
     return PlainTextResponse(str(len(tables)))
 
 
-app = st.App(shell.main, routes=[Route("/tables", count), *server.routes()], lifespan=server.lifespan)
+app = st.App(
+    shell.main, routes=[Route("/tables", count), *server.routes()], lifespan=server.lifespan(shell.warm_up)
+)

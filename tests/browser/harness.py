@@ -17,8 +17,8 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core.experiment import Experiment
+from playground.state.workspace import Work
 from playground.storage.link import from_link, to_link
-from playground.work import Work
 
 ROOT = Path(__file__).resolve().parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "playground/app.py")

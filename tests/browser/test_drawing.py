@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from core.data.drawing import from_grid
-from core.data.sources import SQUARE
+from core.datasets.drawing import from_grid
+from core.datasets.sources import SQUARE
 from tests.browser.harness import PHONE, link
 
 

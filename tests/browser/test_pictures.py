@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from core.experiment import Experiment
-from playground.lab import Lab
-from playground.palette import CLASS_COLOURS
-from playground.stage import assets
+from playground.host import assets
+from playground.pages.playground.views import training
+from playground.stage.palette import CLASS_COLOURS
 from playground.stage.payload import pack
-from playground.views import training
+from playground.state.cache import Lab
 from tests.browser.harness import link
 
 READ_PIXELS = """(plane, places) => {
@@ -124,6 +124,6 @@ def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
             };
             return [await after(first), await after(() => (parentElement.remove(), second()))];
         }""",
-        [f"{app.url}/{assets.folder()}/components.js", scene],
+        [f"{app.url}/{assets.folder()}/host/web/components.js", scene],
     )
     assert left == [1, 0]

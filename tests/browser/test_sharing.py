@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 from playwright.sync_api import expect
 
+from playground.state.workspace import Work
 from playground.storage.file import to_file
-from playground.work import Work
 from tests.awkward import AWKWARD, awkward_experiment
 from tests.browser.files import downloaded, give, open_dialog
 from tests.browser.harness import link

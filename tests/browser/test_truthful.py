@@ -6,7 +6,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from core.data.drawing import Drawing, Point
+from core.datasets.drawing import Drawing, Point
 from tests.browser.files import downloaded, open_dialog
 from tests.browser.harness import link
 

@@ -8,10 +8,10 @@ from typing import Literal
 
 from playwright.sync_api import Error, Locator, expect
 
-from core.data.drawing import GRID
-from core.data.sources import SOURCES
+from core.datasets.drawing import GRID
+from core.datasets.sources import SOURCES
 from core.models import MODELS
-from playground.work import Work
+from playground.state.workspace import Work
 from tests.browser.harness import App, Server
 from tests.browser.relay import Relay
 

@@ -6,12 +6,11 @@ from scipy import stats
 
 import core
 from core import losses, priors
-from core.compiling import pointer
 from core.models import MODELS
 from core.multiclass import STRATEGIES
 from core.optimizers import OPTIMIZERS
 from core.schedules import SCHEDULES
-from core.solvers.loop import SLOPE_SIGNATURE
+from core.solvers.descent.formulas import compiled_slope
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(40, 3))
@@ -34,7 +33,7 @@ def test_slope_is_the_derivative_in_numpy_and_in_the_compiled_loop(name):
     loss, y, z = MODELS[name].loss, np.arange(20.0) % 2, np.linspace(-4, 4, 20)
     expected = (loss.value(y, z + 1e-6) - loss.value(y, z - 1e-6)) / 2e-6
     assert loss.slope(y, z) == pytest.approx(expected, abs=1e-7)
-    compiled = pointer(loss.slope, SLOPE_SIGNATURE).ctypes
+    compiled = compiled_slope(loss.slope).ctypes
     assert list(map(compiled, y, z)) == pytest.approx(loss.slope(y, z), rel=1e-12)
 
 
@@ -43,7 +42,7 @@ def test_the_tails_stay_accurate(loss):
     z = np.array([-1e4, -300, -36, -35, 30, 35])
     logs = stats.logistic if loss == losses.LOGISTIC else stats.norm
     assert loss.value(1.0, z) == pytest.approx(-logs.logcdf(z), rel=1e-12, abs=0)
-    compiled = pointer(loss.slope, SLOPE_SIGNATURE).ctypes
+    compiled = compiled_slope(loss.slope).ctypes
     expected = -np.exp(logs.logpdf(z) - logs.logcdf(z))
     assert [compiled(1.0, score) for score in z] == pytest.approx(expected, rel=1e-7, abs=0)
 

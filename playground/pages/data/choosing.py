@@ -4,12 +4,12 @@ import streamlit as st
 
 from core.data.columns import CATEGORY, NUMBER, ColumnInfo
 from core.messages import N_
-from playground.language import _, listed, said, sentences
-from playground.pages.data.draft import Draft
+from playground.session import current
+from playground.session.draft import Draft
 from playground.settings import TASKS
-from playground.visit import current
-from playground.widgets import widget
-from playground.wording import plain
+from playground.text.language import _, listed, said, sentences
+from playground.text.wording import plain
+from playground.ui.widgets import widget
 
 MISSING = {"drop": N_("Drop those rows"), "fill": N_("Fill them in")}
 MOST_NAMED = 6

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.data.numerals import as_written
+from core.data.reading.numerals import as_written
 from core.data.typed import Cell, Rows, laid_out, without_final_newline
-from playground.exports.sheets import Columns
-from playground.wording import plain, rounded
+from playground.sharing.exports.tables import Columns
+from playground.text.wording import plain, rounded
 
 ROW_HEIGHT = 29
 LABELS_NAMED = 20

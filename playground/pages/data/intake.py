@@ -5,12 +5,12 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from core.data.sources import SOURCES, bundled_table
-from playground.language import _, said
-from playground.pages.data.draft import TableFile
-from playground.uploader import uploader
-from playground.visit import current
-from playground.wording import plain
+from core.datasets.sources import SOURCES, bundled_table
+from playground.session import current
+from playground.session.draft import TableFile
+from playground.text.language import _, said
+from playground.text.wording import plain
+from playground.ui.uploader import uploader
 
 Take = Callable[[TableFile], None]
 TO_TRY = ("penguins", "wine", "breast_cancer")

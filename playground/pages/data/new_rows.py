@@ -11,19 +11,19 @@ import streamlit as st
 from core.data.encoding import Coding, Encoded
 from core.data.new_rows import read_new_rows
 from core.data.typed import Cell, Rows, read_typed
+from core.experiment.fitted import Study
 from core.messages import InputError
-from core.studies.study import Study
-from playground.exports import sheets
-from playground.language import _, said, sentences
-from playground.offload import offloaded
-from playground.pages.data.draft import Draft, NewRowsFile, TableFile
+from playground.host.offload import offloaded
 from playground.pages.data.grid import TypedColumn, edit_rows, show_columns
 from playground.pages.data.preview import correct_new_rows, show_notes, show_warnings
+from playground.session import current
+from playground.session.draft import Draft, NewRowsFile, TableFile
 from playground.sharing.download import download_button
-from playground.uploader import uploader
-from playground.visit import current
-from playground.wording import plain
-from playground.work import NEW_ROWS
+from playground.sharing.exports import tables
+from playground.state.workspace import NEW_ROWS
+from playground.text.language import _, said, sentences
+from playground.text.wording import plain
+from playground.ui.uploader import uploader
 
 ROWS_SHOWN = 1000
 
@@ -42,7 +42,7 @@ def show(study: Study, data: Encoded) -> None:
         return
     if table.empty:
         return
-    predicted = sheets.predicted(study, X)
+    predicted = tables.predicted(study, X)
     with right:
         st.caption(_("A prediction for each row, in the same order."))
         show_columns([(name, values[:ROWS_SHOWN]) for name, values in predicted], 4, alt=_("Predictions"))
@@ -51,7 +51,7 @@ def show(study: Study, data: Encoded) -> None:
         download_button(
             _("All rows with their predictions (CSV)"),
             "new_predictions.csv",
-            lambda: sheets.as_csv([*table.items(), *predicted]),
+            lambda: tables.as_csv([*table.items(), *predicted]),
         )
 
 

@@ -7,18 +7,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.experiment import UPLOAD, Experiment
 from core.messages import Message
-from playground import controls, offload
-from playground.keeping import keep
-from playground.lab import watched
-from playground.language import _, said
-from playground.live import live
+from playground.host import offload
+from playground.pages.compare.page import own_best_switch
 from playground.pages.data import choosing, intake, preview, results
-from playground.pages.data.draft import Draft, TableFile, current_draft
-from playground.pickers import own_best_switch
-from playground.views import table
-from playground.visit import current
-from playground.wording import plain
-from playground.work import NEW_ROWS
+from playground.pages.data.views import table
+from playground.session import current
+from playground.session.draft import Draft, TableFile, current_draft
+from playground.session.keeping import keep
+from playground.state.cache import watched
+from playground.state.workspace import NEW_ROWS
+from playground.text.language import _, said
+from playground.text.wording import plain
+from playground.ui import controls
+from playground.ui.live import live
 
 
 def show(bar: DeltaGenerator) -> None:

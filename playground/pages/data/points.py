@@ -2,25 +2,25 @@
 
 import streamlit as st
 
-from core.data.conventions import Precedent
-from core.data.dataset import Dataset
-from core.data.drawing import MOST_POINTS
-from core.data.sources import PEN_NAMES
+from core.data.point_rows import drawn_rows, read_rows, taken_over, with_rows
+from core.data.reading.conventions import Precedent
 from core.data.typed import Rows
+from core.datasets.dataset import Dataset
+from core.datasets.drawing import MOST_POINTS
+from core.datasets.sources import PEN_NAMES
 from core.experiment import UPLOAD
 from core.messages import InputError
-from core.studies.point_rows import drawn_rows, read_rows, taken_over, with_rows
-from playground import controls
-from playground.exports import sheets
 from playground.figures.plane import sheet_of
-from playground.language import _, said
-from playground.live import live
-from playground.pages.data.draft import current_draft
 from playground.pages.data.grid import TypedColumn, edit_rows
+from playground.pages.data.views.table import points_scene
+from playground.session import current
+from playground.session.draft import current_draft
 from playground.sharing.download import download_button
-from playground.views.table import points_scene
-from playground.visit import current
-from playground.wording import plain
+from playground.sharing.exports import tables
+from playground.text.language import _, said
+from playground.text.wording import plain
+from playground.ui import controls
+from playground.ui.live import live
 
 
 def show() -> None:
@@ -74,7 +74,7 @@ def _editor() -> None:
         download_button(
             _("Drawn points (CSV)"),
             "drawn_points.csv",
-            lambda: sheets.as_csv([(name, [row[j] for row in rows]) for j, name in enumerate(names)]),
+            lambda: tables.as_csv([(name, [row[j] for row in rows]) for j, name in enumerate(names)]),
             disabled=not rows,
         )
     kept = drawing.kept_rows(base)

@@ -7,16 +7,16 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.data.decoding import ENCODINGS
-from core.data.delimited import SEPARATORS
 from core.data.reading import Reading
-from playground.exports import sheets
-from playground.language import _, listed, said, sentences
-from playground.pages.data.draft import Draft, NewRowsFile
+from core.data.reading.decoding import ENCODINGS
+from core.data.reading.delimited import SEPARATORS
 from playground.pages.data.grid import show_columns
+from playground.session.draft import Draft, NewRowsFile
 from playground.sharing.download import download_button
-from playground.widgets import widget
-from playground.wording import plain
+from playground.sharing.exports import tables
+from playground.text.language import _, listed, said, sentences
+from playground.text.wording import plain
+from playground.ui.widgets import widget
 
 ROWS_SHOWN = 100
 WARNINGS_SHOWN = 3
@@ -34,7 +34,7 @@ def show(draft: Draft) -> None:
         st.markdown(f"**{plain(draft.name)}** &ensp;{size}", width="stretch")
         if table is not None:
             download_button(
-                _("CSV"), "table.csv", lambda: sheets.as_csv(list(table.items())), type="tertiary"
+                _("CSV"), "table.csv", lambda: tables.as_csv(list(table.items())), type="tertiary"
             )
         if draft.file and table is not None:
             with _popover():

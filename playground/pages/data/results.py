@@ -4,17 +4,17 @@ import numpy as np
 import streamlit as st
 
 from core.data.encoding import Encoded
+from core.experiment.fitted import Study
 from core.priors import PRIORS
 from core.studies import report
-from core.studies.study import Study
-from playground.exports import sheets
-from playground.language import _, listed, said, sentences
-from playground.live import with_controls
 from playground.pages.data import new_rows
 from playground.pages.data.grid import ROW_HEIGHT, show_columns
 from playground.sharing.download import download_button
-from playground.views.advice import explanation
-from playground.wording import number, plain
+from playground.sharing.exports import tables
+from playground.text.advice import explanation
+from playground.text.language import _, listed, said, sentences
+from playground.text.wording import number, plain
+from playground.ui.live import with_controls
 
 ROWS_IN_VIEW = 20
 
@@ -35,11 +35,11 @@ def show(study: Study) -> None:
 
 
 def _coefficients(study: Study, data: Encoded) -> None:
-    columns = sheets.weights(study)
+    columns = tables.weights(study)
     with st.container(horizontal=True, vertical_alignment="center"):
         title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
         st.subheader(plain(title), anchor=False)
-        download_button(_("CSV"), "weights.csv", lambda: sheets.as_csv(columns), type="tertiary")
+        download_button(_("CSV"), "weights.csv", lambda: tables.as_csv(columns), type="tertiary")
     count = len(columns[0][1])
     if study.run.strategy == "softmax":  # the first class has no odds ratios, so it goes last
         columns = [(name, np.roll(values, -(count // len(study.run.classes)))) for name, values in columns]

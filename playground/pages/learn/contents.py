@@ -5,12 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from core.messages import Message
-from playground.language import _
 from playground.lessons.course import all_steps, lessons
-from playground.lessons.lending import with_experiment
 from playground.lessons.progress import Progress
+from playground.pages.learn.lending import with_experiment
 from playground.pages.learn.state import go_to, progress, shown_trial
-from playground.visit import current
+from playground.pages.learn.views.pictures import PICTURES
+from playground.session import current
+from playground.text.language import _
 
 
 def contents() -> None:
@@ -38,7 +39,7 @@ def contents() -> None:
 
 
 def open_in_playground(now: Progress) -> None:
-    visit, trial, picture = current(), shown_trial(), now.attempt.picture(now.step)
+    visit, trial, picture = current(), shown_trial(), PICTURES[now.attempt.picture_name(now.step)]
     asked = trial.experiment.but(upload=visit.experiment.upload)
     work = with_experiment(visit.work, asked)
     if work.experiment != asked:

@@ -4,23 +4,23 @@ from dataclasses import replace
 
 from core.experiment import Experiment
 from core.messages import N_
-from playground import live
-from playground.controls import controls, offer_advice_on
 from playground.figures.parts import PART, part_name, sides_of
-from playground.lab import Lab
-from playground.language import _
 from playground.lessons.course import Prediction, Step
-from playground.lessons.pictures import restricted
 from playground.lessons.progress import Progress
-from playground.lessons.trial import Trial
-from playground.options import Options
+from playground.lessons.setup import Trial
 from playground.pages.learn.state import change
+from playground.pages.learn.views.logistic_distribution import LOCATION, LOCATIONS, SCALE, SCALES
+from playground.pages.learn.views.pictures import PICTURES, restricted
+from playground.pages.learn.views.squared_sigmoid import STARTS, WRONGNESS
 from playground.settings import SETTINGS, Variant, strategy_of
 from playground.stage.scene import Scene
-from playground.views.lessons.logistic_distribution import LOCATION, LOCATIONS, SCALE, SCALES
-from playground.views.lessons.squared_sigmoid import STARTS, WRONGNESS
-from playground.widgets import widget
-from playground.wording import number
+from playground.state.cache import Lab
+from playground.state.options import Options
+from playground.text.language import _
+from playground.text.wording import number
+from playground.ui import live
+from playground.ui.controls import controls, offer_advice_on
+from playground.ui.widgets import widget
 
 SLIDERS = {
     LOCATION.name: (LOCATION, LOCATIONS, N_("Location μ"), N_("Where the curve passes one half.")),
@@ -66,7 +66,7 @@ def picture(now: Progress, trial: Trial) -> None:
     step, is_answered = now.step, now.attempt.answer is not None
 
     def view(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-        scene = now.attempt.picture(step).scene(lab, experiment, options)
+        scene = PICTURES[now.attempt.picture_name(step)].scene(lab, experiment, options)
         # With keys of its own, a step plays from its start and shares no undo with another.
         return replace(
             scene,

@@ -7,9 +7,9 @@ import streamlit as st
 
 from playground.lessons.course import Step
 from playground.lessons.progress import Attempt, Progress
-from playground.lessons.trial import Trial
-from playground.offers import Offer
-from playground.visit import current
+from playground.lessons.setup import Trial
+from playground.session import current
+from playground.session.offers import Offer
 
 
 def progress() -> Progress:

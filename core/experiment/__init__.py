@@ -1,0 +1,181 @@
+"""Everything that decides a result, as one frozen value: a cache key, a preset, a link."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from core.datasets.drawing import Drawing
+from core.datasets.sources import PEN_NAMES, SOURCES, bundled_table
+from core.messages import InputError, Message
+from core.models import MODELS
+from core.multiclass import STRATEGIES
+from core.optimizers import OPTIMIZERS
+from core.priors import PRIORS
+from core.schedules import SCHEDULES
+from core.settings import Settings, applicable, inapplicable
+
+if TYPE_CHECKING:
+    from core.data.upload import Upload
+
+UPLOAD = "upload"  # the source that stands for the user's own table
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A setting that does not apply just now keeps its value, and is left out when the model is fitted."""
+
+    source: str = "moons"
+    size: int = 200
+    noise: float = 0.35
+    classes: int = 2
+    columns: tuple[int, int] | None = None  # the pair on the plane; None is the source's own choice
+    test_share: float = 0.4
+    data_seed: int = 8
+    upload: "Upload | None" = None
+    drawing: Drawing = field(default_factory=Drawing)
+
+    degree: int = 6
+    noise_columns: int = 0
+
+    model: str = "logistic"
+    multiclass: str | None = None
+    prior: str = "laplace"
+    hold: str = "strength"  # which of the next two is given; the other follows from the number of rows
+    strength: float = 0.01
+    scale: float = 1.0
+    l1_ratio: float = 0.5
+    optimizer: str = "adam"
+    batch_size: int | None = 16
+    learning_rate: float | None = None
+    schedule: str | None = None
+    epochs: int = 200
+    seed: int = 0
+    shuffle: bool = True
+    fit_intercept: bool = True
+    standardize: bool = True
+    start: tuple[tuple[float, ...], float] | None = None
+
+    @property
+    def task(self) -> str:
+        if self.source == UPLOAD:
+            assert self.upload
+            return self.upload.choices.task
+        return SOURCES[self.source].task
+
+    @property
+    def sheet(self) -> str:
+        """Names the plane that the drawing is on. Points mean nothing on another."""
+        if self.source == UPLOAD:
+            assert self.upload
+            return self.upload.sheet
+        source = SOURCES[self.source]
+        return f"{self.source} {self.columns or source.columns}" if source.table else self.source
+
+    @property
+    def settings(self) -> Settings:
+        """The keywords of `fit`, before anything that depends on the rows."""
+        return applicable(self._all_settings)
+
+    @property
+    def _all_settings(self) -> Settings:
+        given = {item.name: getattr(self, item.name) for item in fields(Settings)}
+        if self.model == "perceptron":
+            # Shown as the rule that it is; any other optimizer only blurs the lesson.
+            given |= {"optimizer": None, "batch_size": None}
+        return Settings(**given)
+
+    def unused(self) -> dict[str, Message]:
+        """The settings that have no effect just now, each with the reason."""
+        reasons = inapplicable(replace(self._all_settings, optimizer=self.settings.optimizer))
+        uses = ("test_share", "data_seed") if self.source == UPLOAD else SOURCES[self.source].uses
+        for name in ("size", "noise", "classes", "test_share", "data_seed"):
+            if name not in uses:
+                reasons[name] = Message("This data set does not use it.")
+        if self.model == "perceptron":
+            own_rule = Message("The perceptron has a rule of its own, and takes one row at a time.")
+            reasons |= {"optimizer": own_rule, "batch_size": own_rule}
+        if "strength" in reasons:
+            reasons["scale"] = reasons["hold"] = reasons["strength"]
+        return reasons
+
+    def afresh(self) -> "Experiment":
+        """The default experiment, with the user's table still at hand."""
+        return Experiment(upload=self.upload)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with changes, and with whatever else has to change for it to make sense."""
+        changed = replace(self, **changes)
+        follows: dict[str, Any] = {}
+        if changed.source != self.source:
+            follows["columns"] = None
+        if MODELS[changed.model].task != changed.task:
+            follows["model"] = next(name for name, model in MODELS.items() if model.task == changed.task)
+        if any(getattr(changed, name) != getattr(self, name) for name in _SHAPE_THE_WEIGHTS):
+            follows["start"] = None
+        changed = replace(changed, **{name: value for name, value in follows.items() if name not in changes})
+        if changed.sheet != self.sheet and "drawing" not in changes:
+            return replace(changed, drawing=Drawing())
+        return changed
+
+
+_SHAPE_THE_WEIGHTS = ("source", "columns", "upload", "classes", "degree", "noise_columns", "model")
+
+# What a link or a file may hold. The ranges keep a run short.
+CHOICES: dict[str, tuple[str | bool | None, ...]] = {
+    "source": (*SOURCES, UPLOAD),
+    "model": tuple(MODELS),
+    "multiclass": (None, *STRATEGIES),
+    "prior": tuple(PRIORS),
+    "hold": ("strength", "scale"),
+    "optimizer": tuple(OPTIMIZERS),
+    "schedule": (None, *SCHEDULES),
+    "shuffle": (False, True),
+    "fit_intercept": (False, True),
+    "standardize": (False, True),
+}
+RANGES: dict[str, tuple[float, float]] = {
+    "size": (4, 2000),
+    "noise": (0.0, 1.0),
+    "classes": (2, len(PEN_NAMES)),
+    "test_share": (0.0, 0.9),
+    "data_seed": (0, 9999),
+    "degree": (1, 10),
+    "noise_columns": (0, 20),
+    "strength": (1e-12, 1e12),
+    "scale": (1e-12, 1e12),
+    "l1_ratio": (0.0, 1.0),
+    "batch_size": (1, 200_000),
+    "learning_rate": (1e-15, 1e6),
+    "epochs": (1, 1000),
+    "seed": (0, 9999),
+}
+
+
+def checked(name: str, value: Any) -> Any:
+    """A plain value from a link, a file or a lesson as the field `name` holds it."""
+    if value is None and name in ("columns", "batch_size", "learning_rate", "start"):
+        return None
+    if name in CHOICES and any(value == choice and type(value) is type(choice) for choice in CHOICES[name]):
+        return value
+    if name in RANGES:
+        low, high = RANGES[name]
+        if type(value) in (int, type(low)) and low <= value <= high:
+            return type(low)(value)
+    match name, value:
+        case "columns", [int(across), int(up)] if across >= 0 and up >= 0:
+            return across, up
+        case "start", [[*weights], intercept] if all(map(_is_moderate, [*weights, intercept])):
+            return tuple(map(float, weights)), float(intercept)
+    raise InputError("The setting “{name}” cannot be {value}.", name=name[:40], value=repr(value)[:40])
+
+
+def _is_moderate(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e100
+
+
+def check_whole(experiment: Experiment) -> None:
+    """Refuse settings that are fine one by one but cannot stand together."""
+    if MODELS[experiment.model].task != experiment.task:
+        raise InputError("The model “{model}” does not suit this data.", model=experiment.model)
+    table = experiment.source != UPLOAD and SOURCES[experiment.source].table
+    if table and experiment.columns and max(experiment.columns) >= len(bundled_table(table).names):
+        raise InputError("This table does not have the columns that are asked for.")

@@ -1,0 +1,182 @@
+"""An experiment carried out: the run, how it does on training and test rows, and the optimum it aims for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.experiment import Experiment
+from core.experiment.evidence import evidence_of
+from core.experiment.prepared import Sample, Split
+from core.experiment.stopwatch import Stopwatch
+from core.fitting import fit_with
+from core.fitting.diagnosis import Diagnosis
+from core.margin import PerceptronBound, perceptron_bound
+from core.models import MODELS
+from core.results.evaluation import Evaluation, row_errors, row_losses
+from core.results.run import Run
+from core.settings import Settings
+from core.support.lazy import lazy
+
+FRAMES = 120
+
+
+class Study:
+    """Raises InputError if the rows cannot be fitted. Everything but the run is computed when it is read.
+
+    A view that has made a run of these rows in its own way gives that `run`, and the `settings` it asked for.
+    """
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        sample: Sample,
+        check: Callable[[float], None] | None = None,
+        settings: Settings | None = None,
+        run: Run | None = None,
+    ) -> None:
+        self.experiment, self.sample, self.check = experiment, sample, check
+        self.settings = settings or settings_for(experiment, sample)
+        self.model = MODELS[self.settings.model]
+        # Each frame is evaluated on every row, so a large table gets fewer of them.
+        frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES))
+        self.run = self._whole_run = run or self.fit(self.settings, frames)
+
+    def fit(self, settings: Settings, frames: int = 2) -> Run:
+        return fit_with(*self.sample.train, settings, frames=frames, check=self.check)
+
+    def stretch(self, first: int, count: int) -> "Study":
+        """The same study, with a frame for each of `count` updates from update `first`."""
+        part = Study(self.experiment, self.sample, self.check, self.settings, self.run.stretch(first, count))
+        part._whole_run = self.run
+        return part
+
+    def binary_model(self, index: int) -> "Study":
+        """One of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned with."""
+        run, classes = self.run.parts[index], self.run.classes
+
+        def own(rows: Split) -> Split:
+            if self.run.pairs:
+                kept = np.isin(rows.y, run.classes)
+                return Split(rows.X[kept], rows.y[kept])
+            return Split(rows.X, rows.y == classes[index])
+
+        sample = replace(self.sample, train=own(self.sample.train), test=own(self.sample.test))
+        return Study(self.experiment, sample, self.check, replace(self.settings, multiclass=None), run)
+
+    @lazy
+    def train(self) -> Evaluation:
+        return self.run.evaluate(*self.sample.train)
+
+    @lazy
+    def test(self) -> Evaluation | None:
+        return self.run.evaluate(*self.sample.test) if len(self.sample.test.y) else None
+
+    @lazy
+    def nonzero(self) -> np.ndarray:
+        """How many weights are not exactly zero, in each frame."""
+        weights = self.run.history.scaled_weights
+        return np.count_nonzero(weights.reshape(len(weights), -1), axis=1)
+
+    @property
+    def weight_count(self) -> int:
+        return int(np.size(self.run.weights))
+
+    @property
+    def largest_weight(self) -> float:
+        return float(np.abs(self.run.history.scaled_weights[-1]).max())
+
+    @lazy
+    def optimum(self) -> Run | None:
+        """The exact answer, if there is one."""
+        exact = self._whole_run.optimum  # A stretch shares it, and need not solve for it again.
+        return exact if exact and exact.status == "converged" else None
+
+    @lazy
+    def diagnosis(self) -> Diagnosis:
+        return Diagnosis(*self.sample.train, self.settings, self.run, self.run.optimum)
+
+    @lazy
+    def stopwatch(self) -> Stopwatch:
+        """Only for a run that has an optimum."""
+        assert self.optimum
+        return Stopwatch(self.run, self.sample.train, float(self.optimum.history.objective[-1]))
+
+    @lazy
+    def test_errors(self) -> np.ndarray:
+        """For each test row, 1 for a wrong class, or the absolute error of a number."""
+        return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.sample.test)[0]
+
+    @lazy
+    def test_losses(self) -> np.ndarray:
+        return row_losses(self.run.problem, self.run.history.parameters[-1], *self.sample.test)
+
+    @lazy
+    def never_predicted(self) -> list[int]:
+        """The classes of the training rows that the finished model gives to no row, training or test."""
+        if self.run.classes is None or self.run.has_diverged:
+            return []
+        predicted = np.concatenate(
+            [self.run.predict(rows.X) for rows in (self.sample.train, self.sample.test)]
+        )
+        return list(map(int, np.setdiff1d(self.run.classes, predicted)))
+
+    @property
+    def target_weights(self) -> np.ndarray | None:
+        """The optimum's standardised weights; of equally good ones, the nearest to the run's."""
+        if not self.optimum:
+            return None
+        goal = self.optimum.history.scaled_weights[-1]
+        if self.run.strategy != "softmax" or self.settings.prior != "laplace":
+            return goal
+        # Softmax ignores a shift of all classes, and so does Σ|w| while as many are above zero as below.
+        ordered, count = np.sort(goal, axis=0), len(goal)
+        shift = (self.run.history.scaled_weights[-1] - goal).mean(axis=0)
+        return goal + np.clip(shift, -ordered[count // 2], -ordered[(count - 1) // 2])
+
+    @lazy
+    def mistake_bound(self) -> PerceptronBound | None:
+        """The perceptron's R, γ and (R/γ)² in the space where it learns; None for inseparable rows."""
+        X, y = self.sample.train
+        scaling = self.run.scaling
+        return perceptron_bound((X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept)
+
+    @lazy
+    def other_perceptrons(self) -> list[Run]:
+        """The runs that settle, among a dozen with other starts and other orders of the rows."""
+        rng = np.random.default_rng(self.experiment.seed)
+        scaling, runs = self.run.scaling, []
+        for seed in range(1, 13):
+            weights = rng.normal(size=np.shape(self.run.weights)) / scaling.scale
+            intercept = rng.normal() - weights @ (scaling.mean * np.ones_like(weights))
+            start = (tuple(weights), intercept if self.settings.fit_intercept else 0.0)
+            runs.append(
+                self.fit(replace(self.settings, seed=self.experiment.seed + seed, shuffle=True, start=start))
+            )
+        return [run for run in runs if run.status == "converged"]
+
+
+NamedStudies = Sequence[tuple[str, Study]]
+
+
+def settings_for(experiment: Experiment, sample: Sample) -> Settings:
+    """The keywords of `fit` for these rows."""
+    settings = experiment.settings
+    if len(sample.classes) <= 2:
+        settings = replace(settings, multiclass=None)
+    if settings.start and (len(sample.classes) > 2 or len(settings.start[0]) != len(sample.features.names)):
+        settings = replace(settings, start=None)
+    if settings.strength is not None and experiment.hold == "scale":
+        strength = evidence_of(experiment, sample).strength(
+            experiment.prior, experiment.scale, experiment.l1_ratio
+        )
+        settings = replace(settings, strength=strength)
+    return settings
+
+
+def path_keywords(experiment: Experiment, sample: Sample) -> dict[str, Any]:
+    """The keywords of `path` and `cross_validate` for the same model and prior."""
+    settings = settings_for(experiment.but(hold="strength"), sample)
+    names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
+    return {name: getattr(settings, name) for name in names}

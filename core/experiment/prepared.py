@@ -1,0 +1,81 @@
+"""An experiment's rows, ready to fit: the data set, the drawing on it, and its features."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.datasets.dataset import Dataset
+from core.datasets.drawing import with_drawing
+from core.datasets.features import Features, features_of
+from core.datasets.sources import SOURCES, from_generator, from_table
+from core.experiment import UPLOAD, Experiment
+
+BASE_FIELDS = ("source", "size", "noise", "classes", "columns", "test_share", "data_seed", "upload")
+SAMPLE_FIELDS = (*BASE_FIELDS, "drawing", "degree", "noise_columns")
+
+
+class Split(NamedTuple):
+    X: np.ndarray
+    y: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    base: Dataset  # before the drawing
+    dataset: Dataset
+    features: Features
+    train: Split
+    test: Split
+
+    @property
+    def classes(self) -> np.ndarray:
+        """The class indices that have training rows."""
+        return np.unique([] if self.dataset.is_regression else self.train.y).astype(int)
+
+    @property
+    def all_features(self) -> np.ndarray:
+        """The training and test rows, back in the order of the data set."""
+        is_test = self.dataset.is_test
+        X = np.empty((len(is_test), len(self.features.names)))
+        X[~is_test], X[is_test] = self.train.X, self.test.X
+        return X
+
+
+def base_of(experiment: Experiment) -> Dataset:
+    e = experiment
+    if e.source == UPLOAD:
+        assert e.upload
+        return e.upload.dataset(e.columns, e.test_share, e.data_seed)
+    source = SOURCES[e.source]
+    if source.table:
+        return from_table(source, e.columns or source.columns, e.test_share, e.data_seed)
+    return from_generator(source, e.size, e.noise, e.classes, e.test_share, e.data_seed)
+
+
+def sample_of(experiment: Experiment, base: Dataset | None = None) -> Sample:
+    base = base or base_of(experiment)
+    dataset = with_drawing(base, experiment.drawing)
+    # A slice cannot show products of the inputs that it leaves out.
+    features = features_of(dataset, 1 if dataset.is_slice else experiment.degree, experiment.noise_columns)
+    X = features.expand(dataset.X, _noise(experiment, base))
+    train, test = (Split(X[rows], dataset.y[rows]) for rows in (~dataset.is_test, dataset.is_test))
+    return Sample(base, dataset, features, train, test)
+
+
+def plain_sample(dataset: Dataset) -> Sample:
+    """A data set whose inputs are its features."""
+    return sample_of(Experiment(degree=1), dataset)
+
+
+def _noise(experiment: Experiment, base: Dataset) -> np.ndarray:
+    """Standard normal columns. A row keeps its noise when points are added."""
+
+    def draw(stream: int, rows: int) -> np.ndarray:
+        rng = np.random.default_rng([experiment.data_seed, stream])
+        return rng.standard_normal((rows, experiment.noise_columns))
+
+    noise, drawing = draw(2, len(base.y)), experiment.drawing
+    if not base.is_drawable:
+        return noise
+    return np.concatenate([noise[drawing.kept_rows(base)], draw(3, len(drawing.added))])

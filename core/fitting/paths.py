@@ -1,0 +1,107 @@
+"""The regularization path: the exact fit at every strength of a prior."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from core import priors
+from core.messages import InputError
+from core.models import MODELS
+from core.preparation.problem import Problem, prepare
+from core.results.run import Run, assemble
+from core.settings import Settings, from_keywords, resolve, whole_number
+from core.solvers.exact.homotopy import follow, strength_range
+from core.support.progress import Check, Progress
+
+KEYWORDS = ("model", "prior", "l1_ratio", "multiclass", "standardize", "fit_intercept")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Path:
+    """Every array has one entry for each strength, from the strongest to the weakest."""
+
+    strengths: np.ndarray
+    _run: Run
+
+    def as_run(self) -> Run:
+        """A run with a frame for each strength. Its settings and its weights are those of the weakest."""
+        return self._run
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self._run.history.weights
+
+    @property
+    def intercept(self) -> np.ndarray:
+        return self._run.history.intercept
+
+    @property
+    def scaled_weights(self) -> np.ndarray:
+        return self._run.history.scaled_weights
+
+    @property
+    def objective(self) -> np.ndarray:
+        return self._run.history.objective
+
+    @property
+    def entry_order(self) -> tuple[int, ...]:
+        """The features that ever leave zero, first to last. Of two that enter together, the larger leads."""
+        sizes = np.abs(self.scaled_weights)
+        sizes = sizes.max(axis=1) if sizes.ndim == 3 else sizes
+        features, entry = np.arange(sizes.shape[1]), (sizes > 0).argmax(axis=0)
+        order = np.lexsort((-sizes[entry, features], entry))
+        return tuple(order[sizes.any(axis=0)[order]].tolist())
+
+
+def path(
+    X: Any, y: Any, *, strengths: Any = None, count: int = 50, check: Check | None = None, **keywords: Any
+) -> Path:
+    """Fit at the given strengths, or at `count` of them that run from no weights to a weak prior.
+
+    The other keywords are `model`, `prior` (here "laplace" by default), `l1_ratio`, `multiclass`,
+    `standardize` and `fit_intercept`, as in `fit`.
+    """
+    settings = path_settings(keywords)
+    problem = prepare(X, y, settings)
+    return trace_path(
+        problem, settings, choose_strengths(problem, settings, strengths, count), Progress(check)
+    )
+
+
+def path_settings(keywords: dict[str, Any]) -> Settings:
+    settings = from_keywords({"prior": "laplace", **keywords}, allowed=KEYWORDS)
+    if not MODELS[settings.model].smooth:
+        raise InputError(
+            "A path needs a smooth loss, and model={model} has a corner.", model=repr(settings.model)
+        )
+    if settings.prior == "flat":
+        raise InputError("A flat prior has no strength to vary. Choose another prior.")
+    return resolve(settings)
+
+
+def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count: int) -> np.ndarray:
+    if strengths is None:
+        unit = priors.parts(settings.prior, 1.0, settings.l1_ratio)
+        strongest, weakest = zip(
+            *(strength_range(model.objective(*unit)) for model in problem.parts()), strict=True
+        )
+        return np.geomspace(max(strongest), min(weakest), whole_number("count", count, least=1))
+    try:
+        given = np.atleast_1d(np.asarray_chkfinite(strengths, dtype=float))
+    except (TypeError, ValueError):
+        given = np.empty(0)
+    if given.ndim != 1 or not len(given) or given.min() < 0:
+        raise InputError("strengths must be a list of finite numbers, each 0 or more.")
+    return np.sort(given)[::-1].copy()
+
+
+def trace_path(problem: Problem, settings: Settings, strengths: np.ndarray, progress: Progress) -> Path:
+    models, unit = problem.parts(), priors.parts(settings.prior, 1.0, settings.l1_ratio)
+    traces = [
+        follow(model.objective(*unit), strengths, progress.share(index, len(models)))
+        for index, model in enumerate(models)
+    ]
+    penalty = priors.parts(settings.prior, strengths, settings.l1_ratio)
+    weakest = replace(settings, strength=strengths[-1])
+    return Path(strengths, assemble(problem, models, traces, weakest, penalty, len(strengths)))

@@ -1,0 +1,1 @@
+"""From what the user passes to the checked, scaled problem that a solver is given."""

@@ -1,0 +1,148 @@
+"""Checked training data in the optimised space, and what is needed to read a score as a prediction."""
+
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from core import losses, multiclass
+from core.messages import InputError
+from core.models import MODELS, Model
+from core.objective import Objective
+from core.preparation import inputs
+from core.preparation.scaling import Scaling, fit_scaling
+from core.settings import Settings
+
+MANY_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    model_name: str
+    design: np.ndarray
+    y: np.ndarray  # what the loss sees: class numbers, or the model's target
+    scaling: Scaling
+    classes: np.ndarray | None = None
+    strategy: str | None = None  # None when there is one score
+    names: tuple[str, ...] | None = None
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.model_name]
+
+    @property
+    def class_count(self) -> int:
+        return 0 if self.classes is None else len(self.classes)
+
+    @property
+    def pairs(self) -> tuple[tuple[int, int], ...]:
+        return multiclass.class_pairs(self.class_count) if self.strategy == "ovo" else ()
+
+    @property
+    def score_shape(self) -> tuple[int, ...]:
+        return () if self.strategy is None else (len(self.pairs) or self.class_count,)
+
+    @property
+    def has_parts(self) -> bool:
+        return self.strategy in ("ovr", "ovo")
+
+    @property
+    def row_loss(self) -> losses.Loss:
+        return losses.SOFTMAX if self.strategy == "softmax" else self.model.loss
+
+    def objective(self, l1: float = 0.0, l2: float = 0.0) -> Objective:
+        """Of a problem that is one model."""
+        scaling, scores = self.scaling, self.class_count if self.strategy else 1
+        origin = scaling.mean / scaling.scale
+        return Objective(self.design, self.y, self.row_loss, scaling.fit_intercept, l1, l2, scores, origin)
+
+    def parts(self) -> list["Problem"]:
+        """The problems that are solved: the binary ones of one-vs-rest and one-vs-one, or else itself."""
+        if self.classes is None or self.strategy is None or not self.has_parts:
+            return [self]
+        tasks = multiclass.binary_tasks(self.strategy, self.class_count, self.y)
+        labels = [self.classes[list(pair)] for pair in self.pairs] or [np.array([False, True])] * len(tasks)
+        return [
+            replace(
+                self,
+                design=self.design[rows] if self.pairs else self.design,
+                y=y,
+                classes=classes,
+                strategy=None,
+            )
+            for (rows, y), classes in zip(tasks, labels, strict=True)
+        ]
+
+    def design_of(self, X: Any) -> np.ndarray:
+        """New rows in the optimised space."""
+        features, names, expected = inputs.as_features(X), inputs.column_names(X), len(self.scaling.scale)
+        if not len(features):
+            features = features.reshape(0, expected)
+        if features.shape[1] != expected:
+            raise InputError(
+                "X has {found} columns, but the model was fitted on {expected}.",
+                found=features.shape[1],
+                expected=expected,
+            )
+        if order := inputs.column_order(names, self.names):
+            features = features[:, order]
+        return self.scaling.design(features)
+
+    def start_of(self, start: tuple[Any, Any] | None) -> np.ndarray:
+        """The parameters for `start`, which is in the user's units."""
+        shape = (*self.score_shape, len(self.scaling.scale))
+        if start is None:
+            return np.zeros((*self.score_shape, self.design.shape[1]))
+        weights, intercept = np.atleast_1d(start[0]), np.asarray(start[1])
+        if weights.shape != shape or intercept.shape not in ((), self.score_shape):
+            raise InputError(
+                "start needs weights of shape {weights} and an intercept of shape {intercept}.",
+                weights=str(shape),
+                intercept=str(self.score_shape),
+            )
+        if intercept.any() and not self.scaling.fit_intercept:
+            raise InputError("start has an intercept, but fit_intercept is False.")
+        return self.scaling.to_parameters(weights, intercept)
+
+
+def prepare(X: Any, y: Any, settings: Settings) -> Problem:
+    features, model = inputs.as_features(X), MODELS[settings.model]
+    rows, classes, strategy = len(features), None, None
+    inputs.check_row_order(X, y)
+    if model.task == "regression":
+        target = model.target(inputs.as_numeric_target(y, rows, settings.model))
+    else:
+        classes, target = inputs.as_labels(y, rows)
+    if rows == 0:
+        raise InputError("There are no training points yet. Add at least two.")
+    if rows == 1:
+        raise InputError("There is only one training point. Add at least one more.")
+    if features.shape[1] == 0:
+        raise InputError("X has no columns. Choose at least one feature.")
+    if classes is not None and len(classes) == 1:
+        raise InputError("All training points are of one class. Add a point of another class.")
+    if classes is not None and len(classes) > 2:
+        if len(classes) > MANY_CLASSES and not inputs.is_categorical(y):
+            _refuse_measurements(classes, target)
+        strategy = settings.multiclass or ("softmax" if settings.model == "logistic" else "ovr")
+    scaling, design = fit_scaling(features, settings.standardize, settings.fit_intercept)
+    names = inputs.column_names(X)
+    return Problem(settings.model, design, target.astype(float), scaling, classes, strategy, names)
+
+
+def _refuse_measurements(classes: np.ndarray, target: np.ndarray) -> None:
+    """The default model is a classifier, and would otherwise grind away at one class for each value."""
+    values = classes.tolist()
+    # Codes of classes are whole and each one recurs, while a measurement has rare values at its extremes.
+    is_measured = all(isinstance(value, Real) for value in values) and (
+        any(value % 1 for value in values) or np.bincount(target).min() < 3
+    )
+    if is_measured or len(classes) > len(target) / 2:
+        raise InputError(
+            "y has {classes} different values in {rows} rows, which is too many for classes. To predict a "
+            "number, choose a regression model, such as model='linear'. If they are classes, pass y as a "
+            "pandas Categorical.",
+            classes=len(classes),
+            rows=len(target),
+        )

@@ -1,0 +1,82 @@
+"""A run frame by frame. Frame 0 is the start, and everything costly waits until it is read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.preparation.problem import Problem
+from core.priors import penalty
+from core.results.evaluation import training_loss
+from core.solvers.trace import Trace
+from core.support.lazy import lazy
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """Weights have shape (frames, p), or (frames, m, p) for m scores."""
+
+    problem: Problem
+    trace: Trace
+    l1: Any  # one number, or one a frame along a path
+    l2: Any
+
+    def __len__(self) -> int:
+        return len(self.epoch)
+
+    @property
+    def epoch(self) -> np.ndarray:
+        return self.trace.epoch
+
+    @property
+    def update(self) -> np.ndarray:
+        """Updates so far, over all models."""
+        return self.trace.update
+
+    @property
+    def rows(self) -> np.ndarray:
+        """Rows processed so far, over all models."""
+        return self.trace.rows
+
+    @property
+    def mistakes(self) -> Any:
+        """The perceptron's mistakes so far, as an array; None for other models."""
+        return self.trace.mistakes if self.problem.model_name == "perceptron" else None
+
+    @property
+    def parameters(self) -> np.ndarray:
+        """The weights and then the intercept, as the objective takes them."""
+        return self.trace.parameters
+
+    @property
+    def scaled_weights(self) -> np.ndarray:
+        return self.problem.scaling.split(self.parameters)[0]
+
+    @property
+    def scaled_intercept(self) -> np.ndarray:
+        return self.problem.scaling.split(self.parameters)[1]
+
+    @lazy
+    def _in_units(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.problem.scaling.to_units(self.parameters)
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self._in_units[0]
+
+    @property
+    def intercept(self) -> np.ndarray:
+        return self._in_units[1]
+
+    @lazy
+    def loss(self) -> np.ndarray:
+        """The mean training loss without the penalty. For the perceptron, the rows that it gets wrong."""
+        return training_loss(self.problem, self.parameters, shown=True)
+
+    @lazy
+    def objective(self) -> np.ndarray:
+        """J. For several binary models, the mean of theirs."""
+        if self.problem.model_name == "perceptron":
+            return training_loss(self.problem, self.parameters, shown=False)
+        models = self.parameters.shape[1] if self.problem.has_parts else 1
+        return self.loss + penalty(self.scaled_weights.reshape(len(self), -1), self.l1, self.l2) / models

@@ -1,0 +1,260 @@
+"""The result of `fit`: a history of weights, and everything that follows from it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from core import multiclass
+from core.messages import InputError, Message
+from core.objective import Objective, score
+from core.preparation.problem import Problem
+from core.preparation.scaling import Scaling
+from core.priors import parts as penalty_parts
+from core.results import notes
+from core.results.evaluation import Evaluation, evaluate
+from core.results.history import History
+from core.results.notes import Note
+from core.results.updates import Updates, explain_newton, replay_descent
+from core.settings import Settings, applicable
+from core.solvers.descent.driver import replay_updates
+from core.solvers.descent.rates import has_diverged
+from core.solvers.exact.optimum import newton_steps, solve
+from core.solvers.trace import WORST_FIRST, Status, Trace, merge
+from core.solvers.training import train
+from core.support.lazy import lazy
+from core.support.progress import Check, Progress
+
+CLOSE = 1e-3  # A run has converged when its objective is within this share of the optimum's.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    settings: Settings  # as they really ran
+    history: History
+    parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
+    check: Check | None = None  # for the work that waits until it is read
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"check": None}  # A callback belongs to its process.
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.settings.model} by {self.settings.optimizer}, {len(self.history)} frames>"
+
+    @property
+    def problem(self) -> Problem:
+        return self.history.problem
+
+    @property
+    def classes(self) -> Any:
+        """The sorted labels, as an array; None for regression."""
+        return self.problem.classes
+
+    @property
+    def strategy(self) -> str | None:
+        return self.problem.strategy
+
+    @property
+    def pairs(self) -> tuple[tuple[int, int], ...]:
+        return self.problem.pairs
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.problem.scaling
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.history.weights[-1]
+
+    @property
+    def intercept(self) -> Any:
+        return self.history.intercept[-1] if self.strategy else float(self.history.intercept[-1])
+
+    @property
+    def updates_total(self) -> int:
+        return int(self.history.update[-1])
+
+    @property
+    def rows_processed(self) -> int:
+        return int(self.history.rows[-1])
+
+    def scores(self, X: Any) -> np.ndarray:
+        """z for each row: shape (n,), or (n, m) for m scores."""
+        return score(self.history.parameters[-1], self.problem.design_of(X)).T
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class, or for regression its fitted mean."""
+        z, model = self.scores(X), self.problem.model
+        if self.classes is None:
+            return model.mean(z)
+        return self.classes[multiclass.winner(self.strategy, len(self.classes), z.T - model.cut)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A column for each class, in the order of `classes`."""
+        model = self.problem.model
+        if not model.has_probabilities:
+            raise InputError("model={model} gives no probabilities.", model=repr(self.settings.model))
+        if self.strategy == "ovo":
+            raise InputError("One-vs-one gives votes, not probabilities. Choose softmax or one-vs-rest.")
+        z = self.scores(X)
+        if self.strategy is None:
+            return model.mean(np.column_stack([-z, z]))
+        # One-vs-rest shares out its models' probabilities as logarithms, since all of them may underflow.
+        return softmax(z if self.strategy == "softmax" else -model.loss.value(1.0, z), axis=1)
+
+    def evaluate(
+        self, X: Any, y: Any, frames: Any = slice(None), threshold: float | None = None
+    ) -> Evaluation:
+        """How well the chosen frames do on these rows."""
+        parameters = self.history.parameters
+        chosen = parameters[frames].reshape(-1, *parameters.shape[1:])
+        return evaluate(self.problem, chosen, X, y, threshold, Progress(self.check))
+
+    @lazy
+    def objective(self) -> Objective | None:
+        """What was minimised. Binary models each have their own."""
+        return None if self.parts else self._objective
+
+    @lazy
+    def _objective(self) -> Objective:
+        return self.problem.objective(*_penalty(self.settings))
+
+    @property
+    def optimum(self) -> "Run | None":
+        """The exact fit of the same objective, which `status` needs too. The perceptron has none."""
+        if self.settings.model == "perceptron":
+            return None
+        return self if self.settings.optimizer == "exact" else self._exact
+
+    @lazy
+    def _exact(self) -> "Run":
+        if self.parts:
+            exact = tuple(part._exact for part in self.parts)
+            trace = merge([part.history.trace for part in exact], 2, "spread", one_clock=True)
+        else:
+            exact, trace = (), solve(self._objective, Progress(self.check))
+        settings = applicable(replace(self.settings, optimizer="exact"))
+        return Run(settings, replace(self.history, trace=trace), exact, self.check)
+
+    @lazy
+    def status(self) -> Status:
+        if self.parts:
+            return min((part.status for part in self.parts), key=WORST_FIRST.index)
+        if self.history.trace.status is not None:
+            return self.history.trace.status
+        if self.has_diverged:
+            return "diverged"
+        if self._exact.status != "converged":
+            return self._exact.status
+        return "converged" if self.has_reached(self._exact) else "unfinished"
+
+    def has_reached(self, optimum: "Run") -> bool:
+        """Whether the run ends close to the objective of this exact fit of the same problem."""
+        if self.parts:
+            return all(map(Run.has_reached, self.parts, optimum.parts))
+        points = np.stack([*optimum.history.parameters, self.history.parameters[-1]])
+        at_zero, best, reached = self._objective.value(points) - self._objective.floor
+        # Where the optimum fits perfectly, no run could come within a share of nothing.
+        return bool(reached - best <= CLOSE * max(best, 1e-6 * at_zero))
+
+    @lazy
+    def has_diverged(self) -> bool:
+        """The part of `status` that needs no optimum."""
+        if self.parts:
+            return any(part.has_diverged for part in self.parts)
+        return bool(has_diverged(self._objective, self.settings, self.history.trace))
+
+    def stretch(self, first: int, count: int) -> "Run":
+        """The same run of one model, with a frame before update `first` and after each of `count` updates."""
+        if self.settings.optimizer == "newton":
+            steps = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
+            trace = steps.take(slice(first - 1, first + count))
+        else:
+            trace = replay_updates(
+                self._objective, self.settings, self._start, first, count, self.history.trace
+            )
+        status: Status = "diverged" if self.has_diverged else self.history.trace.status or "unfinished"
+        return replace(self, history=replace(self.history, trace=replace(trace, status=status)))
+
+    @lazy
+    def suggested_rate(self) -> float | None:
+        """After divergence, a rate that has been tried with these settings and works."""
+        if self.status != "diverged":
+            return None
+        models = self.parts or (self,)
+        objectives, starts = [run._objective for run in models], [run._start for run in models]
+        automatic = replace(self.settings, learning_rate=None)
+        return train(objectives, starts, automatic, 2, "spread", Progress(self.check))[0].learning_rate
+
+    @property
+    def _start(self) -> np.ndarray:
+        return self.problem.start_of(self.settings.start)
+
+    @lazy
+    def obstacle(self) -> Note | None:
+        """Why no run of this model on these rows can arrive anywhere, if that is so."""
+        if self.optimum:
+            return notes.why_no_optimum(self.problem, self.settings, self.optimum.status)
+        unsettled = [part.problem for part in self.parts or (self,) if part.status == "unfinished"]
+        return notes.why_never_settles(unsettled)
+
+    @lazy
+    def column_notes(self) -> tuple[Note, ...]:
+        """Why the columns leave some weights undecided."""
+        return tuple(notes.about_columns(self.problem, self.settings))
+
+    @lazy
+    def notes(self) -> tuple[Message, ...]:
+        """What went wrong and what to do about it, in sentences."""
+        outcome = None
+        if self.status == "diverged":
+            outcome = notes.about_divergence(self.settings.learning_rate, self.suggested_rate)
+        elif self.obstacle:
+            outcome = self.obstacle
+        elif self.status == "unfinished" and not self.optimum:
+            outcome = notes.NOT_YET_SETTLED
+        return tuple(note.text() for note in (outcome, *self.column_notes) if note)
+
+    @lazy
+    def updates(self) -> Updates | None:
+        """The update behind each frame. None for `exact`, and for binary models see each of `parts`."""
+        if self.parts or self.settings.optimizer == "exact":
+            return None
+        if self.settings.optimizer == "newton":
+            every_step = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
+            return explain_newton(self._objective, every_step, self.history.update)
+        return replay_descent(self._objective, self.settings, self._start, self.history.trace)
+
+
+def _penalty(settings: Settings) -> tuple[float, float]:
+    return penalty_parts(settings.prior, settings.strength, settings.l1_ratio)
+
+
+def assemble(
+    problem: Problem,
+    models: list[Problem],
+    traces: list[Trace],
+    settings: Settings,
+    penalty: tuple[Any, Any],
+    frames: int,
+    record: str = "spread",
+    check: Check | None = None,
+) -> Run:
+    """The run of a problem, from the trace of each of its models."""
+    settings = replace(settings, multiclass=problem.strategy)
+    if not problem.has_parts:
+        return Run(settings, History(problem, traces[0], *penalty), (), check)
+    parts = []
+    for index, (model, trace) in enumerate(zip(models, traces, strict=True)):
+        start = settings.start and (
+            settings.start[0][index],
+            np.resize(settings.start[1], len(models))[index],
+        )
+        parts.append(
+            Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty), (), check)
+        )
+    one_clock = settings.model != "perceptron" and settings.optimizer != "newton"
+    return Run(
+        settings, History(problem, merge(traces, frames, record, one_clock), *penalty), tuple(parts), check
+    )

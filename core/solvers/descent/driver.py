@@ -1,0 +1,167 @@
+"""Gradient descent: sets up the compiled loop, runs it in short pieces, and collects its frames."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from core import losses
+from core.objective import Objective
+from core.optimizers import OPTIMIZERS
+from core.schedules import SCHEDULES
+from core.settings import Settings
+from core.solvers.descent import loop
+from core.solvers.descent.formulas import compiled_rule, compiled_slope
+from core.solvers.trace import Status, Trace, distinct, frame_marks
+from core.support.progress import Progress
+
+WORK_PER_PIECE = 10_000_000  # multiplications between two chances to report progress
+L1_MEMORY_EPOCHS = 10
+BLOW_UP = 1e12  # times the size of the targets
+LARGEST_KEPT = 1e30  # Frames must still be finite in the single precision in which they are drawn.
+
+
+class Descent:
+    """A run in progress, for resolved settings."""
+
+    def __init__(
+        self, objective: Objective, settings: Settings, start: np.ndarray, marks: np.ndarray
+    ) -> None:
+        assert settings.optimizer and settings.batch_size and settings.epochs
+        assert settings.learning_rate and settings.schedule
+        rows, size = len(objective.y), start.size
+        batch_size, epochs = min(settings.batch_size, rows), settings.epochs
+        perceptron = objective.row_loss == losses.PERCEPTRON
+        self.batches_per_epoch = math.ceil(rows / batch_size)
+        l1_memory = L1_MEMORY_EPOCHS * self.batches_per_epoch if batch_size < rows else 1
+        reach = np.abs(objective.y).max() + (np.abs(objective.design @ start.T).max() if start.any() else 0)
+        self.plan = loop.Plan(
+            objective.design,
+            objective.y,
+            objective.l1 * objective.penalised.ravel(),
+            objective.l2 * objective.penalised.ravel(),
+            settings.learning_rate * SCHEDULES[settings.schedule].factor(np.arange(epochs), epochs),
+            marks,
+            batch_size,
+            settings.shuffle and batch_size < rows,
+            float(l1_memory) if objective.l1 else 0.0,
+            perceptron,
+            math.inf if perceptron else BLOW_UP * (1 + float(reach)),
+        )
+        self.state = loop.State(
+            start.flatten(),
+            *np.zeros((7, size)),  # type: ignore[misc]
+            slopes=np.zeros(objective.score_count),
+            order=np.arange(rows),
+            random=np.random.SeedSequence(settings.seed).generate_state(1, np.uint64),
+            clock=np.zeros(7, dtype=np.int64),
+            frame_parameters=np.empty((len(marks) + 1, size)),
+            frame_clocks=np.zeros((len(marks) + 1, 4), dtype=np.int64),
+        )
+        self.state.frame_parameters[0], self.state.clock[loop.FRAMES] = self.state.w, 1
+        # The loop knows softmax itself, and then never calls the slope.
+        slope = objective.row_loss.slope if objective.score_count == 1 else losses.logistic_slope
+        self.slope = compiled_slope(slope)
+        plain = settings.optimizer == "gd" and batch_size == objective.score_count == 1 and not objective.l1
+        self.rule = None if plain else compiled_rule(OPTIMIZERS[settings.optimizer].rule)
+
+    def advance(self, batches: int) -> None:
+        loop.run_batches(self.plan, self.state, self.slope, self.rule, batches)
+
+
+def batches_done(rows_seen: np.ndarray, rows: int, batch_size: int) -> np.ndarray:
+    """How many whole batches fit in so many rows. The last batch of an epoch may be short."""
+    epochs, rest = np.divmod(rows_seen, rows)
+    return epochs * math.ceil(rows / batch_size) + rest // batch_size
+
+
+def descend(
+    objective: Objective,
+    settings: Settings,
+    start: np.ndarray,
+    frames: int,
+    record: str,
+    progress: Progress,
+    clock_rows: int | None = None,
+) -> Trace:
+    """Frames fall at the epochs at which a model with `clock_rows` rows would take them."""
+    assert settings.batch_size and settings.epochs
+    rows, batch_size = len(objective.y), settings.batch_size
+    total = settings.epochs * math.ceil(rows / batch_size)
+    perceptron = objective.row_loss == losses.PERCEPTRON
+    if perceptron:
+        marks = _candidate_marks(total, frames)
+    else:
+        clock_rows = clock_rows or rows
+        per_epoch = math.ceil(clock_rows / batch_size)
+        epochs, batch = np.divmod(frame_marks(settings.epochs * per_epoch, frames, record), per_epoch)
+        seen = epochs * rows + batch * batch_size * rows // clock_rows
+        marks = distinct(batches_done(seen, rows, batch_size))
+
+    descent = Descent(objective, settings, start, marks)
+    piece = max(1, WORK_PER_PIECE // (min(batch_size, rows) * (start.size + 30)))
+    for done in range(0, total, piece):
+        progress.report(done / total)
+        descent.advance(min(piece, total - done))
+        if descent.state.clock[loop.OUTCOME] != loop.RUNNING:
+            break
+
+    trace = _collect(descent.state, objective)
+    if perceptron and len(trace.update) > frames:
+        wanted = frame_marks(int(trace.update[-1]), frames, record)[:-1]
+        trace = trace.take(distinct(np.append(np.searchsorted(trace.update, wanted), len(trace.update) - 1)))
+    return _without_overflow(trace, objective)
+
+
+def replay_updates(
+    objective: Objective, settings: Settings, start: np.ndarray, first: int, count: int, whole: Trace
+) -> Trace:
+    """Run again, to record `count` updates in a row from update `first`. `whole` is the run's own trace."""
+    assert settings.batch_size
+    last = min(first - 1 + count, int(whole.update[-1]))
+    marks = distinct(np.append(0, np.arange(first - 1, last + 1)))
+    descent = Descent(objective, settings, start, marks)
+    # The first of the run's own frames that lies beyond these updates says how far to go.
+    end = min(int(np.searchsorted(whole.update, last, side="right")), len(whole.update) - 1)
+    descent.advance(int(batches_done(whole.rows[end], len(objective.y), descent.plan.batch_size)))
+    # A perceptron's run ends some rows after its last update, and that end is a frame too.
+    frames = None if last == whole.update[-1] else len(marks)
+    return _collect(descent.state, objective).take(slice(int(first > 1), frames))
+
+
+def _candidate_marks(most: int, frames: int) -> np.ndarray:
+    """Nobody knows how many mistakes there will be, so take frames to spare and choose afterwards."""
+    later = frames * max(1, most / frames) ** np.linspace(0, 1, 4 * frames)
+    return distinct(np.concatenate([np.arange(frames), later.astype(np.int64)]))
+
+
+def _collect(state: loop.State, objective: Objective) -> Trace:
+    rows, count, clock = len(objective.y), state.clock[loop.FRAMES], state.clock
+    perceptron = objective.row_loss == losses.PERCEPTRON
+    # The run's end is a frame too. For the perceptron it comes some rows after the last update.
+    state.frame_parameters[count], state.frame_clocks[count] = state.w, clock[:4]
+    epoch, position, update, mistakes = state.frame_clocks[: count + 1].T
+    seen = epoch * rows + position
+    parameters = state.frame_parameters[: count + 1].reshape(-1, *objective.shape)
+    statuses: dict[int, Status | None] = {
+        loop.RUNNING: "unfinished" if perceptron else None,
+        loop.CLEAN_PASS: "converged",
+        loop.BLOWN_UP: "diverged",
+    }
+    status = statuses[clock[loop.OUTCOME]]
+    trace = Trace(objective.centred(parameters), seen / rows, update, seen, mistakes, 0.0 * seen, status)
+    return trace if seen[-1] > seen[-2] else trace.take(slice(count))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _without_overflow(trace: Trace, objective: Objective) -> Trace:
+    """End the trace before its first frame that is too large to use."""
+    # Only Poisson's loss can overflow while the parameters still look harmless.
+    tame = objective.row_loss != losses.POISSON and np.abs(trace.parameters).max() < BLOW_UP
+    if tame and trace.status != "diverged":
+        return trace
+    values = objective.value(trace.parameters)
+    sizes = np.abs(trace.parameters).reshape(len(values), -1).max(axis=1)
+    usable = np.maximum(values, sizes) <= max(LARGEST_KEPT, BLOW_UP * abs(values[0]))
+    usable[0] = True
+    return trace if usable.all() else replace(trace.take(slice(usable.argmin())), status="diverged")

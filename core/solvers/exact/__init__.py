@@ -1,0 +1,1 @@
+"""Solvers that go straight to the optimum. Start at `optimum.solve`."""

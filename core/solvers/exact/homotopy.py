@@ -1,0 +1,85 @@
+"""Optima along a falling list of strengths, each found from the one before."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import losses
+from core.objective import Objective
+from core.preparation.scaling import centre
+from core.solvers.exact.basis import convenient, inverse_root
+from core.solvers.exact.newton import Newton
+from core.solvers.exact.optimum import HESSIAN_SAMPLE, intercept_only, solve
+from core.solvers.exact.quadratic import Quadratic
+from core.solvers.trace import Status, Trace, trace_of_passes
+from core.support.progress import Progress
+
+GRAM_COLUMNS = 500  # XᵀX is worth keeping up to this width, even if there are fewer rows.
+
+
+def strength_range(unit: Objective) -> tuple[float, float]:
+    """The strongest and weakest strengths worth seeing. `unit` is the objective at strength 1."""
+    rows, null = len(unit.y), intercept_only(unit)
+    if unit.l1:  # A weight stays at zero while the penalty outweighs its gradient.
+        strongest = np.abs(unit.gradient(null) * unit.penalised).max() / unit.l1 or 1.0
+        return strongest, strongest * (1e-3 if rows > unit.weight_count else 1e-2)
+    # L2 shrinks a direction of curvature h by h / (h + strength), so the path must span the curvatures.
+    _, centred, spread = centre(unit.features, unit.fit_intercept)
+    if not spread.any():
+        return 1.0, 1e-3
+    variances = np.linalg.eigvalsh(centred.T @ centred if rows > len(spread) else centred @ centred.T) / rows
+    least = variances[variances > 1e-14 * variances[-1]][0]
+    least = max(least, 1e-6 * spread[spread > 0].min() ** 2)
+    curvature = (unit.y.mean() or 1.0) if unit.row_loss == losses.POISSON else unit.row_loss.max_curvature
+    # A classifier's curvature falls as its fit improves.
+    depth = 1e-2 if unit.row_loss == losses.SQUARED else 1e-4
+    return 100 * curvature * variances[-1], depth * curvature * least
+
+
+def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
+    """A frame for each strength. The status is that of the last, unless one failed to converge."""
+    basis = convenient(unit)
+    easier = basis.express(unit)
+    quadratic = unit.row_loss == losses.SQUARED and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
+    found, converged = (_by_gram if quadratic else _by_newton)(easier, strengths[strengths > 0], progress)
+    path = list(unit.centred(basis.restore(np.array(found)))[1:])
+    status: Status | None = "converged" if converged else "unfinished"
+    if len(path) < len(strengths):
+        flat = solve(replace(unit, l1=0.0, l2=0.0), progress.share(len(path), len(strengths)))
+        path += [flat.parameters[-1]] * (len(strengths) - len(path))
+        status = flat.status if converged else status
+    return trace_of_passes(path, len(unit.y), status)
+
+
+def _by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
+    """Squared loss is its own quadratic model, so XᵀX and one gradient are all it needs of the rows."""
+    found = [null := intercept_only(unit)]
+    gradient_at_null, model = unit.gradient(null), Quadratic(unit.gram)
+    for index, strength in enumerate(strengths):
+        progress.report(index / len(strengths))
+        if unit.l2:
+            model = Quadratic(unit.gram + np.diag(strength * unit.l2 * unit.penalised))
+        gradient = gradient_at_null + model.hessian @ (found[-1] - null)
+        found.append(model.minimise(gradient, found[-1], strength * unit.l1 * unit.penalised))
+    if inverse_root(unit.gram) is not None or not len(strengths):
+        return found, True
+    # XᵀX has lost half the digits, so ask the rows themselves about the most delicate point.
+    penalty = (strengths[-1] * unit.l1, strengths[-1] * unit.l2)
+    return found, Newton(unit).minimise(found[-1], penalty, Progress(), iterations=3).converged
+
+
+def _by_newton(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
+    newton, found, converged = Newton(unit, 2 * HESSIAN_SAMPLE), [intercept_only(unit)], True
+    logs = np.log(strengths).tolist()
+    for index, strength in enumerate(strengths.tolist()):
+        guess = found[-1]
+        if index >= 2 and logs[index - 1] < logs[index - 2]:  # Carry on as the path was going.
+            stride = (logs[index] - logs[index - 1]) / (logs[index - 1] - logs[index - 2])
+            guess = guess + min(stride, 2.0) * (guess - found[-2])
+            if unit.l1:
+                guess *= guess * found[-1] > 0
+        penalty = (strength * unit.l1, strength * unit.l2)
+        iterates = newton.minimise(guess, penalty, progress.share(index, len(strengths)))
+        found.append(iterates.parameters[-1])
+        converged &= iterates.converged
+    return found, converged

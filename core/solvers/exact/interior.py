@@ -1,0 +1,65 @@
+"""Unpenalised logistic or softmax regression on nearly separable data, where Newton's method crawls.
+
+There most rows have no curvature, so Newton cannot see them until a step has put them on the wrong side. An
+interior-point method keeps its own probabilities q, held off zero by q · slack = μ, and lets μ fall. It
+solves ln q − slack = z + constant for each row and Xᵀ(q − y) = 0, which at μ = 0 is the optimum.
+"""
+
+import numpy as np
+
+from core.objective import Objective, mean_hessian
+from core.solvers.exact.curvature import pin_shift
+from core.solvers.exact.quadratic import Quadratic
+from core.support.progress import Progress
+
+ITERATIONS = 100
+
+
+def step_to_boundary(*pairs: tuple[np.ndarray, np.ndarray]) -> float:
+    """The length, at most 1, that takes nearly as much of each step as keeps its values positive."""
+    return 1 / max(1.0, *(-(step / values).min() / 0.99 for values, step in pairs))
+
+
+@np.errstate(all="ignore")
+def approach(objective: Objective, low_enough: float, progress: Progress) -> tuple[np.ndarray, bool]:
+    """For whitened features: parameters near the optimum, and whether it is proved that one exists."""
+    design, rows, binary = objective.design, len(objective.y), objective.score_count == 1
+    truth = np.eye(max(2, objective.score_count))[:, objective.y.astype(np.intp)]
+    q, slack = np.full(truth.shape, 1 / len(truth)), np.full(truth.shape, 100.0)
+    w = zero = np.zeros(objective.shape)
+    overlap = False
+
+    def scores(w: np.ndarray) -> np.ndarray:
+        return np.stack([np.zeros(rows), design @ w]) if binary else w @ design.T
+
+    def gradient(slopes: np.ndarray) -> np.ndarray:
+        return (slopes[1] if binary else slopes) @ design / rows
+
+    for iteration in range(ITERATIONS):
+        progress.report(iteration / (iteration + 20))
+        mu = (q * slack).mean()
+        # Positive q that balance the rows rule out any separating direction (see separation.py).
+        overlap = overlap or bool(np.linalg.norm(gradient(q - truth)) < 0.25 * q.min() / np.sqrt(rows))
+        if mu < 1e-9 or objective.loss(w) < low_enough:
+            break
+        weight = q / (1 + slack)
+        share = weight / weight.sum(axis=0)
+        hessian = mean_hessian(design, weight[0] * share[1] if binary else np.sqrt(weight * share))
+        if not binary:
+            pin_shift(hessian, objective.shift_is_free)
+        model, misfit, wanted = Quadratic(hessian), scores(w) + slack - np.log(q), -q * slack
+        for correcting in (False, True):  # Mehrotra's predictor and corrector
+            push = misfit + wanted / q
+            push -= (share * push).sum(axis=0)
+            step = model.minimise(gradient(q - truth + weight * push), zero, zero)
+            push += scores(step)
+            q_step = weight * (push - (share * push).sum(axis=0))
+            slack_step = (wanted - slack * q_step) / q
+            length = step_to_boundary((q, q_step), (slack, slack_step))
+            new_q, new_slack = q + length * q_step, slack + length * slack_step
+            if not correcting:
+                wanted += mu * ((new_q * new_slack).mean() / mu) ** 3 - q_step * slack_step
+        if not np.isfinite(step).all():
+            break
+        w, q, slack = w + length * step, new_q, new_slack
+    return w, overlap

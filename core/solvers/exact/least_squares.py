@@ -1,0 +1,42 @@
+"""Least squares and ridge in one step: the normal equations, solved in coordinates where they are safe."""
+
+import numpy as np
+
+from core.objective import Objective
+from core.preparation.scaling import centre
+from core.solvers.exact.basis import convenient, inverse_root, whitening
+
+
+def least_squares(objective: Objective) -> np.ndarray:
+    """The optimum of squared loss without an L1 term; of many optima, the one with the shortest weights."""
+    design, y = objective.design, objective.y
+    if len(y) < objective.weight_count and objective.l2:
+        basis = convenient(objective)
+        return basis.restore(least_squares(basis.express(objective)))
+    root = None
+    if len(y) >= objective.weight_count:
+        root = inverse_root(objective.gram + np.diag(objective.l2 * objective.penalised))
+    if root is None:
+        return _ill_conditioned(objective)
+    parameters = root @ (y @ design / len(y) @ root)
+    if np.square(root).sum(axis=1) @ objective.gram.diagonal() > 100 * len(root) or len(y) < 10_000:
+        parameters -= root @ (objective.gradient(parameters) @ root)  # Fit what rounding left over.
+    return parameters
+
+
+def _ill_conditioned(objective: Objective) -> np.ndarray:
+    X, y, intercept = objective.features, objective.y, objective.fit_intercept
+    mean, centred, spread = centre(X, intercept)
+    # Ridge is least squares with one more row for each weight, which asks for that weight to be 0.
+    extra = np.diag(np.sqrt(len(y) * objective.l2) * (spread > 0)) if objective.l2 else X[:0]
+    stacked = np.vstack([centred, extra])
+    transform = whitening(stacked, mean + objective.origin, np.sqrt(spread**2 + objective.l2 * (spread > 0)))
+    features = stacked @ transform
+    normal = features.T @ features
+    weights, offset = np.zeros(X.shape[1]), 0.0
+    for _ in range(2):  # The second round fits what rounding left over from the first.
+        residual = y - offset - X @ weights
+        level = residual.mean() if intercept else 0.0
+        change = transform @ np.linalg.solve(normal, np.append(residual - level, -extra @ weights) @ features)
+        weights, offset = weights + change, offset + level - mean @ change
+    return np.append(weights, offset) if intercept else weights

@@ -1,0 +1,98 @@
+"""Newton's method with a line search. With an L1 term, each step minimises the quadratic model plus L1."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from core.objective import Objective
+from core.solvers.exact.curvature import Curvature
+from core.support.progress import Progress
+
+ITERATIONS = 200
+TOLERANCE = 1e-13  # A change in J below this share of it is negligible.
+THRIFTY_TOLERANCE = 1e-11
+GRADIENT_TOLERANCE = 5e-7
+
+
+class Iterates(NamedTuple):
+    parameters: list[np.ndarray]
+    step_lengths: list[float]
+    converged: bool
+
+
+class Newton:
+    """A solver for one loss on given rows, at any penalty. With a `sample` it is thrifty: see `Curvature`."""
+
+    def __init__(self, objective: Objective, sample: int | None = None) -> None:
+        self.objective, self.thrifty = objective, sample is not None
+        self.curvature = Curvature(objective, sample)
+        # J is measured from here. A perfect fit has J = floor, where only the targets say what is small.
+        squares = float(objective.y @ objective.y) / len(objective.y)
+        self.baseline = objective.floor - 0.01 * abs(objective.floor) - 1e-12 * squares - 1e-200
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def minimise(
+        self,
+        start: np.ndarray,
+        penalty: tuple[float, float],
+        progress: Progress,
+        iterations: int = ITERATIONS,
+        low_enough: float = -math.inf,
+    ) -> Iterates:
+        """Iterate to the optimum, or until J is `low_enough`."""
+        objective, curvature = self.objective, self.curvature
+        l1, l2 = penalty[0] * objective.penalised, penalty[1] * objective.penalised
+
+        def l1_term(w: np.ndarray) -> float:
+            return np.vdot(l1, np.abs(w)) if penalty[0] else 0.0
+
+        def measure(w: np.ndarray) -> tuple[float, np.ndarray]:
+            loss, gradient = objective.loss_and_gradient(w)
+            if penalty[1]:
+                loss, gradient = loss + 0.5 * np.vdot(l2 * w, w), gradient + l2 * w
+            return loss + l1_term(w), gradient
+
+        w, (value, gradient) = start, measure(start)
+        path, lengths, last_share = [w], [0.0], math.inf
+        if not math.isfinite(value):  # No step can be measured from a start that overflows.
+            w, (value, gradient) = 0 * start, measure(0 * start)
+        for iteration in range(iterations):
+            progress.report(iteration / (iteration + 5))
+            target = curvature.target(w, gradient, l1, l2)
+            step, size = target - w, value - self.baseline
+            promise = l1_term(w) - l1_term(target) - np.vdot(gradient, step)
+            share = abs(promise) / size
+            if self._is_last_step(share, w, gradient, l1):
+                return Iterates([*path, target], [*lengths, 1.0], True)
+
+            length, (new_value, new_gradient) = 1.0, measure(target)
+            shortest = 1e-30 if curvature.is_true else 0.1  # Below this, a rough Hessian is to blame.
+            while length >= shortest and not new_value <= value - 0.01 * length * promise + TOLERANCE * size:
+                length /= 2
+                target = w + length * step
+                new_value, new_gradient = measure(target)
+            if length < shortest:
+                if curvature.is_true:
+                    break
+                curvature.distrust(unexpected=True)
+                continue
+            if length == 1 and share < 0.1 * last_share:
+                curvature.learn(step, new_gradient - gradient, math.sqrt(share))
+            else:
+                curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
+            w, value, gradient, last_share = target, new_value, new_gradient, share
+            path.append(w)
+            lengths.append(length)
+            if value < low_enough:
+                return Iterates(path, lengths, True)
+        return Iterates(path, lengths, False)
+
+    def _is_last_step(self, share: float, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> bool:
+        """For a step that promises to lower J by this share."""
+        if share <= TOLERANCE and self.curvature.is_true:
+            return True
+        if not self.thrifty or share > THRIFTY_TOLERANCE:
+            return False
+        # A rough Hessian may promise too little, so the optimality conditions have the last word.
+        return (np.abs(gradient + l1 * np.sign(w)) - l1 * (w == 0)).max() <= GRADIENT_TOLERANCE

@@ -1,0 +1,77 @@
+"""Whether the loss can fall for ever, so that a flat prior has no optimum.
+
+It can when some direction v makes no row worse and some row better: Av ≥ 0 and Av ≠ 0, where A has a row for
+each margin that must not shrink. By Stiemke's lemma there is no such v exactly when some λ ≥ 1 has Aᵀλ = 0.
+On whitened features the shortest Aᵀλ is either 0 or at least √n, so rounding cannot blur the answer.
+"""
+
+import numpy as np
+from scipy.optimize import nnls
+
+from core import losses
+from core.objective import Objective
+from core.solvers.exact.curvature import pin_shift
+from core.solvers.exact.newton import TOLERANCE
+from core.support.progress import Progress
+
+SLACK = 1e-9  # A row on the boundary may be wrong by this share of the mean margin.
+
+
+def is_separable(objective: Objective, fitted: np.ndarray, converged: bool, progress: Progress) -> bool:
+    """For an unpenalised objective on whitened features, and the parameters at which Newton stopped."""
+    design = objective.design
+    if not design.size:
+        return False
+    row, contrast = _margins(objective)
+
+    def margins_of(v: np.ndarray) -> np.ndarray:
+        return np.einsum("ic,ic->i", contrast, (design @ v.reshape(-1, design.shape[1]).T)[row])
+
+    margins = margins_of(fitted)
+    if margins.min() > 1e-3:
+        return True
+    if converged and _curves_upwards(objective, fitted):
+        return False
+
+    total = (contrast.T @ design[row]).ravel()
+    slack = SLACK * total / len(row)
+    # Only the tightest margins matter. Start from those, and add any that the answer breaks.
+    batch = 4 * len(total)
+    chosen = np.argsort(margins)[:batch]
+    while True:
+        progress.report(1.0)
+        A = (contrast[chosen, :, None] * design[row[chosen], None, :]).reshape(len(chosen), -1) + slack
+        extra, length = nnls(A.T, -total, maxiter=30 * len(chosen))
+        if length < 0.5 * np.sqrt(len(design)):
+            return False
+        direction = total + extra @ A
+        margins = margins_of(direction) + slack @ direction
+        margins[chosen] = np.inf
+        broken = np.flatnonzero(margins < 0)
+        if not len(broken):
+            return True
+        chosen = np.append(chosen, broken[np.argsort(margins[broken])[:batch]])
+
+
+def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
+    """Each margin as a row of the data and the combination of that row's scores that must not fall."""
+    y, rows = objective.y, np.arange(len(objective.y))
+    if (
+        objective.row_loss == losses.POISSON
+    ):  # A count of 0 gains from a lower score. Others must keep theirs.
+        return np.append(rows, rows[y > 0]), np.append(-np.ones(len(y)), np.ones((y > 0).sum()))[:, None]
+    if objective.score_count == 1:
+        return rows, (2 * y - 1)[:, None]
+    unit = np.eye(objective.score_count)
+    row, rival = np.nonzero(y[:, None] != np.arange(objective.score_count))
+    return row, unit[y[row].astype(np.intp)] - unit[rival]
+
+
+def _curves_upwards(objective: Objective, fitted: np.ndarray) -> bool:
+    """Along a separating direction, Newton can only have stopped once the curvature had all but vanished."""
+    hessian = objective.hessian(fitted)
+    if objective.score_count > 1:
+        pin_shift(hessian, objective.shift_is_free)
+    longest = np.einsum("ij,ij->i", objective.design, objective.design).max()
+    vanished = 1e3 * TOLERANCE * longest * max(1.0, abs(objective.floor), float(objective.y.max()))
+    return bool(np.linalg.eigvalsh(hessian)[0] > vanished)

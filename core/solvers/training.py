@@ -1,0 +1,53 @@
+"""Hands each of a problem's models to the solver that the settings name."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.objective import Objective
+from core.settings import DEFAULT_EPOCHS, Settings
+from core.solvers.descent.driver import descend
+from core.solvers.descent.rates import has_diverged, two_digits, with_rate
+from core.solvers.exact.optimum import newton_steps, solve
+from core.solvers.trace import Trace, frame_marks
+from core.support.progress import Progress
+
+RETRIES = 30
+
+
+def train(
+    objectives: list[Objective],
+    starts: list[np.ndarray],
+    settings: Settings,
+    frames: int,
+    record: str,
+    progress: Progress,
+) -> tuple[Settings, list[Trace]]:
+    """The settings that really ran, and a trace for each objective."""
+    shares = [progress.share(index, len(objectives)) for index in range(len(objectives))]
+    jobs = list(zip(objectives, starts, shares, strict=True))
+    if settings.optimizer == "exact":
+        return settings, [solve(objective, share) for objective, _, share in jobs]
+    if settings.optimizer == "newton":
+        iterations = settings.epochs or DEFAULT_EPOCHS
+        traces = [newton_steps(objective, start, iterations, share) for objective, start, share in jobs]
+        return settings, [trace.take(frame_marks(len(trace.epoch) - 1, frames, record)) for trace in traces]
+
+    automatic = settings.learning_rate is None
+    settings = with_rate(settings, objectives, starts)
+    rows = max(len(objective.y) for objective in objectives)
+    for retries_left in reversed(range(RETRIES)):
+        traces = [
+            descend(objective, settings, start, frames, record, share, rows)
+            for objective, start, share in jobs
+        ]
+        # No formula can promise a safe rate for every loss, so the automatic one is held to its result.
+        outcomes = (
+            has_diverged(objective, settings, trace)
+            for objective, trace in zip(objectives, traces, strict=True)
+        )
+        if not (automatic and retries_left and any(outcomes)):
+            break
+        assert settings.learning_rate
+        settings = replace(settings, learning_rate=two_digits(settings.learning_rate / 4))
+    return settings, traces

@@ -1,0 +1,1 @@
+"""The computations that only the lessons need."""

@@ -1,0 +1,46 @@
+"""The logistic distribution, and the one whose distribution function best fits the labels along one input."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from core import losses
+from core.experiment.prepared import Sample
+from core.fitting import fit
+from core.messages import InputError
+
+
+class Logistic(NamedTuple):
+    location: float = 0.0  # μ
+    scale: float = 1.0  # γ
+
+    def score(self, x: Any) -> Any:
+        return (x - self.location) / self.scale
+
+    def distribution(self, x: Any) -> Any:
+        """F(x) = 1 / (1 + exp(−(x − μ)/γ))."""
+        return expit(self.score(x))
+
+    def density(self, x: Any) -> Any:
+        """F(1 − F)/γ."""
+        below = self.distribution(x)
+        return below * (1 - below) / self.scale
+
+    def loss(self, x: np.ndarray, y: np.ndarray) -> float:
+        """The mean log loss, when F(x) is taken as the probability that y is 1."""
+        return float(losses.logistic(y, self.score(x)).mean())
+
+
+def along_first_input(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+    """The training rows' first input, and their labels as 0 and 1."""
+    if len(sample.classes) != 2:
+        raise InputError("This picture needs exactly two classes.")
+    return sample.train.X[:, 0], (sample.train.y == sample.classes[-1]).astype(float)
+
+
+def best_logistic(x: np.ndarray, y: np.ndarray) -> Logistic:
+    """Logistic regression on x: its score w·x + b is (x − μ)/γ."""
+    run = fit(x[:, None], y)
+    weight = float(run.weights[0])
+    return Logistic(-run.intercept / weight, 1 / weight)

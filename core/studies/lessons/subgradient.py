@@ -1,0 +1,43 @@
+"""L1 treated as if it had a gradient, beside the step that the optimizers really take."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.experiment.fitted import Study
+from core.fitting import fit_with
+from core.messages import InputError
+from core.results.run import Run
+from core.settings import applicable
+
+UPDATES = 60
+
+
+class TwoSteps(NamedTuple):
+    """The optimised weights before each update, and after the last."""
+
+    subgradient: np.ndarray
+    real: np.ndarray
+
+
+def two_steps(study: Study) -> TwoSteps:
+    """Batch descent at the experiment's rate from the fit with no prior, once with each kind of step."""
+    if study.run.strategy or study.settings.prior != "laplace":
+        raise InputError("This picture needs two classes and a Laplace prior.")
+    free = study.fit(applicable(replace(study.settings, prior="flat", optimizer="exact")))
+    start = (tuple(free.weights), free.intercept)
+    settings = replace(study.settings, epochs=UPDATES, start=start)
+    real = fit_with(*study.sample.train, settings, frames=UPDATES + 1, record="updates", check=study.check)
+    return TwoSteps(_by_subgradient(real), real.history.scaled_weights)
+
+
+def _by_subgradient(real: Run) -> np.ndarray:
+    """w ← w − η·(g + λ·sign(w)): a pull of the same size however near zero w is, so it overshoots."""
+    objective, rate = real.objective, real.settings.learning_rate
+    assert objective
+    path = [real.history.parameters[0]]
+    for _ in range(len(real.history) - 1):
+        w = path[-1]
+        path.append(w - rate * (objective.gradient(w) + objective.l1 * objective.penalised * np.sign(w)))
+    return np.array(path)[:, : objective.weight_count]

@@ -1,0 +1,87 @@
+"""The points with no model: while it compiles, or when the rows cannot be fitted."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from core.datasets.drawing import GRID, Drawing, Point
+from core.experiment import Experiment
+from core.messages import InputError
+from playground.figures.plane import plane, sheet_of
+from playground.stage.marks import Line, Mark, SheetPoints
+from playground.stage.scene import Column, Figure, Node, Plot, Row, Scene, Table, Text, leaves
+from playground.state.cache import Lab
+from playground.state.options import Options
+from playground.text.language import _, said
+
+View = Callable[[Lab, Experiment, Options], Scene]
+PLANE_HEIGHT = 1.0
+
+
+def points_only(lab: Lab, experiment: Experiment, message: str, **looks: Any) -> Scene:
+    sample = lab.sample(experiment)
+    row = Row(
+        [plane(sample, title=_("Points"), height=PLANE_HEIGHT, **looks), Column([Text(message, "warning")])]
+    )
+    return Scene(Column([row]), message, sheet=sheet_of(experiment, sample))
+
+
+def or_points(view: View) -> View:
+    """Where the view refuses its input, show the points and say why.
+
+    If drawing can mend the input, the view keeps its layout, so that the plane stays under the pen when a
+    fit appears. That layout is taken from the view itself, on points that it does accept.
+    """
+
+    @wraps(view)
+    def guarded(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+        try:
+            return view(lab, experiment, options)
+        except InputError as error:
+            message, sample = said(error.message), lab.sample(experiment)
+        for classes in (2, 3) if sample.dataset.is_drawable else ():
+            with suppress(InputError):
+                fitted = view(lab, experiment.but(drawing=_acceptable_points(classes)), options)
+                if any(isinstance(leaf, Plot) and _has_points(leaf) for leaf in leaves(fitted.body)):
+                    body = Column([_emptied(fitted.body), Text(message, "warning", sticky=True)])
+                    return Scene(body, message, sheet=sheet_of(experiment, sample))
+        return points_only(lab, experiment, message)
+
+    return guarded
+
+
+def _acceptable_points(classes: int) -> Drawing:
+    """Mixed classes, with enough rows to cross-validate, high enough on the plane for a positive target."""
+    cells = np.random.default_rng(0).integers((0, GRID * 3 // 5), GRID, (18, 2)).tolist()
+    return Drawing(tuple(Point(x, y, row % classes, 0) for row, (x, y) in enumerate(cells)), cleared=True)
+
+
+def _has_points(plot: Plot) -> bool:
+    return any(isinstance(mark, SheetPoints) for mark in plot.marks)
+
+
+def _emptied(node: Node) -> Node:
+    """The same frames in the same places, with nothing in them but the visitor's points."""
+    match node:
+        case Row() | Column():
+            return replace(node, children=[_emptied(child) for child in node.children])
+        case Plot() if _has_points(node):
+            return replace(node, marks=[*_legend(node), SheetPoints()], aside=None)
+        case Plot():
+            across, up = (replace(axis, title="", ticks=[]) for axis in (node.x, node.y))
+            return replace(node, x=across, y=up, marks=_legend(node), aside=None, action="")
+        case Figure():
+            return replace(node, value=Text("–"))
+        case Table():
+            return replace(node, rows=[["–"] * len(node.header) for _row in node.rows], at=None)
+    return Text("")
+
+
+def _legend(plot: Plot) -> list[Mark]:
+    """Unseen entries take the room of the real ones, since a legend that wraps makes its plot smaller."""
+    labels = filter(None, (getattr(mark, "label", "") for mark in plot.marks))
+    return [Line(np.empty(0), np.empty(0), opacity=0, label=label) for label in labels]

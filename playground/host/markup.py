@@ -1,0 +1,29 @@
+"""What depends on the markup of Streamlit's page. The browser's share of that is `web/streamlit.js`.
+
+`tests/playground/host/test_markup.py` fails when Streamlit drops a name that any of them uses.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from playground.text.language import _
+
+Style = Literal["page", "lesson", "data", "link"]  # the files in `styles`
+
+
+@cache
+def _rules(name: Style) -> str:
+    return (Path(__file__).parent / "styles" / f"{name}.css").read_text(encoding="utf-8")
+
+
+def add_style(name: Style) -> None:
+    st.html(f"<style>{_rules(name).replace('UPLOAD_LABEL', _('Upload a file'))}</style>")
+
+
+def scroll_to_top(occasion: str) -> None:
+    """The script runs whenever its text changes, and so once for each new `occasion`."""
+    script = 'document.querySelector("[data-testid=stMain]").scrollTo(0, 0)'
+    st.html(f"<script>{script} // {occasion}</script>", unsafe_allow_javascript=True)

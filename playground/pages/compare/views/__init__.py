@@ -1,0 +1,1 @@
+"""The Compare page's scenes. Nothing here imports Streamlit."""

@@ -1,0 +1,153 @@
+"""Two to four runs side by side, on the same points, clock and axes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from core.experiment import Experiment
+from core.experiment.fitted import Study
+from playground.figures.curves import axis_for, trail
+from playground.figures.plane import caption, sheet_of
+from playground.figures.timeline import Timeline, timeline_of
+from playground.figures.weights import reach_of, weights_plot
+from playground.figures.without_fit import or_points
+from playground.pages.compare.views.panels import VARY, Panel, panels_of
+from playground.pages.compare.views.verdict import verdict
+from playground.pages.playground.views.training import model_plane, picked_part, strategy_note, warning_for
+from playground.settings import SETTINGS
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text, shown
+from playground.state.cache import Lab
+from playground.state.options import Options
+from playground.text.advice import state_of
+from playground.text.language import _, sentences
+from playground.text.wording import number, percent
+
+
+@or_points
+def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    panels, vary = panels_of(lab, experiment, options), VARY.of(options)
+    studies = [lab.study(panel.experiment) for panel in panels]
+    timeline = timeline_of([study.run for study in studies], "compare")
+    same_loss = vary not in ("model", "multiclass")
+    sentence = verdict(vary, panels, studies)
+    sample = lab.sample(experiment)
+    units = _("The weights are those of the standardised features.") if experiment.standardize else ""
+    has_target = any(study.optimum not in (None, study.run) for study in studies)
+    dashes = _("A dashed line is the exact optimum that the run is heading for.") if has_target else ""
+    is_picked = any(picked_part(study, options) is not None for study in studies)
+    picked = (
+        _("The planes show one two-class model, and all else is of the models together.") if is_picked else ""
+    )
+    body: list[Node] = [
+        _side_by_side(panels, studies, timeline, options),
+        Text(sentence, "lead"),
+        Row([] if timeline.is_still else _curves(panels, studies, timeline, same_loss), narrowest=220),
+        Text(_warnings(panels, studies, options), "warning"),
+        _results(panels, studies, same_loss),
+        Text(sentences(picked, dashes, units, strategy_note(studies)), "caption"),
+        caption(experiment, sample),
+    ]
+    runs = [shown(panel.title, study) for panel, study in zip(panels, studies, strict=True)]
+    return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample), runs=runs)
+
+
+def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline, options: Options) -> Row:
+    reaches = sorted(reach_of([study.run]) for study in studies)
+    # One panel's enormous weights run off the axis, rather than flatten all the others.
+    reach = min(reaches[-1], 10 * reaches[-2])
+    has_lanes = any(study.run.strategy for study in studies)
+    heights = (0.6 if timeline.is_still else 0.48, 0.34 if timeline.is_still or has_lanes else 0.2)
+    columns = []
+    for panel, study in zip(panels, studies, strict=True):
+        at, run = timeline.at(study.run), study.run
+        looks = {"title": panel.title, "colour": panel.colour, "height": heights[0]}
+        bars = weights_plot(
+            study.sample, run, at, panel.colour, reach, None, reach > 4 * reaches[0], heights[1]
+        )
+        if len(panels) == 4:  # narrow, so the caption says that they are standardised
+            bars = replace(bars, title=_("Weights"))
+        columns.append(Column([model_plane(study, at, options, panel.colour, **looks), bars]))
+    return Row(columns, narrowest=150)
+
+
+def _curves(panels: list[Panel], studies: list[Study], timeline: Timeline, same_loss: bool) -> list[Node]:
+    def overlay(title: str, series: list[np.ndarray], up: Axis) -> Plot:
+        marks = [
+            trail(study, values, timeline, colour=panel.colour, label=panel.title)
+            for panel, study, values in zip(panels, studies, series, strict=True)
+        ]
+        # The panels above are the legend.
+        return Plot(title, timeline.axis, up, marks, 0.3, legend=False)
+
+    splits = [[study.train for study in studies], [study.test for study in studies if study.test]]
+    if same_loss:
+        titles = _("Training loss, without the penalty"), _("Test loss")
+        measured = [[evaluation.loss for evaluation in split] for split in splits]
+    elif studies[0].sample.dataset.is_regression:  # different losses cannot share an axis
+        titles = _("Training MAE"), _("Test MAE")
+        measured = [[evaluation.mae for evaluation in split] for split in splits]
+    else:
+        titles = _("Training error rate"), _("Test error rate")
+        measured = [[1 - evaluation.accuracy for evaluation in split] for split in splits]
+    up = axis_for("", [*measured[0], *measured[1]])
+    plots: list[Node] = [
+        overlay(title, series, up) for title, series in zip(titles, measured, strict=True) if series
+    ]
+    count = max(study.weight_count for study in studies)
+    return [
+        *plots,
+        overlay(_("Nonzero weights"), [study.nonzero for study in studies], Axis("", 0, 1.1 * count)),
+    ]
+
+
+def _warnings(panels: list[Panel], studies: list[Study], options: Options) -> str:
+    """Each note once, with the panels that it is about."""
+    about: dict[str, list[str]] = {}
+    for panel, study in zip(panels, studies, strict=True):
+        if note := warning_for(study, options):
+            about.setdefault(note, []).append(panel.title)
+    return "\n".join(
+        note if len(titles) == len(panels) else _("{panel}: {note}", panel=" / ".join(titles), note=note)
+        for note, titles in about.items()
+    )
+
+
+def _results(panels: list[Panel], studies: list[Study], same_loss: bool) -> Table:
+    first = studies[0]
+    columns: dict[str, Callable[[Study], str]] = {}
+    for name in ("strength", "batch_size", "learning_rate"):
+        # What the panels really ran with, wherever that is not one value in the sidebar.
+        if len({getattr(study.run.settings, name) for study in studies} - {None}) > 1:
+            columns[_(SETTINGS[name].label)] = partial(_setting, name)
+    if first.sample.dataset.is_regression:
+        columns[_("Training MSE")] = lambda s: number(s.train.mse[-1], beside=s.train.mse[0])
+        if not first.test:
+            columns[_("Training MAE")] = lambda s: number(s.train.mae[-1], beside=s.train.mae[0])
+        columns[_("Test MSE")] = lambda s: number(s.test.mse[-1]) if s.test else "–"
+        columns[_("Test MAE")] = lambda s: number(s.test.mae[-1]) if s.test else "–"
+        columns[_("Test R²")] = lambda s: number(s.test.r2[-1]) if s.test else "–"
+    else:
+        columns[_("Training accuracy")] = lambda s: percent(s.train.accuracy[-1])
+        columns[_("Test accuracy")] = lambda s: percent(s.test.accuracy[-1]) if s.test else "–"
+    if same_loss and not first.sample.dataset.is_regression:
+        columns[_("Training loss")] = lambda s: number(s.train.loss[-1])
+        columns[_("Test loss")] = lambda s: number(s.test.loss[-1]) if s.test else "–"
+    columns[_("Nonzero weights")] = lambda s: f"{s.nonzero[-1]} / {s.weight_count}"
+    columns[_("Largest weight")] = lambda s: number(s.largest_weight)
+    if first.run.strategy:
+        columns[_("Models")] = lambda s: str(len(s.run.parts) or 1)
+        columns[_("Rows read")] = lambda s: f"{int(s.run.rows_processed):,}"
+    columns[_("Updates")] = lambda s: f"{int(s.run.updates_total):,}"
+    columns[_("Status")] = lambda s: state_of(s.diagnosis)
+    rows = [
+        [panel.title, *(cell(s) for cell in columns.values())]
+        for panel, s in zip(panels, studies, strict=True)
+    ]
+    return Table(["", *columns], rows, _("At the end of the run"), [panel.colour for panel in panels])
+
+
+def _setting(name: str, study: Study) -> str:
+    value = getattr(study.run.settings, name)
+    return "–" if value is None else number(value)

@@ -1,0 +1,97 @@
+"""Which experiments are compared: one setting varies, and all else is shared."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from core.experiment import Experiment
+from core.experiment.prepared import Sample
+from core.messages import N_, InputError
+from playground.settings import SETTINGS, Variant
+from playground.stage.palette import PRIOR_COLOURS, SERIES
+from playground.state.cache import Lab
+from playground.state.options import Option, Options, one_of
+from playground.text.language import _
+
+MOST_PANELS = 4
+
+# What each setting opens on. Those that do not apply are passed over.
+OPENING: dict[str, list[Any]] = {
+    "prior": ["flat", "laplace", "gaussian", "elastic_net"],
+    "strength": [0.0001, 0.001, 0.01, 0.1],
+    "method": ["batch", "stochastic", "minibatch", "adam"],
+    "batch_size": [1, 8, 32, None],
+    "learning_rate": [0.001, 0.01, 0.1, 1.0],
+    "degree": [1, 2, 4, 10],
+    "model": ["logistic", "probit", "least_squares_classifier", "perceptron", "linear", "absolute"],
+    "multiclass": ["softmax", "ovr", "ovo"],
+}
+TITLES = {
+    "strength": N_("λ = {value}"),
+    "learning_rate": N_("η = {value}"),
+    "batch_size": N_("Batch of {value}"),
+    "degree": N_("Degree {value}"),
+}
+VARY = one_of("vary", OPENING)
+OWN_BEST = one_of("own_best", (False, True))
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    colour: str
+    experiment: Experiment
+
+
+def values_option(vary: str) -> Option[list[Any]]:
+    return Option(f"panels_{vary}", OPENING[vary], lambda value: isinstance(value, list))
+
+
+def values_of(experiment: Experiment, options: Options) -> list[Any]:
+    vary = VARY.of(options)
+    choices = SETTINGS[vary].choices_for(experiment)
+    stored = values_option(vary).of(options)
+    wanted = [choices[choices.index(value)] for value in stored if value in choices]
+    if stored and not wanted:  # chosen for another task
+        wanted = [value for value in OPENING[vary] if value in choices]
+    return list(dict.fromkeys(wanted))[:MOST_PANELS]
+
+
+def variants_of(lab: Lab, experiment: Experiment, options: Options) -> list[Variant]:
+    """What each panel runs, but for a strength that cross-validation has yet to find."""
+    vary, rows = VARY.of(options), len(lab.sample(experiment).train.y)
+    variants = [Variant.of(experiment, vary, value, rows) for value in values_of(experiment, options)]
+    if OWN_BEST.of(options) or vary == "strength":
+        return [Variant(one.experiment, {*one.fixed, "strength", "scale", "hold"}) for one in variants]
+    return variants
+
+
+def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]:
+    vary = VARY.of(options)
+    _check_it_can_vary(vary, experiment, lab.sample(experiment))
+    values, setting = values_of(experiment, options), SETTINGS[vary]
+    if len(values) < 2:
+        raise InputError("Pick two to four panels to compare.")
+    panels = []
+    for value, (varied, _fixed), colour in zip(
+        values, variants_of(lab, experiment, options), SERIES, strict=False
+    ):
+        title = setting.show(value)
+        if vary in TITLES and value is not None:
+            title = _(TITLES[vary], value=title)
+        elif vary in TITLES:
+            title = _("Batch of all rows") if vary == "batch_size" else _("Automatic rate")
+        if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
+            varied = varied.but(hold="strength", strength=float(lab.validation(varied).best))
+        panels.append(Panel(title, PRIOR_COLOURS[value] if vary == "prior" else colour, varied))
+    return panels
+
+
+def _check_it_can_vary(vary: str, experiment: Experiment, sample: Sample) -> None:
+    if reason := experiment.unused().get("optimizer" if vary == "method" else vary):
+        raise InputError("{reason} So there is nothing to compare.", reason=reason)
+    if vary == "multiclass" and len(sample.classes) < 3:
+        raise InputError(
+            "The strategies differ only with three classes or more. Draw a third with the + pen."
+        )
+    if vary == "degree" and sample.dataset.is_slice:
+        raise InputError("Polynomial features are for data with one or two inputs.")

@@ -1,0 +1,1 @@
+"""The Your data page's scenes. Nothing here imports Streamlit."""

@@ -1,0 +1,1 @@
+"""The Playground page's own plots. Nothing here imports Streamlit."""

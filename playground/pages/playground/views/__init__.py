@@ -1,0 +1,1 @@
+"""The Playground page's scenes. Nothing here imports Streamlit."""

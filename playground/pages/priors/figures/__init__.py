@@ -1,0 +1,1 @@
+"""The Priors page's own plots. Nothing here imports Streamlit."""

@@ -1,0 +1,203 @@
+"""The regularization path: every weight, and the cross-validated loss, against the strength."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from core.experiment import RANGES, Experiment
+from core.fitting import fit
+from core.fitting.validation import CrossValidation
+from core.messages import N_, InputError
+from core.results.comparison import difference
+from core.results.evaluation import row_errors
+from core.studies.priors.dial import Dial
+from playground.figures.plane import curve, field, plane
+from playground.figures.without_fit import or_points
+from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
+from playground.stage.marks import Dots, Line, Mark, level, upright
+from playground.stage.palette import PRIOR_COLOURS, SERIES
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene
+from playground.state.cache import Lab, check
+from playground.state.options import Options
+from playground.text.language import _, listed, said, sentences
+from playground.text.wording import number, percent
+
+HEIGHT = 0.45
+SHARES = (9, 7, 5)
+_NAMED = 5  # features with a colour of their own
+_LISTED = 12
+
+
+def validations(sweep: Sweep) -> dict[str, CrossValidation]:
+    return {prior: sweep.lab.validation(sweep.experiment.but(prior=prior)) for prior in BOTH}
+
+
+def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
+    """The changes that give the experiment this prior at this strength, whichever quantity it holds.
+
+    The strength was found for the model in the picture, so a model that stands in comes with it.
+    """
+    hold = sweep.asked.hold
+    value = float(np.clip(sweep.dial.value_at(prior, strength), *RANGES[hold]))
+    return {"model": sweep.experiment.model, "prior": prior, hold: value}
+
+
+@or_points
+def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    sweep = Sweep(lab, experiment)
+    dial, order = sweep.dial, sweep.path("laplace").entry_order
+    title = _("strength λ") if dial.hold == "strength" else _("prior's scale")
+    across = Axis(title, dial.values[0], dial.values[-1], "log")
+    warning = _separation(sweep)
+    try:
+        judged: list[Node] = [*_validation_plots(validations(sweep), dial, across)]
+    except InputError as error:
+        blank = Axis("", 0, 1, ticks=[])  # an empty frame, so that the plane beside it keeps its place
+        judged = [Plot(_("No cross-validation."), blank, blank, [], HEIGHT)] * len(BOTH)
+        warning = sentences(warning, said(error.message))
+    reach = 1.05 * max(float(np.abs(sweep.path(prior).scaled_weights).max()) for prior in BOTH) or 1.0
+    rows = [
+        Row(
+            [_weights_plot(sweep, prior, order[:_NAMED], across, reach), beside, _fit(sweep, prior)],
+            SHARES,
+            200,
+        )
+        for prior, beside in zip(BOTH, judged, strict=True)
+    ]
+    names = [said(sweep.sample.features.names[feature]) for feature in order]
+    entry = _(
+        "As Laplace weakens, features enter in this order: {features}.",
+        features=listed(names[:_LISTED] + [_("and so on")] * (len(names) > _LISTED)),
+    )
+    notes = [entry] * bool(names)
+    if len(sweep.sample.classes) > 2:
+        notes.insert(
+            0, _("With more than two classes, each feature has a weight, and a line, for every score.")
+        )
+    return sweep.scene("path", Column(rows), _lead(sweep), *notes, warning=warning)
+
+
+def _separation(sweep: Sweep) -> str:
+    keywords: dict[str, Any] = sweep.keywords("laplace") | {"prior": "flat"}
+    if (
+        sweep.remember("status", lambda: fit(*sweep.sample.train, check=check, **keywords).status)
+        != "separable"
+    ):
+        return ""
+    return _(
+        "Some or all of the points can be separated, so the path has no end: the weaker the prior, the "
+        "larger the weights."
+    )
+
+
+def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis, reach: float) -> Plot:
+    dial, colour = sweep.dial, PRIOR_COLOURS[prior]
+    weights = sweep.path(prior).scaled_weights[dial.path_order]
+    weights = weights.reshape(len(weights), -1, weights.shape[-1])  # ticks, scores, features
+    others = [feature for feature in range(weights.shape[-1]) if feature not in named]
+    lines = [_traces(dial.values, weights[..., others], colour=colour, width=1, opacity=0.4)]
+    dots = [_riders(dial.values, weights[..., others], colour, 2)]
+    for rank, (feature, own) in enumerate(zip(named, SERIES, strict=False), 1):
+        name = said(sweep.sample.features.names[feature])
+        label = f"{rank}. {name}" if prior == "laplace" else ""
+        lines.append(_traces(dial.values, weights[..., [feature]], colour=own, width=1.75, label=label))
+        dots.append(_riders(dial.values, weights[..., [feature]], own, 3.5))
+    cursor = Line(*upright(dial.values, -reach, reach), width=1)
+    up = _("standardised weight (√ scale)") if sweep.experiment.standardize else _("weight (√ scale)")
+    marks: list[Mark] = [*lines, cursor, *dots]
+    return Plot(name_of(prior), across, Axis(up, -reach, reach, "root"), marks, HEIGHT, colour=colour)
+
+
+def _traces(values: np.ndarray, weights: np.ndarray, **style: Any) -> Line:
+    """A line for each weight. It ends on the axis, and is not drawn where the weight is exactly zero."""
+    by_weight = np.pad(weights.reshape(len(values), -1).T, ((0, 0), (0, 1)))
+    is_drawn = (by_weight != 0) | (np.roll(by_weight, 1, axis=1) != 0) | (np.roll(by_weight, -1, axis=1) != 0)
+    is_drawn[:, -1] = False
+    x = np.tile(np.append(values, np.nan), len(by_weight))
+    return Line(x, np.where(is_drawn, by_weight, np.nan).ravel(), **style)
+
+
+def _riders(values: np.ndarray, weights: np.ndarray, colour: str, size: float) -> Dots:
+    """A dot on the cursor for each weight that is not zero."""
+    now = weights.reshape(len(values), -1)
+    return Dots(
+        np.repeat(values[:, None], now.shape[1], axis=1), np.where(now == 0, np.nan, now), colour, size=size
+    )
+
+
+def _validation_plots(results: dict[str, CrossValidation], dial: Dial, across: Axis) -> list[Plot]:
+    # The axis holds the dip and the model with no weights. A loss that runs away from them leaves it.
+    low = min(float((v.loss - v.standard_error)[v.loss.argmin()]) for v in results.values())
+    high = max(float(v.loss[0] + v.standard_error[0]) for v in results.values())
+    margin = 0.12 * (high - low) or 1.0
+    up = Axis(_("held-out loss"), low - margin, high + margin)
+    chosen = [dial.value_at(p, s) for p, v in results.items() for s in (v.best, v.one_standard_error)]
+    across = replace(across, low=min(across.low, min(chosen) / 1.5), high=max(across.high, 1.5 * max(chosen)))
+    return [_validation_plot(prior, result, dial, across, up) for prior, result in results.items()]
+
+
+def _validation_plot(prior: str, result: CrossValidation, dial: Dial, across: Axis, up: Axis) -> Plot:
+    colour = PRIOR_COLOURS[prior]
+    x = np.array([dial.value_at(prior, strength) for strength in result.strengths])
+    loss, error = result.loss, result.standard_error
+    best, simplest = (result.strengths == strength for strength in (result.best, result.one_standard_error))
+    rising = np.argsort(x)
+    marks: list[Mark] = [
+        Line(np.append(x, x[::-1]), np.append(loss + error, (loss - error)[::-1]), colour, 0, fill=0.18),
+        Line(*level((loss + error)[best][0], across.low, across.high), "muted", 1, "dot"),
+        Line(x[rising], loss[rising], colour, reads_as=up.title),
+        Dots(x[simplest], loss[simplest], "ink", "diamond", hollow=True, label=_("within 1 SE")),
+        Dots(x[best], loss[best], "ink", size=4, label=_("best")),
+        Line(*upright(dial.values, up.low, up.high), width=1),
+    ]
+    return Plot(_("{folds}-fold loss ± SE", folds=len(result.fold_losses)), across, up, marks, HEIGHT)
+
+
+def _fit(sweep: Sweep, prior: str) -> Plot:
+    sample, run, order = sweep.sample, sweep.path(prior).as_run(), sweep.dial.path_order
+    mark: Mark
+    if sample.dataset.is_regression and len(sample.dataset.axes) == 1:
+        mark = curve(sample, run, order, colour=PRIOR_COLOURS[prior], width=2.5)
+    else:
+        mark = field(sample, run, order, hatched=False)
+    return plane(sample, [mark], title=_("The fit"), height=HEIGHT)
+
+
+def _lead(sweep: Sweep) -> list[str]:
+    order, sample = sweep.dial.path_order, sweep.sample
+    paths = [sweep.path(prior) for prior in BOTH]
+    count = paths[0].weights[0].size
+    kept = [np.count_nonzero(p.scaled_weights[order].reshape(-1, count), axis=1).tolist() for p in paths]
+    lead = [
+        _(
+            "Laplace keeps {laplace} of {count} weights, and Gaussian keeps {gaussian}.",
+            laplace=one,
+            count=count,
+            gaussian=other,
+        )
+        for one, other in zip(*kept, strict=True)
+    ]
+    if not len(sample.test.y):
+        return lead
+    runs, rows = [p.as_run() for p in paths], sample.test
+    tests = [run.evaluate(*rows, frames=order) for run in runs]
+    errors = [row_errors(run.problem, run.history.parameters[order], *rows) for run in runs]
+    write: Callable[..., str] = percent
+    sentence, scores = (
+        N_("Their test accuracy is {laplace} and {gaussian}."),
+        [test.accuracy for test in tests],
+    )
+    if sample.dataset.is_regression:
+        sentence, scores = N_("Their test R² is {laplace} and {gaussian}."), [test.r2 for test in tests]
+        write, errors = partial(number, digits=2), [error**2 for error in errors]
+    for tick, (one, other) in enumerate(zip(*scores, strict=True)):
+        is_real = difference(errors[0][tick], errors[1][tick]).is_real
+        laplace, gaussian = (
+            write(score, apart_from=[one, other] if is_real else []) for score in (one, other)
+        )
+        doubt = "" if is_real or laplace == gaussian else _("That is no real difference.")
+        lead[tick] = sentences(lead[tick], _(sentence, laplace=laplace, gaussian=gaussian), doubt)
+    return lead

@@ -1,0 +1,163 @@
+"""What the five views share: the dial, and an experiment's exact fits at every tick of it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.datasets.drawing import Drawing
+from core.experiment import Experiment
+from core.experiment.evidence import SQUARED_LOSS, Evidence, evidence_of
+from core.experiment.fitted import Study, path_keywords
+from core.experiment.prepared import SAMPLE_FIELDS, Sample
+from core.fitting.paths import Path, path, path_settings
+from core.messages import InputError
+from core.models import MODELS
+from core.preparation.problem import Problem, prepare
+from core.priors import PRIORS
+from core.studies.priors.dial import Dial, Pull, dial_on, ladder, pull_of
+from playground.figures.plane import caption, sheet_of
+from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text
+from playground.state.cache import Lab, check
+from playground.text.language import _, sentences
+from playground.text.wording import number
+
+T = TypeVar("T")
+
+BOTH = ("laplace", "gaussian")
+_TYPICAL = Evidence(50)  # for a sheet with no points of its own
+
+
+def name_of(prior: str) -> str:
+    return _(PRIORS[prior].label)
+
+
+def smooth(experiment: Experiment) -> Experiment:
+    """A loss with a corner has no path and no curvature, so the task's plainest model stands in for it."""
+    if MODELS[experiment.model].smooth:
+        return experiment
+    return experiment.but(model="linear" if experiment.task == "regression" else "logistic")
+
+
+def clock_of(dial: Dial, view: str) -> Clock:
+    if dial.hold == "strength":
+        name, labels = _("Strength λ"), [_("Strength λ = {value}", value=number(v)) for v in dial.values]
+    else:
+        name, labels = (
+            _("Prior's scale"),
+            [_("Prior's scale = {value}", value=number(v)) for v in dial.values],
+        )
+    key = f"priors {view} {dial.hold} {len(labels)}"
+    return Clock(key, name, labels, position=dial.position, sets=dial.hold, values=dial.values.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    lab: Lab
+    asked: Experiment
+    extra_tick: float | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return smooth(self.asked)
+
+    @property
+    def sample(self) -> Sample:
+        return self.lab.sample(self.asked)
+
+    @property
+    def undrawn(self) -> "Sweep":
+        """The data set as it came. Axes and ticks are chosen on it, so that they hold still under the pen."""
+        return Sweep(self.lab, self.asked.but(drawing=Drawing()))
+
+    def keywords(self, prior: str) -> dict[str, Any]:
+        return path_keywords(self.experiment.but(prior=prior), self.sample)
+
+    def remember(self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
+        """For work that depends on the rows and the model, and otherwise only on `what`."""
+        names = (*SAMPLE_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
+        key = ("priors", what, *(getattr(self.experiment, name) for name in names))
+        cells = self.sample.train.X.size if holds_rows else 0
+        return self.lab.remember(key, compute, lambda _result: cells)
+
+    def problem(self) -> Problem:
+        return prepare(*self.sample.train, path_settings(self.keywords("laplace")))
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.remember("evidence", lambda: evidence_of(self.experiment, self.sample))
+
+    @property
+    def landmarks(self) -> tuple[Pull, Evidence]:
+        """Of the data set as it came, or typical ones where that cannot be fitted."""
+        undrawn = self.undrawn
+
+        def measure() -> tuple[Pull, Evidence]:
+            try:
+                return pull_of(undrawn.problem()), undrawn.evidence
+            except InputError:
+                return Pull(), _TYPICAL
+
+        return undrawn.remember("landmarks", measure)
+
+    @property
+    def dial(self) -> Dial:
+        dial = dial_on(ladder(self.asked.hold, *self.landmarks), self.asked, self.evidence)
+        return dial.including(self.extra_tick) if self.extra_tick else dial
+
+    def path(self, prior: str) -> Path:
+        strengths, keywords = self.dial.strengths(prior), self.keywords(prior)
+        return self.remember(
+            (prior, *strengths),
+            lambda: path(*self.sample.train, strengths=strengths, check=check, **keywords),
+            holds_rows=True,
+        )
+
+    def scene(
+        self,
+        view: str,
+        top: Node,
+        lead: list[str],
+        *notes: str,
+        warning: str = "",
+        rows: Sample | None = None,
+    ) -> Scene:
+        """`lead` has a sentence for each tick. The fits shown are to `rows`, or to the whole sample."""
+        dial, model = self.dial, self.experiment.model
+        if model != self.asked.model:
+            stand_in = _(
+                "{model} has a corner in its loss, which these pictures cannot use, so they show {stand_in}.",
+                model=_(MODELS[self.asked.model].label),
+                stand_in=_(MODELS[model].label),
+            )
+            warning = sentences(stand_in, warning)
+        if model in SQUARED_LOSS:
+            variance = number(dial.evidence.noise_variance)
+            notes += (
+                _(
+                    "The noise variance is {value}, estimated from the residuals with all features.",
+                    value=variance,
+                ),
+            )
+        under = [Text(lead, "lead"), Text(warning, "warning"), Text(sentences(*notes), "caption")]
+        body = Column([top, *under, caption(self.asked, self.sample)])
+        summary = sentences(lead[dial.position], warning)
+        runs = runs_at(dial, self.experiment, rows or self.sample, BOTH)
+        return Scene(body, summary, clock_of(dial, view), sheet_of(self.asked, self.sample), runs=runs)
+
+
+def runs_at(dial: Dial, experiment: Experiment, sample: Sample, priors: Sequence[str]) -> list[ShownRun]:
+    """The exact fit under each prior, where the dial stands."""
+
+    def at_dial(prior: str) -> ShownRun:
+        strength = float(dial.strengths(prior)[dial.position])
+        exact = experiment.but(prior=prior, hold="strength", strength=strength, optimizer="exact")
+        return ShownRun(name_of(prior), partial(Study, exact, sample))
+
+    return list(map(at_dial, priors))
+
+
+def numbers(values: np.ndarray) -> list[str]:
+    return [number(value) for value in values.tolist()]

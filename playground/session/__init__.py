@@ -1,0 +1,143 @@
+"""One browser tab's session: the server's copy of its work, and the ways in which that is changed.
+
+The browser keeps the work itself (see `keeping`), so a session may be lost at any moment.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from core.datasets.drawing import Drawing
+from core.experiment import Experiment
+from core.messages import Message
+from playground.host.internals import collect_soon
+from playground.session.offers import Offer
+from playground.stage.scene import ShownRun
+from playground.state.cache import Lab
+from playground.state.options import Options
+from playground.state.workspace import Work
+from playground.text.language import LANGUAGES, use_language
+
+if TYPE_CHECKING:
+    from playground.session.draft import Draft
+
+_SET_THE_STRENGTH = ("scale", "hold", "own_best", "adopt", "selection_scale")
+
+
+@dataclass
+class Visit:
+    # What the browser keeps.
+    work: Work = field(default_factory=Work)
+    lessons: Options = field(default_factory=dict)  # the entries of the progress in the lessons
+    offer: Offer | None = None
+    language: str = "en"
+    language_is_chosen: bool = False
+    hidden: frozenset[str] = frozenset()  # controls that a teacher's link hides
+    revision: int = 0  # of the browser's last edit that the work includes
+
+    # How far the browser and this session have met.
+    arrived_with: Work | None = None  # None until the browser has said what it keeps
+    has_picture: bool = False  # whether the tab arrived with one, from a session that is lost
+    runs: int = 0  # counts the messages to the browser, which says which one it saw last
+    overruled: dict[str, int] = field(default_factory=dict)  # the last run to move a widget off a value
+    missed: list[Callable[[], None]] | None = None  # in the first run: changes that no session received
+    stopped: tuple[object, ...] | None = None  # what was being computed when Stop was pressed
+
+    # What the server alone has, and can do without.
+    lab: Lab = field(default_factory=Lab)
+    draft: "Draft | None" = None
+    ready_made: tuple[Experiment, Options] | None = None  # the settings of the last example
+    pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
+    query: dict[str, str] = field(default_factory=dict)  # what the page in view adds to the address
+    offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
+    notice: Message | None = None  # about the link that was opened
+    payload: bytes = b""  # the scene on the stage, for export
+    shown: Sequence[ShownRun] = ()  # the runs in that scene
+    adjustable: dict[str, bool] = field(default_factory=dict)  # the page's settings, and which are folded
+    replays: int = 0  # raised to make the stage play from the start
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.work.experiment
+
+    @property
+    def is_stopped(self) -> bool:
+        """Stop holds until the visitor changes something, or asks to run again."""
+        return self.stopped == self._asked()
+
+    def hides(self, control: str) -> bool:
+        return control in self.hidden or (control in _SET_THE_STRENGTH and "strength" in self.hidden)
+
+    def stop(self) -> None:
+        self.stopped = self._asked()
+
+    def _asked(self) -> tuple[object, ...]:
+        return self.experiment, self.work.options, self.lessons, st.context.url
+
+    def change(self, **changes: Any) -> None:
+        self.work = self.work.changed(**changes)
+
+    def choose(self, **options: Any) -> None:
+        self.work = replace(self.work, options={**self.work.options, **options})
+
+    def note(self, **private: Any) -> None:
+        self.work = self.work.noting(**private)
+
+    def choose_language(self, code: str) -> None:
+        self.language, self.language_is_chosen = code, True
+
+    def follow_address(self, query: Options) -> None:
+        """Take the language and the hidden controls from the parameters of an address."""
+        asked = str(query.get("lang", "")).lower()[:2]
+        preferred = (st.context.locale or "").lower()[:2]
+        self.language = next(code for code in (asked, preferred, "en") if code in LANGUAGES)
+        self.language_is_chosen = asked in LANGUAGES
+        self.hidden = frozenset(filter(None, str(query.get("hide", "")).split(",")))
+
+    def replace_work(
+        self, work: Work, reason: str, is_ready_made: bool = False, draft: "Draft | None" = None
+    ) -> None:
+        """Go to other work, and play it. If that discards anything of the visitor's own, offer to undo it.
+
+        `draft` is the one that goes with the old work, if the visit has already taken another.
+        """
+        before, old, new = self.work, self.work.all_drawings(), work.all_drawings()
+        sheets = tuple(sheet for sheet in old | new if old.get(sheet) != new.get(sheet))
+        if (
+            _settings(before) not in (self.ready_made, _settings(Work()), _settings(work))
+            or before.experiment.upload not in (None, work.experiment.upload)
+            or (before.awaited and not work.awaited)
+            or old.keys() & sheets
+        ):
+            self.make_offer(Offer(reason, before, sheets, draft=draft or self.draft))
+        self.work, self.ready_made = work, _settings(work) if is_ready_made else None
+        self.replays += 1
+
+    def make_offer(self, offer: Offer | None) -> None:
+        """A table that only the last offer held on to is freed with it."""
+        earlier, self.offer = self.offer and self.offer.work, offer
+        if earlier and earlier.experiment.upload not in (None, self.experiment.upload):
+            self.lab, self.stopped, self.ready_made = Lab(), None, None
+            collect_soon()
+
+    def accept_offer(self) -> None:
+        offer, self.offer = self.offer, None
+        if offer:
+            self.lessons = {**self.lessons, **offer.lessons}
+            self.replace_work(offer.applied_to(self.work), "return")
+            self.draft = offer.draft or self.draft
+
+
+def _settings(work: Work) -> tuple[Experiment, Options]:
+    return replace(work.experiment, drawing=Drawing()), work.options
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit()
+        st.session_state.visit.follow_address(st.query_params.to_dict())
+    visit: Visit = st.session_state.visit
+    use_language(visit.language)
+    return visit

@@ -1,0 +1,186 @@
+"""A table on its way from a file into the experiment. A step that fails leaves the experiment as it was."""
+
+import io
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Self
+
+import pandas as pd
+
+from core.data.columns import ColumnInfo, TableChoices, describe_columns
+from core.data.encoding import suggest_choices
+from core.data.new_rows import precedent_for
+from core.data.reading import Reading, Source, read
+from core.data.reading.conventions import Precedent
+from core.data.reading.workbook import is_workbook
+from core.data.upload import Upload
+from core.experiment import UPLOAD
+from core.messages import InputError, Message
+from playground.host.offload import MANY_BYTES, offloaded
+from playground.session import current
+from playground.state.table_reference import TableReference
+from playground.state.workspace import Work
+from playground.storage.migration import with_first_drawing
+
+TEST_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class TableFile:
+    name: str
+    content: bytes | str  # text is pasted cells
+
+    @property
+    def is_large(self) -> bool:
+        """A workbook is compressed, so its size says little."""
+        return len(self.content) > MANY_BYTES or (
+            isinstance(self.content, bytes) and is_workbook(self.content)
+        )
+
+    def opened(self) -> Source:
+        return io.StringIO(self.content) if isinstance(self.content, str) else io.BytesIO(self.content)
+
+    def read(self, **corrections: Any) -> Reading:
+        return offloaded(partial(read, self.opened(), **corrections), self.is_large)
+
+
+@dataclass
+class NewRowsFile:
+    """Rows to predict, which are read again when the table's choices change."""
+
+    file: TableFile
+    reading: Reading | None = None
+    read_for: Upload | None = None
+    corrections: dict[str, Any] = field(default_factory=dict)  # keywords of `read_new_rows`
+
+    def correct(self, **corrections: Any) -> None:
+        self.corrections, self.reading = _corrected(self.corrections, corrections), None
+
+
+def _corrected(corrections: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """None takes a correction back."""
+    return {name: value for name, value in (corrections | changes).items() if value is not None}
+
+
+@dataclass
+class Draft:
+    """Widgets only say what they want. `settle` does the slow part, while the page shows that it is busy."""
+
+    name: str = ""
+    file: TableFile | None = None  # None for a table out of a saved experiment
+    corrections: dict[str, Any] = field(default_factory=dict)  # keywords of `read`
+    reading: Reading | None = None
+    table: pd.DataFrame | None = None
+    columns: tuple[ColumnInfo, ...] = ()
+    choices: TableChoices | None = None
+    problem: Message | None = None
+    is_settled: bool = True
+    upload: Upload | None = None  # what the experiment held when this was last settled
+    replaces: "Draft | None" = None  # to go back to, for as long as this one is of no use
+    new_rows: NewRowsFile | None = None
+    _precedent: tuple[Upload, Precedent] | None = None
+
+    @classmethod
+    def of_upload(cls, upload: Upload | None) -> Self:
+        if upload is None:
+            return cls()
+        columns, corrections = describe_columns(upload.table), dict(upload.corrections)
+        return cls(upload.name, None, corrections, None, upload.table, columns, upload.choices, upload=upload)
+
+    @property
+    def precedent(self) -> Precedent:
+        """What the table in use settles for cells that are typed. It takes a pass over the table."""
+        upload = self.upload
+        assert upload
+        if self._precedent is None or self._precedent[0] is not upload:
+            choices = upload.choices
+            # A drawn point of a regression has a target too.
+            names = (*choices.features, *([choices.target] if choices.task == "regression" else []))
+            reading = self.reading if self.reading and self.reading.table is upload.table else None
+            found = precedent_for(names, reading or upload.table, replace(choices, features=names))
+            self._precedent = upload, replace(found, decimal=upload.corrections.get("decimal", found.decimal))
+        return self._precedent[1]
+
+    def followed_by(self, file: TableFile) -> "Draft":
+        in_use = self.replaces or self
+        return Draft(file.name, file, is_settled=False, upload=self.upload, replaces=in_use)
+
+    def correct(self, **corrections: Any) -> None:
+        self.corrections = _corrected(self.corrections, corrections)
+        self.table, self.is_settled = None, False
+
+    def choose(self, **changes: Any) -> None:
+        assert self.choices
+        self.choices, self.is_settled = replace(self.choices, **changes), False
+
+    def choose_target(self, target: str) -> None:
+        """The features that were picked stay, and the task follows the target."""
+        assert self.choices and self.table is not None
+        suggested = suggest_choices(self.table, target)
+        kept = {*self.choices.features, *({self.choices.target} & set(suggested.features))} - {target}
+        features = [column.name for column in self.columns if column.name in kept]
+        self.choose(target=target, task=suggested.task, features=features)
+
+    def settle(self, work: Work) -> Work:
+        """The work with this table in it, or as it was, with `problem` saying why."""
+        awaited = work.awaited if self.replaces else None
+        self.problem = None
+        try:
+            if self.table is None:
+                self._read(awaited)
+            work = self._adopted(work, awaited)
+            self.upload, self.replaces = work.experiment.upload, None
+        except InputError as error:
+            self.problem = error.message
+        self.is_settled = True
+        return work
+
+    def _read(self, awaited: TableReference | None) -> None:
+        """The table that the work is waiting for gets back the corrections and the choices that it had."""
+        assert self.file
+        if awaited and awaited.corrections and not self.corrections:
+            with suppress(InputError):
+                reading = self.file.read(**awaited.corrections)
+                if choices := awaited.choices_for(reading.table):
+                    self._take(reading)
+                    self.choices, self.corrections = choices, dict(awaited.corrections)
+                    if "sheet" in self.corrections:
+                        self.corrections["sheet"] = reading.sheet
+                    return
+        before = [(column.name, column.kind) for column in self.columns]
+        self._take(self.file.read(**self.corrections))
+        assert self.table is not None
+        if awaited and (choices := awaited.choices_for(self.table)):
+            self.choices = choices
+        elif before != [(column.name, column.kind) for column in self.columns] or not self.choices:
+            self.choices = None  # in case nothing can be suggested
+            self.choices = suggest_choices(self.table)
+
+    def _take(self, reading: Reading) -> None:
+        self.reading, self.table, self.columns = reading, reading.table, describe_columns(reading.table)
+
+    def _adopted(self, work: Work, awaited: TableReference | None) -> Work:
+        assert self.choices and self.table is not None
+        experiment, corrections = work.experiment, dict(self.corrections)
+        if self.reading and self.reading.sheet and "sheet" in corrections:
+            corrections["sheet"] = self.reading.sheet_names.index(self.reading.sheet)
+        upload = replace(Upload.of(self.table, self.choices, self.name), corrections=corrections)
+        changes: dict[str, Any] = {"columns": None}
+        if awaited and awaited.is_for(upload.digest):
+            changes["columns"] = awaited.columns
+        elif self.replaces:
+            changes |= {"test_share": TEST_SHARE, **upload.opening_settings(TEST_SHARE, experiment.data_seed)}
+        # This refuses choices that do not suit the table.
+        upload.encoded(changes.get("test_share", experiment.test_share), experiment.data_seed)
+        return replace(
+            with_first_drawing(work.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
+        )
+
+
+def current_draft() -> Draft:
+    """Return the visitor's draft, made anew if the work's table came in a saved experiment."""
+    visit = current()
+    if visit.draft is None or visit.draft.upload != visit.experiment.upload:
+        visit.draft = Draft.of_upload(visit.experiment.upload)
+    return visit.draft

@@ -1,0 +1,63 @@
+"""Edits made on the stage: a drawing, the place of a dial, a picked start.
+
+Each one says what a value is now, and has a rising revision. So an edit may arrive twice, late, or at a
+session that never showed the picture that it was made on.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from core.datasets.drawing import Drawing
+from core.experiment import checked
+from playground.lessons.progress import Progress
+from playground.state.options import Options
+from playground.state.workspace import Work
+from playground.storage.record import DAMAGE, SETTINGS
+
+_SETTABLE = ("strength", "scale", "selection_scale", "threshold", "descent_start")
+
+
+@dataclass(frozen=True)
+class Edit:
+    revision: int
+    step: str  # of the lessons; empty for the visitor's own work
+    name: str  # of a setting or an option, or else of a sheet
+    value: Any
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        name, value = str(record["name"]), record["value"]
+        if name not in _SETTABLE:
+            value = Drawing.checked(value["added"], value["erased"], value["cleared"])
+        elif name in SETTINGS:
+            value = checked(name, value)
+        return cls(int(record["revision"]), str(record["step"]), name, value)
+
+    def applied_to(self, work: Work, lessons: Options) -> tuple[Work, Options]:
+        if self.step:
+            return work, self._in_lessons(Progress(lessons)).entries
+        if isinstance(self.value, Drawing):
+            return work.with_drawings({self.name: self.value}), lessons
+        if self.name in SETTINGS:
+            return work.changed(**{self.name: self.value}), lessons
+        return replace(work, options={**work.options, self.name: self.value}), lessons
+
+    def _in_lessons(self, progress: Progress) -> Progress:
+        attempt = progress.attempt_at(self.step)
+        if isinstance(self.value, Drawing):
+            # Reset brings the preset's points back.
+            attempt = replace(attempt, drawing=None if self.value == Drawing() else self.value)
+        else:
+            attempt = replace(attempt, changes={**attempt.changes, self.name: self.value})
+        return progress.attempted(attempt, self.step)
+
+
+def edits_after(revision: int, records: Sequence[Any]) -> list[Edit]:
+    """The edits that are newer than `revision`, oldest first. One that is damaged is passed over."""
+    edits = []
+    for record in records:
+        with suppress(*DAMAGE):
+            edits.append(Edit.from_record(record))
+    return sorted((edit for edit in edits if edit.revision > revision), key=lambda edit: edit.revision)

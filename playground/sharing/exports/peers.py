@@ -1,0 +1,190 @@
+"""A script that gets the same optimum from scikit-learn or statsmodels.
+
+Ours minimises  mean loss + L1·Σ|w| + L2·½Σw².  Each recipe says the same in the other library's terms.
+"""
+
+import textwrap
+from typing import NamedTuple
+
+from core import priors
+from core.experiment.fitted import Study
+from core.messages import InputError
+from playground.sharing.exports.script import NamedStudies, script
+
+# Where softmax has many optima.
+_FREEDOM = {
+    "flat": "\nweights = weights - weights.mean(axis=0)",
+    "laplace": "\n# With an even number of classes, L1 may leave such a shift of the weights free.",
+}
+
+
+class Recipe(NamedTuple):
+    imports: str
+    body: str  # from X, y and n to the weights and the intercept
+
+
+def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") -> Recipe:
+    comment = "".join(f"# {line}\n" for line in note.splitlines())
+    body = f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n{afterwards}"
+    return Recipe(
+        f"from sklearn.linear_model import {name}",
+        body + "return np.ravel(model.coef_), np.squeeze(model.intercept_)",
+    )
+
+
+def _logistic(l1: float, l2: float) -> Recipe:
+    arguments, afterwards = '**strength, solver="newton-cg", tol=1e-10, max_iter=1000', ""
+    if l1:
+        arguments = (
+            '**strength, l1_ratio=L1 / (L1 + L2), solver="saga",\n'
+            "    tol=1e-9, max_iter=100_000, random_state=0"
+        )
+        afterwards = (
+            "if not model.coef_.any():  # saga then stops before the intercept is done\n"
+            '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n'
+        )
+    recipe = _sklearn("LogisticRegression", arguments, afterwards=afterwards)
+    strength = (
+        "# From scikit-learn 1.10, alpha takes the place of C = 1 / (n * alpha).\n"
+        'if "alpha" in LogisticRegression().get_params():\n'
+        '    strength = {"alpha": L1 + L2}\n'
+        "else:\n"
+        f'    strength = {{"C": {"1 / (n * (L1 + L2))" if l1 or l2 else "np.inf"}}}\n'
+    )
+    return recipe._replace(body=strength + recipe.body)
+
+
+def _squared(l1: float, l2: float) -> Recipe:
+    if l1:
+        return _sklearn("ElasticNet", "alpha=L1 + L2, l1_ratio=L1 / (L1 + L2), tol=1e-12, max_iter=1_000_000")
+    if l2:
+        return _sklearn("Ridge", "alpha=n * L2", "Ridge sums the squared errors, where we take their mean.")
+    return _sklearn("LinearRegression", "tol=1e-13")
+
+
+def _absolute(l1: float, l2: float, has_intercept: bool) -> Recipe:
+    if not l2:
+        note = "The loss of the median is half the absolute error."
+        return _sklearn("QuantileRegressor", "quantile=0.5, alpha=L1 / 2", note)
+    if l1 or not has_intercept:
+        raise InputError("Neither scikit-learn nor statsmodels has this model with these settings.")
+    return Recipe(
+        "from sklearn.svm import SVR",
+        "# With no margin, the loss of a support vector regression is the absolute error.\n"
+        'model = SVR(kernel="linear", epsilon=0, C=1 / (n * L2), tol=1e-7).fit(X, y)\n'
+        "return model.coef_[0], model.intercept_[0]",
+    )
+
+
+def _glm(family: str, l1: float, l2: float) -> Recipe:
+    fit = "found = model.fit(tol=1e-12, maxiter=1000).params"
+    if l1 or l2:
+        fit = (
+            "alpha = np.append(np.full(p, L1 + L2), np.zeros(int(INTERCEPT)))  # the intercept is free\n"
+            "found = np.zeros(len(alpha))\n"
+            "# Within one call, a weight that has reached zero cannot leave it. So call until none moves.\n"
+            "for _ in range(50):\n"
+            "    before, found = found, model.fit_regularized(\n"
+            "        alpha=alpha, L1_wt=L1 / (L1 + L2), start_params=found, maxiter=1000, cnvrg_tol=1e-10\n"
+            "    ).params\n"
+            "    if np.abs(found - before).max() < 1e-8:\n"
+            "        break\n"
+            "else:\n"
+            '    print("statsmodels has not converged.")'
+        )
+    return Recipe(
+        "import statsmodels.api as sm",
+        "p = X.shape[1]\n"
+        "design = np.column_stack([X, np.ones(n)]) if INTERCEPT else X\n"
+        f"model = sm.GLM(y, design, sm.families.{family})\n{fit}\n"
+        "return found[:p], found[p:].sum()",
+    )
+
+
+def _recipe(study: Study, l1: float, l2: float) -> Recipe:
+    match study.settings.model:
+        case "logistic":
+            return _logistic(l1, l2)
+        case "probit":
+            return _glm("Binomial(sm.families.links.Probit())", l1, l2)
+        case "poisson" if l1:
+            return _glm("Poisson()", l1, l2)
+        case "poisson":
+            return _sklearn(
+                "PoissonRegressor", 'alpha=L2, solver="newton-cholesky", tol=1e-12, max_iter=1000'
+            )
+        case "absolute":
+            return _absolute(l1, l2, study.settings.fit_intercept)
+        case "linear" | "log_linear" | "least_squares_classifier":
+            return _squared(l1, l2)
+    raise InputError("The perceptron has no optimum for another library to find.")
+
+
+def _solving(study: Study) -> str:
+    """From the scaled rows Z to `weights` and `intercept`, with a row for each score if there are several."""
+    match study.run.strategy:
+        case "softmax":
+            return (
+                "weights, intercept = solve(Z, y)\n"
+                "weights = weights.reshape(-1, Z.shape[1])  # a row for each class\n"
+                "# Adding one number to every class's score changes no probability."
+                f"{_FREEDOM.get(study.settings.prior, '')}\n"
+                "intercept = intercept - np.mean(intercept - (weights / scale) @ mean)"
+            )
+        case "ovr":
+            models = "[solve(Z, 1.0 * (y == c)) for c in np.unique(y)]"
+        case "ovo":
+            models = (
+                "[\n    solve(Z[(y == a) | (y == b)], 1.0 * (y[(y == a) | (y == b)] == b))\n"
+                "    for a in np.unique(y) for b in np.unique(y) if a < b\n]"
+            )
+        case _:
+            target = "np.log(y)" if study.settings.model == "log_linear" else "y"
+            target = target if study.sample.dataset.is_regression else "1.0 * (y == y.max())"
+            return f"weights, intercept = solve(Z, {target})"
+    return f"models = {models}\nweights, intercept = map(np.array, zip(*models))"
+
+
+def _scaling(study: Study) -> str:
+    mean = "X.mean(axis=0)" if study.settings.fit_intercept else "np.zeros(X.shape[1])  # no intercept"
+    if not study.settings.standardize:
+        return f"mean = {mean}\nscale = 1  # Centring alone changes no weight, and helps the solver."
+    return (
+        "# The penalty is on the weights of standardised features.\n"
+        f"mean = {mean}\n"
+        "scale = np.sqrt(np.mean((X - mean) ** 2, axis=0))\n"
+        "scale[scale <= 1e-14 * np.abs(mean)] = 1  # a constant column"
+    )
+
+
+def peer_recipe(study: Study) -> Recipe:
+    """Raises InputError, with the reason, where there is no such script."""
+    settings = study.settings
+    recipe = _recipe(study, *priors.parts(settings.prior, settings.strength, settings.l1_ratio))
+    if study.optimum is None:
+        raise InputError("These rows have no optimum without a prior.")
+    return recipe
+
+
+def peer_script(runs: NamedStudies) -> str:
+    """Raises InputError if any of the runs has no recipe."""
+    imports = [peer_recipe(study).imports for _name, study in runs]
+    libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
+    purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."
+    return script(runs, purpose, imports, _peer_fitting)
+
+
+def _peer_fitting(study: Study) -> str:
+    settings, recipe = study.settings, peer_recipe(study)
+    l1, l2 = priors.parts(settings.prior, settings.strength, settings.l1_ratio)
+    fit = (
+        f"{_scaling(study)}\nZ = (X - mean) / scale\n{_solving(study)}\n"
+        "weights = weights / scale\nreturn weights, intercept - weights @ mean"
+    )
+    solve = f"n = len(y)\n{recipe.body}"
+    return (
+        "# Minimises  mean loss + L1 * sum(|w|) + L2 * sum(w**2) / 2.\n"
+        f"L1, L2, INTERCEPT = {float(l1)!r}, {float(l2)!r}, {settings.fit_intercept}\n\n\n"
+        f"def solve(X, y):\n{textwrap.indent(solve, '    ')}\n\n\n"
+        f"def fit(X, y):\n{textwrap.indent(fit, '    ')}"
+    )

@@ -1,0 +1,142 @@
+"""Results as tables, for the screen and for CSV files."""
+
+import csv
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.experiment.fitted import Study
+from core.experiment.prepared import Sample
+from core.studies import report
+from playground.figures.weights import score_names
+from playground.host.offload import MANY_CELLS, offloaded
+from playground.text.language import _, said
+
+Columns = Sequence[tuple[str, Any]]  # not a dict, since a user's column may be named like one of ours
+
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+
+
+def as_csv(columns: Columns) -> bytes:
+    """With a byte order mark, which Excel needs to see UTF-8. Quotes keep text in one cell in any locale."""
+    return offloaded(partial(_csv, columns), len(columns) * len(columns[0][1]) > MANY_CELLS)
+
+
+def _csv(columns: Columns) -> bytes:
+    cells = pd.DataFrame({place: _inert_column(values) for place, (_name, values) in enumerate(columns)})
+    header = [_inert(name) for name, _values in columns]
+    return str(cells.to_csv(index=False, header=header, quoting=csv.QUOTE_NONNUMERIC)).encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
+    is_live = isinstance(cell, str) and _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_live else cell
+
+
+def _inert_column(values: Any) -> pd.Series:
+    column = pd.Series(values).reset_index(drop=True)
+    return column if pd.api.types.is_numeric_dtype(column) else column.map(_inert)
+
+
+def stacked(tables: Sequence[tuple[str, Columns]]) -> Columns:
+    """The tables of several runs, one under another, with each run's name in the first column.
+
+    A run that lacks a column of another has empty cells there.
+    """
+    if len(tables) == 1:
+        return tables[0][1]
+    frames = []
+    for _name, columns in tables:
+        titles = [title for title, _values in columns]
+        # A user's column may be named like one of ours, so each also goes by how often its name has come.
+        keys = [(title, titles[:place].count(title)) for place, title in enumerate(titles)]
+        frames.append(
+            pd.DataFrame({key: values for key, (_title, values) in zip(keys, columns, strict=True)})
+        )
+    joined = pd.concat(frames, ignore_index=True, sort=False)
+    names = np.repeat([name for name, _columns in tables], [len(frame) for frame in frames])
+    return [(_("Run"), names), *((title, values) for (title, _count), values in joined.items())]
+
+
+def _labelled(sample: Sample, y: np.ndarray) -> np.ndarray:
+    names = sample.dataset.class_names
+    return np.array([str(said(name)) for name in names], dtype=object)[y] if names else y
+
+
+def points(sample: Sample) -> Columns:
+    dataset = sample.dataset
+    return [
+        *zip(map(said, dataset.names), dataset.X.T, strict=True),
+        (said(dataset.target), _labelled(sample, dataset.y)),
+        (_("Used for"), np.where(dataset.is_test, _("test"), _("training"))),
+    ]
+
+
+def weights(study: Study) -> Columns:
+    """A row for each weight, and one for each intercept."""
+    run, history = study.run, study.run.history
+    features = [said(name) for name in study.sample.features.names]
+    scores = score_names(study.sample, run) if run.strategy else [""]
+
+    def column(per_feature: np.ndarray, intercept: Any = np.nan) -> np.ndarray:
+        rows = np.column_stack([np.atleast_2d(per_feature), np.broadcast_to(intercept, len(scores))])
+        return rows[:, : len(features) + run.settings.fit_intercept].ravel() + 0.0
+
+    names = [*features, _("(intercept)")] if run.settings.fit_intercept else features
+    columns: list[tuple[str, Any]] = [
+        (_("Feature"), names * len(scores)),
+        (_("Weight"), column(run.weights, run.intercept)),
+    ]
+    if run.strategy:
+        title = _("Pair of classes") if run.strategy == "ovo" else _("Class")
+        columns.insert(0, (title, [score for score in scores for _name in names]))
+    if (ratios := report.ratios(study)) is not None:
+        title = _("Odds ratio") if run.settings.model == "logistic" else _("Factor on the prediction")
+        if run.strategy == "softmax":
+            title = _("Odds ratio against {label}", label=scores[0])
+        columns.append((title, column(ratios)))
+    if run.settings.standardize:
+        columns.append((_("Standardised weight"), column(history.scaled_weights[-1])))
+    return columns
+
+
+def history(study: Study) -> Columns:
+    """A row for each frame, with the weights in the data's own units."""
+    run, frames = study.run, study.run.history
+    columns: list[tuple[str, Any]] = [
+        (_("Epoch"), frames.epoch),
+        (_("Update"), frames.update),
+        (_("Objective"), frames.objective),
+        (_("Training loss"), study.train.loss),
+    ]
+    if study.test:
+        columns.append((_("Test loss"), study.test.loss))
+    if not study.sample.dataset.is_regression:
+        columns.append((_("Training accuracy"), study.train.accuracy))
+        columns += [(_("Test accuracy"), study.test.accuracy)] if study.test else []
+    names = [*map(said, study.sample.features.names), _("(intercept)")]
+    if run.strategy:
+        names = [f"{score} · {name}" for score in score_names(study.sample, run) for name in names]
+    values = np.concatenate([frames.weights, frames.intercept[..., None]], axis=-1).reshape(len(frames), -1)
+    return [*columns, *zip(names, values.T, strict=True)]
+
+
+def predicted(study: Study, X: np.ndarray) -> Columns:
+    """The prediction for rows of features, and each class's probability where the model has them."""
+    sample, result = study.sample, report.predictions(study, X)
+    target = sample.dataset.target
+    columns = [(_("Predicted {target}", target=target), _labelled(sample, result.predicted))]
+    if result.probabilities is not None:
+        labels = _labelled(sample, study.run.classes)
+        columns += zip((f"P({label})" for label in labels), result.probabilities.T, strict=True)
+    return columns
+
+
+def predictions(study: Study) -> Columns:
+    return [*points(study.sample), *predicted(study, study.sample.all_features)]

@@ -1,0 +1,1 @@
+"""What a visitor has made, and the results computed from it. Nothing here imports Streamlit."""

@@ -1,0 +1,61 @@
+"""What it takes to get a model back when its table is given again."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Self
+
+from core.experiment import UPLOAD, Experiment
+from playground.state.options import Options
+
+if TYPE_CHECKING:  # These need pandas, which the first page should not wait for.
+    import pandas as pd
+
+    from core.data.columns import TableChoices
+
+
+@dataclass(frozen=True)
+class TableReference:
+    """Columns go by position, so that it holds none of the table's names or cells."""
+
+    digest: str = ""  # of the cells; empty where format 1 did not store it
+    corrections: Options = field(default_factory=dict)  # the keywords that the file was read with
+    target: int = 0
+    features: tuple[int, ...] = ()
+    task: Literal["classification", "regression"] = "classification"
+    missing: Literal["drop", "fill"] = "drop"
+    columns: tuple[int, int] | None = None  # the pair on the plane
+    sheet: str = ""  # of the points that are drawn on it
+    is_in_use: bool = True  # whether the settings are the table's, with built-in data standing in for it
+    name: str = ""  # of the file; only the visitor's own browser stores it
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        upload, is_in_use = experiment.upload, experiment.source == UPLOAD
+        assert upload
+        names, choices = list(upload.table.columns), upload.choices
+        return cls(
+            upload.digest,
+            upload.corrections,
+            names.index(choices.target),
+            tuple(map(names.index, choices.features)),
+            choices.task,
+            choices.missing,
+            experiment.columns if is_in_use else None,
+            upload.sheet,
+            is_in_use,
+            upload.name,
+        )
+
+    def is_for(self, digest: str) -> bool:
+        """Format 1 does not say which table it was, so there the next one that is given counts."""
+        return self.digest == digest or (self.is_in_use and not self.digest)
+
+    def choices_for(self, table: "pd.DataFrame") -> "TableChoices | None":
+        """The choices that were made, or None if this is another table."""
+        from core.data.columns import TableChoices
+        from core.data.upload import digest_of
+
+        names = list(table.columns)
+        if max((self.target, *self.features)) >= len(names) or digest_of(table) != self.digest:
+            return None
+        features = tuple(names[position] for position in self.features)
+        return TableChoices(names[self.target], features, self.task, self.missing)

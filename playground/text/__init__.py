@@ -1,0 +1,1 @@
+"""The languages, and the wording of numbers and of advice."""

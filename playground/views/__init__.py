@@ -1,1 +1,0 @@
-"""From an experiment to a whole scene. Pages and lessons share these; none imports Streamlit."""

@@ -1,0 +1,263 @@
+import base64
+import json
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from core.data.columns import TableChoices
+from core.data.reading import limits
+from core.data.upload import Upload
+from core.datasets.drawing import GRID, Drawing, Point
+from core.experiment import CHOICES, RANGES, UPLOAD, Experiment
+from core.experiment.prepared import sample_of
+from core.messages import InputError
+from playground.state.workspace import Work
+from playground.storage.file import check_table_fits, from_file, merged, to_file
+from playground.storage.link import from_link, to_kept, to_link
+from tests.awkward import AWKWARD, awkward_experiment
+
+SAMPLES = Path(__file__).parent / "samples"
+LINK = (SAMPLES / "link-1.txt").read_text().strip()
+FILE = (SAMPLES / "experiment-1.json").read_bytes()
+DRAWING = Drawing((Point(0, 65535, 2, 0), Point(40000, 123, 1, 1)), (3, 17))
+
+seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+cells = st.integers(0, GRID - 1)
+drawings = st.builds(
+    Drawing,
+    st.lists(st.builds(Point, cells, cells, st.integers(0, 5), st.integers(0, 1)), max_size=20).map(tuple),
+    st.sets(st.integers(0, 200_000), max_size=20).map(sorted).map(tuple),
+    st.booleans(),
+)
+plain = st.none() | st.booleans() | st.integers(-9, 2**40) | st.floats(allow_nan=False) | st.text(max_size=9)
+options = st.dictionaries(st.text(max_size=9), plain | st.lists(plain, max_size=3), max_size=4)
+
+
+@st.composite
+def works(draw):
+    values = {name: draw(st.sampled_from([c for c in CHOICES[name] if c != UPLOAD])) for name in CHOICES}
+    for name, (low, high) in RANGES.items():
+        values[name] = draw(st.integers(low, high) if isinstance(low, int) else st.floats(low, high))
+    moderate = st.floats(-1e9, 1e9)
+    values["start"] = draw(st.none() | st.tuples(st.tuples(moderate, moderate), moderate))
+    values["columns"] = draw(st.sampled_from([None, (0, 1), (3, 2)]))
+    for name in ("batch_size", "learning_rate"):
+        values[name] = draw(st.sampled_from([None, values[name]]))
+    experiment = Experiment(drawing=draw(drawings), **values).but()
+    shelf = draw(st.dictionaries(st.sampled_from(["a", "b"]), drawings.filter(lambda d: d != Drawing())))
+    return Work(experiment, draw(options), shelf)
+
+
+@seeded
+@given(works())
+def test_work_comes_back_from_a_link_a_tab_and_a_file(work):
+    token, lacks_drawing = to_link(work)
+    assert (*from_link(token), lacks_drawing) == (replace(work, shelf={}), False, False)
+    assert from_link(to_kept(work)).work == work
+    assert from_file(to_file(work, passed=["links 1"])) == (work, {"links 1"})
+
+
+@seeded
+@given(
+    st.lists(st.text(min_size=1), min_size=4, max_size=4, unique=True),
+    st.lists(st.floats(allow_infinity=False), min_size=4, max_size=4),
+    st.lists(st.none() | st.text(), min_size=4, max_size=4),
+    st.text(),
+)
+def test_a_table_comes_back_from_a_file(names, numbers, labels, file_name):
+    columns = [[1, 2, 4, 2**60 + 1], [0.5, 0.25, 1.0, 3.0], numbers, pd.array(labels, dtype="str")]
+    table = pd.DataFrame(dict(zip(names, columns, strict=True)))
+    upload = Upload.of(table, TableChoices(names[0], names[1:2], "regression", "fill"), file_name)
+    work = Work(Experiment().but(source=UPLOAD, upload=upload, drawing=DRAWING))
+    opened = from_file(to_file(work, with_table=True)).work
+    assert_frame_equal(opened.experiment.upload.table, table, check_exact=True)
+    assert opened.experiment.upload.name == file_name
+    assert opened == work
+
+
+def test_the_first_link_format_still_opens():
+    work, lacks_drawing = from_link(LINK)
+    experiment = work.experiment
+    assert (experiment.source, experiment.prior, experiment.strength) == ("circles", "elastic_net", 0.05)
+    assert (experiment.degree, experiment.batch_size, experiment.drawing) == (2, None, DRAWING)
+    assert (work.options, work.awaited, lacks_drawing) == ({"vary": "degree"}, None, False)
+
+
+def test_the_first_file_format_still_opens():
+    work = from_file(FILE).work
+    dataset = sample_of(work.experiment).dataset
+    assert (work.options, work.shelf, work.experiment.model) == (
+        {"own_best": True},
+        {"moons": DRAWING},
+        "linear",
+    )
+    assert dataset.names == ("size", "城市 = Köln")
+    assert dataset.X.tolist() == [[1.5, 0], [2, 1], [2, 0], [4.25, 0]]
+    assert dataset.y.tolist() == [10, 20, 30, 45]
+
+
+def test_a_first_format_drawing_on_a_table_with_dropped_rows_stays_where_it_was():
+    work = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).work
+    dataset = sample_of(work.experiment).dataset
+    # The rows that release 0.1.0 fitted: (3, 4) is erased, and the last one is drawn.
+    rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [1.76, 4.335]]
+    assert pytest.approx(np.array(rows), abs=1e-4) == dataset.X
+    assert (dataset.y.tolist(), work.shelf) == ([0, 1, 1, 0, 1], {})
+
+
+def test_the_second_formats_still_open():
+    work, passed = from_file((SAMPLES / "experiment-2.json").read_bytes())
+    upload = work.experiment.upload
+    assert (passed, work.shelf, upload.corrections) == ({"links 1"}, {"moons": DRAWING}, {"decimal": "."})
+    assert work.private == {"new_rows": {"table": upload.digest, "rows": [{"0": 7.5}]}}
+    rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [2.52, 4.335]]
+    assert pytest.approx(np.array(rows), abs=1e-4) == sample_of(work.experiment).dataset.X
+
+    in_link = from_link((SAMPLES / "link-2.txt").read_text().strip()).work
+    in_file = from_file((SAMPLES / "without-table-2.json").read_bytes()).work
+    for opened in (in_link, in_file):
+        assert opened.lacks_table
+        assert merged(work, opened).experiment == work.experiment
+
+
+def scattered(count):
+    rng = np.random.default_rng(0)
+    points = rng.integers(0, (GRID, GRID, 6, 2), (count, 4)).tolist()
+    erased = np.sort(rng.choice(2000, 1000, replace=False)).tolist()
+    return Work(Experiment(size=2000, drawing=Drawing(tuple(map(Point._make, points)), tuple(erased))))
+
+
+def test_a_thousand_points_fit_in_a_link_with_room_for_the_address():
+    work = scattered(1000)
+    token, _ = to_link(work)
+    assert from_link(token) == (work, False)
+    assert len(token) < 7500
+
+
+def test_a_drawing_too_large_for_a_link_is_left_out_and_kept_elsewhere():
+    work = scattered(5000)
+    token, lacks_drawing = to_link(work)
+    assert lacks_drawing
+    assert from_link(token).lacks_drawing
+    assert from_link(token).work.experiment == Experiment(size=2000)
+    assert from_file(to_file(work)).work == from_link(to_kept(work)).work == work
+
+
+def test_a_table_stays_out_of_links_and_out_of_files_unless_asked_for():
+    work = Work(awkward_experiment().but(strength=0.2), private={"name": "secret.csv"})
+    token, _ = to_link(work)
+    in_link = zlib.decompress(base64.urlsafe_b64decode(token[2:] + "==")).decode()
+    for text in (in_link, to_file(work).decode()):
+        assert len(text) < 1000
+        assert not any(json.dumps(word)[1:-1] in text for word in (*AWKWARD, "secret"))
+    for opened in (from_link(token).work, from_file(to_file(work)).work):
+        assert (opened.lacks_table, opened.experiment.upload, opened.experiment.strength) == (True, None, 0.2)
+
+
+def link_with(**changed):
+    header = {"settings": changed, "options": {}, "left_out": "", "erased": [], "cleared": False}
+    return "1." + base64.urlsafe_b64encode(zlib.compress(json.dumps(header).encode() + b"\n")).decode()
+
+
+@pytest.mark.parametrize(
+    ("token", "message"),
+    [
+        ("", "damaged"),
+        (LINK[:-9], "cut short"),
+        ("0" + LINK[1:], "damaged"),
+        ("3" + LINK[1:], "newer version"),
+        (link_with(epochs=10**9), "epochs"),
+        (link_with(colour="red"), "colour"),
+        (link_with(source=UPLOAD), "table"),
+        (link_with(model="linear"), "does not suit"),
+        (link_with(source=" " * 3_000_000), "damaged"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_link_says_what_is_wrong(token, message):
+    with pytest.raises(InputError, match=message):
+        from_link(token)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "damaged"),
+        (b"[1, 2]", "not an experiment"),
+        (b"\x80\x04K\x01.", "damaged"),
+        (b"[" * 100_000, "damaged"),
+        (b"[" + b"[]," * 1_100_000 + b"0]", "at most"),
+        (FILE[:-40], "damaged"),
+        (FILE.replace(b'"version":1', b'"version":3'), "newer version"),
+        (FILE.replace(b'"epochs":200', b'"epochs":-1'), "epochs"),
+        (FILE.replace(b"65535", b"65536"), "drawing is damaged"),
+        (FILE.replace(b"[10,20,30,45]", b"[10,20]"), "damaged"),
+        (FILE.replace(b"[10,20,30,45]", b"[null,null,null,null]"), "has no values"),
+        (FILE.replace(b'"target":"price"', b'"target":"cost"'), "damaged"),
+    ],
+    ids=range(12),
+)
+def test_a_bad_file_says_what_is_wrong(content, message):
+    with pytest.raises(InputError, match=message):
+        from_file(content)
+
+
+def places_in(value):
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    for key in keys:
+        yield value, key
+        yield from places_in(value[key])
+
+
+@pytest.mark.parametrize(
+    "wrong", [None, True, -1, 1e999, 10**30, "x", "\ud800", [], [[]], {"a": 1}], ids=ascii
+)
+@pytest.mark.parametrize("sample", ["experiment-1", "drawn-table-1", "experiment-2", "without-table-2"])
+def test_a_file_with_any_one_value_changed_is_refused_or_usable(sample, wrong):
+    record, refused = json.loads((SAMPLES / f"{sample}.json").read_bytes()), 0
+    for holder, key in list(places_in(record)):
+        right, holder[key] = holder[key], wrong
+        content, holder[key] = json.dumps(record).encode(), right
+        try:
+            work = from_file(content).work
+        except InputError:
+            refused += 1
+        else:
+            assert np.isfinite(sample_of(work.experiment).train.X).all()
+            assert from_file(to_file(work, with_table=True)).work.experiment.sheet
+    assert refused > 30
+
+
+def test_a_file_too_large_to_open_is_not_written_either(monkeypatch):
+    work = Work(awkward_experiment())
+    content = to_file(work, with_table=True)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", len(content) - 1)
+    for attempt in (lambda: from_file(content), lambda: to_file(work, with_table=True)):
+        with pytest.raises(InputError, match="at most"):
+            attempt()
+
+
+def test_a_table_too_large_for_a_file_is_refused_before_it_is_written(monkeypatch):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 4))).add_prefix("v")
+    upload = Upload.of(table, TableChoices("v0", ("v1",), "regression", "drop"))
+    size = len(to_file(Work(Experiment(upload=upload)), with_table=True))
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(1.02 * size))
+    check_table_fits(upload)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(0.98 * size))
+    with pytest.raises(InputError, match="at most"):
+        check_table_fits(upload)
+
+
+def test_a_file_replaces_only_the_drawings_that_it_has():
+    other = Drawing((Point(1, 1, 0, 0),))
+    own = Work(Experiment(drawing=other), shelf={"xor": other, "circles": other})
+    opened = merged(own, Work(Experiment(source="spiral"), shelf={"xor": DRAWING}))
+    assert opened.all_drawings() == {"moons": other, "circles": other, "xor": DRAWING}
+    assert merged(own, Work(awkward_experiment()).without_table()).all_drawings() == own.all_drawings()
