@@ -103,12 +103,12 @@ class Tab:
 def fault_in(payload: bytes, added: list[list[int]], own_rows: np.ndarray) -> str:
     length = int.from_bytes(payload[:4], "little")
     header = json.loads(payload[4 : 4 + length])
-    sheet = header["scene"]["sheet"]
-    rows = np.frombuffer(payload, "<f4", len(own_rows), 4 + length + sheet["base"]["x"]["offset"])
+    board = header["scene"]["board"]
+    rows = np.frombuffer(payload, "<f4", len(own_rows), 4 + length + board["base"]["x"]["offset"])
     if not np.array_equal(rows, own_rows):
         return "another visitor's data"
-    is_fitted = sheet["fitted_points"] == len(own_rows) + len(added) and header["scene"]["clock"]
-    is_whole = is_fitted and (header["revision"], sheet["drawing"]["added"]) == (len(added), added)
+    is_fitted = board["fitted_points"] == len(own_rows) + len(added) and header["scene"]["clock"]
+    is_whole = is_fitted and (header["revision"], board["drawing"]["added"]) == (len(added), added)
     return "" if is_whole else "a lost edit"
 
 
@@ -134,7 +134,7 @@ async def student(server: Server, number: int, seconds: float, tally: Tally) -> 
             await asyncio.sleep(due - time.monotonic())
             added.append([*rng.integers(GRID // 4, 3 * GRID // 4, 2).tolist(), edit % 2, 0])
             drawing = {"added": added, "erased": [], "cleared": False}
-            edits = [{"revision": edit, "step": "", "name": experiment.sheet, "value": drawing}]
+            edits = [{"revision": edit, "step": "", "name": experiment.board, "value": drawing}]
             event = {"edits": edits, "revision": edit, "seen": edit}
             payload = await asyncio.wait_for(tab.run("record", event), 60)
             tally.waits.append(time.monotonic() - due)

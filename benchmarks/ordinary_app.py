@@ -11,14 +11,14 @@ import streamlit as st
 
 import core
 from core.experiment import Experiment
-from core.experiment.prepared import sample_of
+from core.experiment.prepared import prepare_data
 
-sample = sample_of(Experiment())
+prepared = prepare_data(Experiment())
 axis = np.linspace(-4, 4, 60)
 grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
 added = st.session_state.setdefault("added", [])
-X = np.vstack([sample.dataset.X[~sample.dataset.is_test], *added])
-y = np.append(sample.train.y, np.zeros(len(added), dtype=int))
+X = np.vstack([prepared.dataset.X[~prepared.dataset.is_test], *added])
+y = np.append(prepared.train.y, np.zeros(len(added), dtype=int))
 
 
 def add_point(key: str) -> None:
@@ -28,9 +28,9 @@ def add_point(key: str) -> None:
 st.set_page_config(layout="wide")
 for column, prior in zip(st.columns(4), ("flat", "laplace", "gaussian", "elastic_net"), strict=True):
     run = core.fit(
-        sample.features.expand(X), y, prior=prior, optimizer="adam", batch_size=16, standardize=True
+        prepared.features.expand(X), y, prior=prior, optimizer="adam", batch_size=16, standardize=True
     )
-    probability = run.predict_proba(sample.features.expand(grid))[:, 1].reshape(len(axis), -1)
+    probability = run.predict_proba(prepared.features.expand(grid))[:, 1].reshape(len(axis), -1)
     figure = go.Figure(
         [
             go.Contour(x=axis, y=axis, z=probability, showscale=False, hoverinfo="skip"),

@@ -23,7 +23,7 @@ class Model:
     latex: str
     loss: losses.Loss
     mean: Callable[[Any], Any] = identity  # the inverse link
-    link: Callable[[Any], Any] = identity
+    link_function: Callable[[Any], Any] = identity
     has_probabilities: bool = False
     cut: float = 0.0  # the score at which two classes part
     target: Callable[[Any], Any] = identity  # what the loss is given in place of y
@@ -41,7 +41,7 @@ MODELS = {
         r"\ln(1 + e^{z}) - y\,z",
         losses.LOGISTIC,
         mean=expit,
-        link=logit,
+        link_function=logit,
         has_probabilities=True,
     ),
     "probit": Model(
@@ -51,7 +51,7 @@ MODELS = {
         r"-\ln \Phi\big((2y - 1)\,z\big)",
         losses.PROBIT,
         mean=ndtr,
-        link=ndtri,
+        link_function=ndtri,
         has_probabilities=True,
     ),
     "perceptron": Model(
@@ -90,7 +90,7 @@ MODELS = {
         r"\tfrac12 (\ln y - z)^2",
         losses.SQUARED,
         mean=np.exp,
-        link=np.log,
+        link_function=np.log,
         target=np.log,
     ),
     "poisson": Model(
@@ -100,6 +100,6 @@ MODELS = {
         r"e^{z} - y\,z",
         losses.POISSON,
         mean=np.exp,
-        link=np.log,
+        link_function=np.log,
     ),
 }

@@ -62,7 +62,7 @@ DEFAULT_STRENGTH = 0.01
 DEFAULT_L1_RATIO = 0.5
 
 
-def parts(prior: str, strength: Any = None, l1_ratio: float | None = None) -> tuple[Any, Any]:
+def penalty_coefficients(prior: str, strength: Any = None, l1_ratio: float | None = None) -> tuple[Any, Any]:
     """The coefficients (l1, l2) of Σ|w| and ½Σw² in the objective. None stands for the default."""
     l1, l2 = PRIORS[prior].shares(DEFAULT_L1_RATIO if l1_ratio is None else l1_ratio)
     strength = DEFAULT_STRENGTH if strength is None else strength
@@ -89,7 +89,7 @@ def strength_from_scale(
     """
     if not scale > 0:
         raise InputError("scale must be greater than 0, not {value}.", value=scale)
-    l1, l2 = parts(prior, 1.0, l1_ratio)
+    l1, l2 = penalty_coefficients(prior, 1.0, l1_ratio)
     return noise_variance / (n * (l1 * scale + l2 * scale**2)) if l1 or l2 else 0.0
 
 
@@ -97,5 +97,5 @@ def scale_from_strength(
     prior: str, strength: float, n: int, l1_ratio: float = DEFAULT_L1_RATIO, noise_variance: float = 1.0
 ) -> float:
     """The inverse of `strength_from_scale`. A prior with no strength is infinitely wide."""
-    l1, l2 = parts(prior, strength * n / noise_variance, l1_ratio)
+    l1, l2 = penalty_coefficients(prior, strength * n / noise_variance, l1_ratio)
     return 2 / (l1 + math.sqrt(l1**2 + 4 * l2)) if l1 or l2 else math.inf

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple, Self
 
 from core.datasets.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment
-from core.experiment.fitted import Study
-from core.experiment.prepared import Sample
+from core.experiment.fitted import FittedExperiment
+from core.experiment.prepared import PreparedData
 from core.messages import N_
 from core.models import MODELS
 from core.multiclass import STRATEGIES
@@ -279,9 +279,9 @@ class Variant(NamedTuple):
         return reason or (_("Each run in the picture has its own.") if name in self.fixed else "")
 
 
-def run_name(study: Study) -> str:
+def run_name(fitted: FittedExperiment) -> str:
     """The model, the prior and the optimizer that really ran."""
-    ran, rows = study.run.settings, len(study.sample.train.y)
+    ran, rows = fitted.run.settings, len(fitted.prepared.train.y)
     as_run = Experiment(
         model=ran.model, prior=ran.prior, optimizer=ran.optimizer or "exact", batch_size=ran.batch_size
     )
@@ -289,6 +289,6 @@ def run_name(study: Study) -> str:
     return listed([SETTINGS[name].show(value_of(as_run, name, rows)) for name in names])
 
 
-def strategy_of(experiment: Experiment, sample: Sample) -> str | None:
+def strategy_of(experiment: Experiment, prepared: PreparedData) -> str | None:
     """The multiclass strategy in force; None for two classes and for regression."""
-    return str(value_of(experiment, "multiclass")) if len(sample.classes) > 2 else None
+    return str(value_of(experiment, "multiclass")) if len(prepared.classes) > 2 else None

@@ -14,10 +14,10 @@ from playground.pages.descent import page as descent
 from playground.pages.learn import page as learn
 from playground.pages.playground import page as playground
 from playground.pages.priors import page as priors
-from playground.session import current
+from playground.session import current_session
 from playground.session.keeping import apply_missed_changes, forget_everything, meet_browser, wait_for_browser
 from playground.sharing.dialog import share_button
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.text.language import LANGUAGES, _
 from playground.ui.notices import notices
 from playground.ui.widgets import widget
@@ -29,9 +29,9 @@ def main() -> None:
     if st.session_state.get("forget"):
         forget_everything()
     meet_browser()
-    visit = current()
-    visit.offered, visit.adjustable, visit.payload, visit.shown = {}, {}, b"", ()
-    visit.pages = {
+    session = current_session()
+    session.offered, session.adjustable, session.payload, session.shown = {}, {}, b"", ()
+    session.pages = {
         "playground": st.Page(playground.page, title=_("Playground"), url_path="playground", default=True),
         "compare": st.Page(compare.page, title=_("Compare"), url_path="compare"),
         "priors": st.Page(priors.page, title=_("Priors"), url_path="priors"),
@@ -39,7 +39,9 @@ def main() -> None:
         "data": st.Page(data.page, title=_("Your data"), url_path="data"),
         "learn": st.Page(learn.page, title=_("Learn"), url_path="learn"),
     }
-    page = st.navigation(list(visit.pages.values()), position="hidden" if "pages" in visit.hidden else "top")
+    page = st.navigation(
+        list(session.pages.values()), position="hidden" if "pages" in session.hidden else "top"
+    )
     st.set_page_config(f"{page.title} · Linear Playground", LOGO, "wide", initial_sidebar_state=264)
     st.logo(LOGO)
     add_style("page")
@@ -57,16 +59,16 @@ def main() -> None:
             "segments",
             "language",
             _("Language"),
-            visit.language,
+            session.language,
             list(LANGUAGES),
-            visit.choose_language,
+            session.choose_language,
             LANGUAGES.__getitem__,
             label_visibility="collapsed",
             width="stretch",
         )
         forget_button()
     apply_missed_changes()
-    visit.missed = None
+    session.missed = None
     drop_old_callbacks()
 
 
@@ -83,7 +85,7 @@ def forget_button() -> None:
 
 def warm_up() -> None:
     """Compute a scene that needs every kernel that the opening pages do."""
-    comparison.scene(Lab(), Experiment(), {})
+    comparison.scene(ResultCache(), Experiment(), {})
 
 
 def apologise(error: Exception) -> bool:

@@ -42,7 +42,7 @@ class Upload:
         return cls(table, digest_of(table), choices, name)
 
     @lazy
-    def sheet(self) -> str:
+    def board(self) -> str:
         """A name for the plane that changes when drawn points would lose their meaning.
 
         It gives away no name or value of the table.

@@ -62,11 +62,11 @@ class Experiment:
         return SOURCES[self.source].task
 
     @property
-    def sheet(self) -> str:
+    def board(self) -> str:
         """Names the plane that the drawing is on. Points mean nothing on another."""
         if self.source == UPLOAD:
             assert self.upload
-            return self.upload.sheet
+            return self.upload.board
         source = SOURCES[self.source]
         return f"{self.source} {self.columns or source.columns}" if source.table else self.source
 
@@ -112,7 +112,7 @@ class Experiment:
         if any(getattr(changed, name) != getattr(self, name) for name in _SHAPE_THE_WEIGHTS):
             follows["start"] = None
         changed = replace(changed, **{name: value for name, value in follows.items() if name not in changes})
-        if changed.sheet != self.sheet and "drawing" not in changes:
+        if changed.board != self.board and "drawing" not in changes:
             return replace(changed, drawing=Drawing())
         return changed
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.fitting import fit_with
 from core.messages import InputError
 from core.priors import DEFAULT_L1_RATIO, scale_from_strength, strength_from_scale
@@ -27,15 +27,15 @@ class Evidence(NamedTuple):
         return scale_from_strength(prior, strength, self.rows, l1_ratio, self.noise_variance)
 
 
-def evidence_of(experiment: Experiment, sample: Sample) -> Evidence:
-    return Evidence(max(len(sample.train.y), 1), noise_variance(experiment, sample))
+def evidence_of(experiment: Experiment, prepared: PreparedData) -> Evidence:
+    return Evidence(max(len(prepared.train.y), 1), noise_variance(experiment, prepared))
 
 
-def noise_variance(experiment: Experiment, sample: Sample) -> float:
+def noise_variance(experiment: Experiment, prepared: PreparedData) -> float:
     """For squared loss, the variance of the noise, from the residuals of least squares. Otherwise 1."""
     if experiment.model not in SQUARED_LOSS:
         return 1.0
-    X, y = sample.train
+    X, y = prepared.train
     spare_rows = len(y) - X.shape[1] - experiment.fit_intercept
     if spare_rows < 1:
         # Least squares leaves no residuals, so all of the target's spread counts as noise.

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.experiment import Experiment
 from core.experiment.evidence import evidence_of
-from core.experiment.prepared import Sample, Split
+from core.experiment.prepared import PreparedData, Split
 from core.experiment.stopwatch import Stopwatch
 from core.fitting import fit_with
 from core.fitting.diagnosis import Diagnosis
@@ -22,7 +22,7 @@ from core.support.lazy import lazy
 FRAMES = 120
 
 
-class Study:
+class FittedExperiment:
     """Raises InputError if the rows cannot be fitted. Everything but the run is computed when it is read.
 
     A view that has made a run of these rows in its own way gives that `run`, and the `settings` it asked for.
@@ -31,28 +31,30 @@ class Study:
     def __init__(
         self,
         experiment: Experiment,
-        sample: Sample,
+        prepared: PreparedData,
         check: Callable[[float], None] | None = None,
         settings: Settings | None = None,
         run: Run | None = None,
     ) -> None:
-        self.experiment, self.sample, self.check = experiment, sample, check
-        self.settings = settings or settings_for(experiment, sample)
+        self.experiment, self.prepared, self.check = experiment, prepared, check
+        self.settings = settings or settings_for(experiment, prepared)
         self.model = MODELS[self.settings.model]
         # Each frame is evaluated on every row, so a large table gets fewer of them.
-        frames = int(np.clip(40_000_000 / max(sample.train.X.size, 1), 30, FRAMES))
+        frames = int(np.clip(40_000_000 / max(prepared.train.X.size, 1), 30, FRAMES))
         self.run = self._whole_run = run or self.fit(self.settings, frames)
 
     def fit(self, settings: Settings, frames: int = 2) -> Run:
-        return fit_with(*self.sample.train, settings, frames=frames, check=self.check)
+        return fit_with(*self.prepared.train, settings, frames=frames, check=self.check)
 
-    def stretch(self, first: int, count: int) -> "Study":
-        """The same study, with a frame for each of `count` updates from update `first`."""
-        part = Study(self.experiment, self.sample, self.check, self.settings, self.run.stretch(first, count))
+    def stretch(self, first: int, count: int) -> "FittedExperiment":
+        """The same fit, with a frame for each of `count` updates from update `first`."""
+        part = FittedExperiment(
+            self.experiment, self.prepared, self.check, self.settings, self.run.stretch(first, count)
+        )
         part._whole_run = self.run
         return part
 
-    def binary_model(self, index: int) -> "Study":
+    def binary_model(self, index: int) -> "FittedExperiment":
         """One of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned with."""
         run, classes = self.run.parts[index], self.run.classes
 
@@ -62,16 +64,18 @@ class Study:
                 return Split(rows.X[kept], rows.y[kept])
             return Split(rows.X, rows.y == classes[index])
 
-        sample = replace(self.sample, train=own(self.sample.train), test=own(self.sample.test))
-        return Study(self.experiment, sample, self.check, replace(self.settings, multiclass=None), run)
+        prepared = replace(self.prepared, train=own(self.prepared.train), test=own(self.prepared.test))
+        return FittedExperiment(
+            self.experiment, prepared, self.check, replace(self.settings, multiclass=None), run
+        )
 
     @lazy
     def train(self) -> Evaluation:
-        return self.run.evaluate(*self.sample.train)
+        return self.run.evaluate(*self.prepared.train)
 
     @lazy
     def test(self) -> Evaluation | None:
-        return self.run.evaluate(*self.sample.test) if len(self.sample.test.y) else None
+        return self.run.evaluate(*self.prepared.test) if len(self.prepared.test.y) else None
 
     @lazy
     def nonzero(self) -> np.ndarray:
@@ -95,22 +99,22 @@ class Study:
 
     @lazy
     def diagnosis(self) -> Diagnosis:
-        return Diagnosis(*self.sample.train, self.settings, self.run, self.run.optimum)
+        return Diagnosis(*self.prepared.train, self.settings, self.run, self.run.optimum)
 
     @lazy
     def stopwatch(self) -> Stopwatch:
         """Only for a run that has an optimum."""
         assert self.optimum
-        return Stopwatch(self.run, self.sample.train, float(self.optimum.history.objective[-1]))
+        return Stopwatch(self.run, self.prepared.train, float(self.optimum.history.objective[-1]))
 
     @lazy
     def test_errors(self) -> np.ndarray:
         """For each test row, 1 for a wrong class, or the absolute error of a number."""
-        return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.sample.test)[0]
+        return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.prepared.test)[0]
 
     @lazy
     def test_losses(self) -> np.ndarray:
-        return row_losses(self.run.problem, self.run.history.parameters[-1], *self.sample.test)
+        return row_losses(self.run.problem, self.run.history.parameters[-1], *self.prepared.test)
 
     @lazy
     def never_predicted(self) -> list[int]:
@@ -118,7 +122,7 @@ class Study:
         if self.run.classes is None or self.run.has_diverged:
             return []
         predicted = np.concatenate(
-            [self.run.predict(rows.X) for rows in (self.sample.train, self.sample.test)]
+            [self.run.predict(rows.X) for rows in (self.prepared.train, self.prepared.test)]
         )
         return list(map(int, np.setdiff1d(self.run.classes, predicted)))
 
@@ -138,7 +142,7 @@ class Study:
     @lazy
     def mistake_bound(self) -> PerceptronBound | None:
         """The perceptron's R, γ and (R/γ)² in the space where it learns; None for inseparable rows."""
-        X, y = self.sample.train
+        X, y = self.prepared.train
         scaling = self.run.scaling
         return perceptron_bound((X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept)
 
@@ -157,26 +161,28 @@ class Study:
         return [run for run in runs if run.status == "converged"]
 
 
-NamedStudies = Sequence[tuple[str, Study]]
+NamedFits = Sequence[tuple[str, FittedExperiment]]
 
 
-def settings_for(experiment: Experiment, sample: Sample) -> Settings:
+def settings_for(experiment: Experiment, prepared: PreparedData) -> Settings:
     """The keywords of `fit` for these rows."""
     settings = experiment.settings
-    if len(sample.classes) <= 2:
+    if len(prepared.classes) <= 2:
         settings = replace(settings, multiclass=None)
-    if settings.start and (len(sample.classes) > 2 or len(settings.start[0]) != len(sample.features.names)):
+    if settings.start and (
+        len(prepared.classes) > 2 or len(settings.start[0]) != len(prepared.features.names)
+    ):
         settings = replace(settings, start=None)
     if settings.strength is not None and experiment.hold == "scale":
-        strength = evidence_of(experiment, sample).strength(
+        strength = evidence_of(experiment, prepared).strength(
             experiment.prior, experiment.scale, experiment.l1_ratio
         )
         settings = replace(settings, strength=strength)
     return settings
 
 
-def path_keywords(experiment: Experiment, sample: Sample) -> dict[str, Any]:
+def path_keywords(experiment: Experiment, prepared: PreparedData) -> dict[str, Any]:
     """The keywords of `path` and `cross_validate` for the same model and prior."""
-    settings = settings_for(experiment.but(hold="strength"), sample)
+    settings = settings_for(experiment.but(hold="strength"), prepared)
     names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
     return {name: getattr(settings, name) for name in names}

@@ -12,7 +12,7 @@ from core.datasets.sources import SOURCES, from_generator, from_table
 from core.experiment import UPLOAD, Experiment
 
 BASE_FIELDS = ("source", "size", "noise", "classes", "columns", "test_share", "data_seed", "upload")
-SAMPLE_FIELDS = (*BASE_FIELDS, "drawing", "degree", "noise_columns")
+PREPARED_FIELDS = (*BASE_FIELDS, "drawing", "degree", "noise_columns")
 
 
 class Split(NamedTuple):
@@ -21,7 +21,7 @@ class Split(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class PreparedData:
     base: Dataset  # before the drawing
     dataset: Dataset
     features: Features
@@ -53,19 +53,19 @@ def base_of(experiment: Experiment) -> Dataset:
     return from_generator(source, e.size, e.noise, e.classes, e.test_share, e.data_seed)
 
 
-def sample_of(experiment: Experiment, base: Dataset | None = None) -> Sample:
+def prepare_data(experiment: Experiment, base: Dataset | None = None) -> PreparedData:
     base = base or base_of(experiment)
     dataset = with_drawing(base, experiment.drawing)
     # A slice cannot show products of the inputs that it leaves out.
     features = features_of(dataset, 1 if dataset.is_slice else experiment.degree, experiment.noise_columns)
     X = features.expand(dataset.X, _noise(experiment, base))
     train, test = (Split(X[rows], dataset.y[rows]) for rows in (~dataset.is_test, dataset.is_test))
-    return Sample(base, dataset, features, train, test)
+    return PreparedData(base, dataset, features, train, test)
 
 
-def plain_sample(dataset: Dataset) -> Sample:
+def prepare_plain(dataset: Dataset) -> PreparedData:
     """A data set whose inputs are its features."""
-    return sample_of(Experiment(degree=1), dataset)
+    return prepare_data(Experiment(degree=1), dataset)
 
 
 def _noise(experiment: Experiment, base: Dataset) -> np.ndarray:

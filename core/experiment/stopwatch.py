@@ -13,7 +13,6 @@ from core.experiment.prepared import Split
 from core.fitting import fit_with
 from core.results.run import Run
 from core.settings import DEFAULT_EPOCHS
-from core.studies.descent.landscape import objectives_of
 from core.support.lazy import lazy
 
 CHECKED_SCORES = 6_000_000  # in timing one run, which takes some hundredths of a second
@@ -50,7 +49,7 @@ class Stopwatch:
     @property
     def _frames(self) -> int:
         epochs = self.run.settings.epochs or DEFAULT_EPOCHS
-        scores = sum(max(one.design.shape) * one.score_count for one in objectives_of(self.run))
+        scores = sum(max(one.design.shape) * one.score_count for one in self.run.objectives)
         return epochs * max(CHECKED_SCORES // (scores * epochs), 1) + 1
 
     @lazy
@@ -61,6 +60,6 @@ class Stopwatch:
             run = fit_with(*self.rows, run.settings, self._frames, "even", run.check)
         history = run.history
         by_model = np.moveaxis(history.parameters, 1, 0) if run.parts else [history.parameters]
-        values = [one.value(own) for one, own in zip(objectives_of(run), by_model, strict=True)]
+        values = [one.value(own) for one, own in zip(run.objectives, by_model, strict=True)]
         spent = np.column_stack([history.epoch, history.update, history.rows])
         return spent, np.mean(values, axis=0) - self.lowest

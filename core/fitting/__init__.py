@@ -30,7 +30,7 @@ def fit_with(
     settings = resolve(settings)
     problem = prepare(X, y, settings)
     models, start = problem.parts(), problem.start_of(settings.start)
-    penalty = priors.parts(settings.prior, settings.strength, settings.l1_ratio)
+    penalty = priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
     objectives = [model.objective(*penalty) for model in models]
     starts = list(start) if problem.has_parts else [start]
     settings, traces = train(objectives, starts, settings, frames, record, Progress(check))

@@ -82,7 +82,7 @@ def path_settings(keywords: dict[str, Any]) -> Settings:
 
 def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count: int) -> np.ndarray:
     if strengths is None:
-        unit = priors.parts(settings.prior, 1.0, settings.l1_ratio)
+        unit = priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio)
         strongest, weakest = zip(
             *(strength_range(model.objective(*unit)) for model in problem.parts()), strict=True
         )
@@ -97,11 +97,11 @@ def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count
 
 
 def trace_path(problem: Problem, settings: Settings, strengths: np.ndarray, progress: Progress) -> Path:
-    models, unit = problem.parts(), priors.parts(settings.prior, 1.0, settings.l1_ratio)
+    models, unit = problem.parts(), priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio)
     traces = [
         follow(model.objective(*unit), strengths, progress.share(index, len(models)))
         for index, model in enumerate(models)
     ]
-    penalty = priors.parts(settings.prior, strengths, settings.l1_ratio)
+    penalty = priors.penalty_coefficients(settings.prior, strengths, settings.l1_ratio)
     weakest = replace(settings, strength=strengths[-1])
     return Path(strengths, assemble(problem, models, traces, weakest, penalty, len(strengths)))

@@ -112,7 +112,7 @@ def _cut(problem: Problem, threshold: float | None) -> float:
         raise InputError("threshold needs two classes and a model whose output runs from 0 to 1.")
     if not 0 <= threshold <= 1:
         raise InputError("threshold must be between 0 and 1, not {value}.", value=threshold)
-    return problem.model.link(threshold)
+    return problem.model.link_function(threshold)
 
 
 def _counts(problem: Problem) -> bool:

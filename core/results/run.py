@@ -11,7 +11,7 @@ from core.messages import InputError, Message
 from core.objective import Objective, score
 from core.preparation.problem import Problem
 from core.preparation.scaling import Scaling
-from core.priors import parts as penalty_parts
+from core.priors import penalty_coefficients
 from core.results import notes
 from core.results.evaluation import Evaluation, evaluate
 from core.results.history import History
@@ -116,6 +116,11 @@ class Run:
         """What was minimised. Binary models each have their own."""
         return None if self.parts else self._objective
 
+    @property
+    def objectives(self) -> list[Objective]:
+        """The one objective, or that of each binary model. J is their mean."""
+        return [model._objective for model in self.parts or (self,)]
+
     @lazy
     def _objective(self) -> Objective:
         return self.problem.objective(*_penalty(self.settings))
@@ -182,10 +187,9 @@ class Run:
         """After divergence, a rate that has been tried with these settings and works."""
         if self.status != "diverged":
             return None
-        models = self.parts or (self,)
-        objectives, starts = [run._objective for run in models], [run._start for run in models]
+        starts = [model._start for model in self.parts or (self,)]
         automatic = replace(self.settings, learning_rate=None)
-        return train(objectives, starts, automatic, 2, "spread", Progress(self.check))[0].learning_rate
+        return train(self.objectives, starts, automatic, 2, "spread", Progress(self.check))[0].learning_rate
 
     @property
     def _start(self) -> np.ndarray:
@@ -228,7 +232,7 @@ class Run:
 
 
 def _penalty(settings: Settings) -> tuple[float, float]:
-    return penalty_parts(settings.prior, settings.strength, settings.l1_ratio)
+    return penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
 
 
 def assemble(
@@ -256,5 +260,8 @@ def assemble(
         )
     one_clock = settings.model != "perceptron" and settings.optimizer != "newton"
     return Run(
-        settings, History(problem, merge(traces, frames, record, one_clock), *penalty), tuple(parts), check
+        settings,
+        History(problem, merge(traces, frames, record, one_clock), *penalty),
+        tuple(parts),
+        check,
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.experiment.prepared import Split
 from core.messages import N_
 from core.studies.thresholds import roc_curve
@@ -17,14 +17,14 @@ class Predictions:
 
 
 @np.errstate(over="ignore")
-def ratios(study: Study) -> np.ndarray | None:
+def ratios(fitted: FittedExperiment) -> np.ndarray | None:
     """The factor by which one more unit of each feature multiplies the odds, or the predicted number.
 
     Softmax has odds only between two classes, so its ratios are against the first class, which has NaN.
     There are none for a power of an input, which cannot change while the other powers stay as they are.
     """
-    run = study.run
-    if run.settings.model not in ("logistic", "poisson", "log_linear") or study.sample.features.degree > 1:
+    run = fitted.run
+    if run.settings.model not in ("logistic", "poisson", "log_linear") or fitted.prepared.features.degree > 1:
         return None
     if run.strategy == "softmax":
         return np.vstack([np.full_like(run.weights[0], np.nan), np.exp(run.weights[1:] - run.weights[0])])
@@ -32,19 +32,19 @@ def ratios(study: Study) -> np.ndarray | None:
 
 
 @np.errstate(all="ignore")
-def predictions(study: Study, X: np.ndarray) -> Predictions:
+def predictions(fitted: FittedExperiment, X: np.ndarray) -> Predictions:
     """For rows of features."""
-    run = study.run
-    has_probabilities = study.model.has_probabilities and run.strategy != "ovo"
+    run = fitted.run
+    has_probabilities = fitted.model.has_probabilities and run.strategy != "ovo"
     return Predictions(run.predict(X), run.predict_proba(X) if has_probabilities else None)
 
 
-def metrics(study: Study, rows: Split) -> dict[str, float]:
+def metrics(fitted: FittedExperiment, rows: Split) -> dict[str, float]:
     """How the final weights do on these rows, beside always guessing the mean or the commonest class."""
     X, y = rows
-    run, trained_on = study.run, study.sample.train.y
+    run, trained_on = fitted.run, fitted.prepared.train.y
     last = run.evaluate(X, y, frames=slice(-1, None))
-    if study.sample.dataset.is_regression:
+    if fitted.prepared.dataset.is_regression:
         return {
             N_("R²"): float(last.r2[0]),
             N_("Mean absolute error"): float(last.mae[0]),
@@ -55,7 +55,7 @@ def metrics(study: Study, rows: Split) -> dict[str, float]:
         N_("Accuracy"): float(last.accuracy[0]),
         N_("Accuracy of a constant guess"): float(np.mean(y == np.bincount(trained_on).argmax())),
     }
-    if study.model.has_probabilities and not run.parts:
+    if fitted.model.has_probabilities and not run.parts:
         found[N_("Log loss")] = float(last.loss[0])
     if run.strategy is None:
         is_positive, is_called = y == run.classes[1], run.predict(X) == run.classes[1]
@@ -67,7 +67,7 @@ def metrics(study: Study, rows: Split) -> dict[str, float]:
     return found
 
 
-def confusion_matrix(study: Study, rows: Split) -> np.ndarray:
+def confusion_matrix(fitted: FittedExperiment, rows: Split) -> np.ndarray:
     """How many rows of each class (down) were given each class (across)."""
-    count = len(study.sample.dataset.class_names)
-    return np.bincount(count * rows.y + study.run.predict(rows.X), minlength=count**2).reshape(count, count)
+    count = len(fitted.prepared.dataset.class_names)
+    return np.bincount(count * rows.y + fitted.run.predict(rows.X), minlength=count**2).reshape(count, count)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +30,16 @@ class Slice:
         return self.coefficients(weights, intercept) @ self.across[:, self.terms[:, 0]].T
 
 
-def slice_of(sample: Sample, places: int) -> Slice:
-    features, axes = sample.features, list(sample.dataset.axes)
-    left, right, bottom, top = sample.dataset.window
+def slice_of(prepared: PreparedData, places: int) -> Slice:
+    features, axes = prepared.features, list(prepared.dataset.axes)
+    left, right, bottom, top = prepared.dataset.window
     x = np.linspace(left, right, places)
     exponents = np.zeros((len(features.powers), 2), dtype=int)
     exponents[:, : len(axes)] = features.powers[:, axes]
     on_plane = exponents.sum(axis=1) > 0
     held = np.zeros(len(features.names))
     if not on_plane.all():
-        held[: len(on_plane)] = np.where(on_plane, 0, sample.train.X.mean(axis=0)[: len(on_plane)])
+        held[: len(on_plane)] = np.where(on_plane, 0, prepared.train.X.mean(axis=0)[: len(on_plane)])
     up = (
         features.power_table(np.linspace(bottom, top, places), axes[1]) if len(axes) == 2 else np.ones((2, 1))
     )

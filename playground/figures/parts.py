@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.models import MODELS
 from core.results.run import Run
-from playground.figures.plane import field, link_table, scores_field
+from playground.figures.plane import field, inverse_link_table, scores_field
 from playground.stage.marks import Mark
 from playground.state.options import pair_option
 from playground.text.language import _, said
@@ -26,39 +26,39 @@ def sides_of(classes: Sequence[int] | np.ndarray, strategy: str | None) -> list[
     return [[one, other] for one in pens for other in pens if one < other and strategy == "ovo"]
 
 
-def _names(sample: Sample, sides: Sides) -> list[str]:
-    return [_("the rest") if pen == REST else said(sample.dataset.class_names[pen]) for pen in sides]
+def _names(prepared: PreparedData, sides: Sides) -> list[str]:
+    return [_("the rest") if pen == REST else said(prepared.dataset.class_names[pen]) for pen in sides]
 
 
-def part_name(sample: Sample, sides: Sides) -> str:
-    negative, positive = _names(sample, sides)
+def part_name(prepared: PreparedData, sides: Sides) -> str:
+    negative, positive = _names(prepared, sides)
     return _("{positive} against {negative}", positive=positive, negative=negative)
 
 
-def balance(sample: Sample, sides: Sides) -> str:
-    y = sample.train.y
+def balance(prepared: PreparedData, sides: Sides) -> str:
+    y = prepared.train.y
     positives = int(np.sum(y == sides[1]))
     negatives = len(y) - positives if sides[0] == REST else int(np.sum(y == sides[0]))
     return _(
         "{part}: {positives} rows to {negatives}",
-        part=part_name(sample, sides),
+        part=part_name(prepared, sides),
         positives=positives,
         negatives=negatives,
     )
 
 
-def part_marks(sample: Sample, run: Run, sides: Sides, at: np.ndarray) -> list[Mark]:
+def part_marks(prepared: PreparedData, run: Run, sides: Sides, at: np.ndarray) -> list[Mark]:
     """One model's own field and line, with the boundaries that all of them make together, faintly."""
     score = sides_of(run.classes, run.strategy).index(sides)
-    whole = field(sample, run, at=at, filled=False, width=1, opacity=0.35)
+    whole = field(prepared, run, at=at, filled=False, width=1, opacity=0.35)
     own = scores_field(
-        sample,
+        prepared,
         run.history.weights[:, score],
         run.history.intercept[:, score] - MODELS[run.settings.model].cut,
         rule="sign",
         pens=sides,
-        names=_names(sample, sides),
-        link=link_table(run.settings.model, None),
+        names=_names(prepared, sides),
+        inverse=inverse_link_table(run.settings.model, None),
         width=2.5,
         at=at,
     )

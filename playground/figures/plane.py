@@ -11,13 +11,13 @@ import numpy as np
 from core.datasets.dataset import Dataset
 from core.datasets.sources import PEN_NAMES, SOURCES
 from core.experiment import UPLOAD, Experiment
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.models import MODELS
 from core.results.run import Run
 from core.studies.slicing import slice_of
-from playground.stage.marks import Field, Line, Link, Mark, Points, Precise, Residuals, SheetPoints
+from playground.stage.marks import BoardPoints, Field, InverseLink, Line, Mark, Points, Precise, Residuals
 from playground.stage.palette import ACCENT, SHADES
-from playground.stage.scene import Axis, Plot, Sheet, Text
+from playground.stage.scene import Axis, DrawingBoard, Plot, Text
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number
 
@@ -52,11 +52,11 @@ def _span(dataset: Dataset) -> tuple[float, float]:
     return low, high if high > low else low + 1
 
 
-def sheet_of(experiment: Experiment, sample: Sample) -> Sheet:
-    base, dataset = sample.base, sample.dataset
+def board_of(experiment: Experiment, prepared: PreparedData) -> DrawingBoard:
+    base, dataset = prepared.base, prepared.dataset
     names = [] if base.is_regression else [*map(said, base.class_names), *PEN_NAMES[len(base.class_names) :]]
-    return Sheet(
-        experiment.sheet,
+    return DrawingBoard(
+        experiment.board,
         base.window,
         points_of(base),
         base.row_numbers[shown_rows(base)],
@@ -68,21 +68,25 @@ def sheet_of(experiment: Experiment, sample: Sample) -> Sheet:
 
 
 def plane(
-    sample: Sample, marks: Sequence[Mark] = (), over: Sequence[Mark] = (), title: str = "", **looks: Any
+    prepared: PreparedData,
+    marks: Sequence[Mark] = (),
+    over: Sequence[Mark] = (),
+    title: str = "",
+    **looks: Any,
 ) -> Plot:
     """A plot of the points, over `marks`. It takes drawing if the data does."""
-    dataset = sample.dataset
+    dataset = prepared.dataset
     left, right, bottom, top = dataset.window
     titles = [said(dataset.names[axis]) for axis in dataset.axes]
-    if sample.features.degree > 1 and dataset.names != sample.features.symbols:
-        titles = [f"{symbol}: {name}" for symbol, name in zip(sample.features.symbols, titles, strict=True)]
+    if prepared.features.degree > 1 and dataset.names != prepared.features.symbols:
+        titles = [f"{symbol}: {name}" for symbol, name in zip(prepared.features.symbols, titles, strict=True)]
     up = Axis(titles[1] if len(titles) == 2 else said(dataset.target), bottom, top)
     if len(titles) == 1 and not dataset.is_regression:
         up = replace(up, ticks=list(enumerate(map(said, dataset.class_names))))
     if dataset.is_regression and len(titles) == 2:
         over = [*over, *_shade_key(dataset)]
     looks = {"square": len(titles) == 2, "action": "draw" if dataset.is_drawable else ""} | looks
-    return Plot(title, Axis(titles[0], left, right), up, [*marks, SheetPoints(), *over], **looks)
+    return Plot(title, Axis(titles[0], left, right), up, [*marks, BoardPoints(), *over], **looks)
 
 
 def _shade_key(dataset: Dataset) -> list[Line]:
@@ -95,63 +99,70 @@ def _shade_key(dataset: Dataset) -> list[Line]:
     ]
 
 
-def prediction(sample: Sample, run: Run, at: np.ndarray | None, colour: str = "", **style: Any) -> list[Mark]:
+def prediction(
+    prepared: PreparedData, run: Run, at: np.ndarray | None, colour: str = "", **style: Any
+) -> list[Mark]:
     """The model as it moves: a shaded field with its boundary, or a curve with its residuals."""
-    if _is_curve(sample):
+    if _is_curve(prepared):
         line = curve(
-            sample, run, at=at, colour=colour or ACCENT, width=2.5, reads_as=said(sample.dataset.target)
+            prepared, run, at=at, colour=colour or ACCENT, width=2.5, reads_as=said(prepared.dataset.target)
         )
         return [Residuals(line.x, line.y, at=at), line]
-    return [field(sample, run, at=at, **style)]
+    return [field(prepared, run, at=at, **style)]
 
 
-def target(sample: Sample, optimum: Run | None, label: str = "") -> list[Mark]:
+def target(prepared: PreparedData, optimum: Run | None, label: str = "") -> list[Mark]:
     """The exact optimum, faintly."""
     if optimum is None:
         return []
-    if _is_curve(sample):
-        line = curve(sample, optimum, LAST, width=1.5, dash="dash", opacity=0.45, label=label)
+    if _is_curve(prepared):
+        line = curve(prepared, optimum, LAST, width=1.5, dash="dash", opacity=0.45, label=label)
         return [replace(line, y=line.y[0])]
-    return [] if sample.dataset.is_regression else [field(sample, optimum, LAST, label=label, **FAINT)]
+    return [] if prepared.dataset.is_regression else [field(prepared, optimum, LAST, label=label, **FAINT)]
 
 
-def _is_curve(sample: Sample) -> bool:
-    return sample.dataset.is_regression and len(sample.dataset.axes) == 1
+def _is_curve(prepared: PreparedData) -> bool:
+    return prepared.dataset.is_regression and len(prepared.dataset.axes) == 1
 
 
-def curve(sample: Sample, run: Run, frames: slice = slice(None), **style: Any) -> Line:
-    grid = slice_of(sample, 160)
+def curve(prepared: PreparedData, run: Run, frames: slice = slice(None), **style: Any) -> Line:
+    grid = slice_of(prepared, 160)
     scores = grid.along(run.history.weights[frames], run.history.intercept[frames])
     with np.errstate(over="ignore"):
         return Line(grid.x, MODELS[run.settings.model].mean(scores), **style)
 
 
-def field(sample: Sample, run: Run, frames: slice = slice(None), **style: Any) -> Field:
-    model, dataset = MODELS[run.settings.model], sample.dataset
+def field(prepared: PreparedData, run: Run, frames: slice = slice(None), **style: Any) -> Field:
+    model, dataset = MODELS[run.settings.model], prepared.dataset
     weights, intercept = run.history.weights[frames], run.history.intercept[frames] - model.cut
     if dataset.is_regression:
         low, high = _span(dataset)
-        least, most = np.quantile(run.scores(sample.train.X), (0, 1)).tolist()
-        link = Link(least - 1, most + 1, model.mean(np.linspace(least - 1, most + 1, 256)))
-        style = {"rule": "value", "link": link, "span": (low, high), "names": [said(dataset.target)]} | style
-        return scores_field(sample, weights, intercept, **style)
+        least, most = np.quantile(run.scores(prepared.train.X), (0, 1)).tolist()
+        link = InverseLink(least - 1, most + 1, model.mean(np.linspace(least - 1, most + 1, 256)))
+        style = {
+            "rule": "value",
+            "inverse": link,
+            "span": (low, high),
+            "names": [said(dataset.target)],
+        } | style
+        return scores_field(prepared, weights, intercept, **style)
     pens = [int(pen) for pen in run.classes]
     decision = {
         "rule": {None: "sign", "ovo": "votes"}.get(run.strategy, "largest"),
         "pens": pens,
         "names": [said(dataset.class_names[pen]) for pen in pens],
-        "link": link_table(run.settings.model, run.strategy),
+        "inverse": inverse_link_table(run.settings.model, run.strategy),
         "pairs": [list(map(int, pair)) for pair in run.pairs] if run.strategy == "ovo" else [],
         "hatched": run.strategy in ("ovr", "ovo") and style.get("filled", True),
         "width": 2 if run.strategy is None else 1.5,
     }
-    return scores_field(sample, weights, intercept, **(decision | style))
+    return scores_field(prepared, weights, intercept, **(decision | style))
 
 
-def scores_field(sample: Sample, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
+def scores_field(prepared: PreparedData, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
     """From weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's units."""
-    is_straight = sample.features.degree == 1 and style["rule"] == "each"
-    grid = slice_of(sample, 2 if is_straight else PLACES)
+    is_straight = prepared.features.degree == 1 and style["rule"] == "each"
+    grid = slice_of(prepared, 2 if is_straight else PLACES)
     coefficients = grid.coefficients(weights, intercept).reshape(len(weights), -1, len(grid.terms))
     # Huge terms that cancel, as in an unpenalised fit of high degree, need more than single precision.
     reach = np.abs(grid.across).max(axis=0)[grid.terms[:, 0]] * np.abs(grid.up).max(axis=0)[grid.terms[:, 1]]
@@ -161,30 +172,30 @@ def scores_field(sample: Sample, weights: np.ndarray, intercept: np.ndarray, **s
 
 
 @cache
-def link_table(model_name: str, strategy: str | None) -> Link | None:
+def inverse_link_table(model_name: str, strategy: str | None) -> InverseLink | None:
     model = MODELS[model_name]
     if not model.has_probabilities or strategy == "ovo":
         return None
     if strategy == "softmax":
-        return Link(0, 1, np.array([0.0, 1.0]))
+        return InverseLink(0, 1, np.array([0.0, 1.0]))
     probability = model.mean(np.linspace(-20, 20, 801))
-    return Link(-20, 20, np.log(probability) if strategy else probability)
+    return InverseLink(-20, 20, np.log(probability) if strategy else probability)
 
 
-def caption(experiment: Experiment, sample: Sample) -> Text:
+def caption(experiment: Experiment, prepared: PreparedData) -> Text:
     """What the plane leaves out or takes for granted."""
-    dataset, features = sample.dataset, sample.features
-    parts = []
+    dataset, features = prepared.dataset, prepared.features
+    phrases = []
     if dataset.is_slice:
-        parts.append(
+        phrases.append(
             _(
                 "The plane is a slice: the model uses all {count} features, and the others are held at their "
                 "training means. Points are not on the slice, so some seem misplaced.",
                 count=len(dataset.names),
             )
         )
-    if (shown := len(shown_rows(sample.base))) < len(sample.base.y):
-        parts.append(
+    if (shown := len(shown_rows(prepared.base))) < len(prepared.base.y):
+        phrases.append(
             _(
                 "It shows {shown:,} of {rows:,} rows; the fit uses every training row.",
                 shown=shown,
@@ -192,13 +203,13 @@ def caption(experiment: Experiment, sample: Sample) -> Text:
             )
         )
     if features.noise_columns:
-        parts.append(
+        phrases.append(
             _("The plane holds the noise features ε at their mean, zero; each point has noise of its own.")
         )
     if features.origin.any():
-        parts.append(
+        phrases.append(
             _("Powers are taken about ({origin}).", origin=listed([number(v, 6) for v in features.origin]))
         )
     if experiment.source != UPLOAD and (credit := SOURCES[experiment.source].credit):
-        parts.append(_(credit))
-    return Text(sentences(*parts), "caption")
+        phrases.append(_(credit))
+    return Text(sentences(*phrases), "caption")

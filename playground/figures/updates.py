@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.messages import Message
 from core.results.run import Run
 from playground.figures.timeline import leading
@@ -22,14 +22,14 @@ SEVERAL_MODELS = Message(
 )
 
 
-def batch_rings(sample: Sample, run: Run, at: np.ndarray, colour: str = "ink") -> list[Dots]:
+def batch_rings(prepared: PreparedData, run: Run, at: np.ndarray, colour: str = "ink") -> list[Dots]:
     """Rings round the rows of the update that led to each frame. A whole large data set gets none."""
     assert run.updates
     batches = [run.updates.rows(frame) for frame in range(1, len(at))]
     widest = max(map(len, batches), default=0)
     if not 0 < widest <= MOST_LIT:
         return []
-    places = sample.dataset.plane[~sample.dataset.is_test]
+    places = prepared.dataset.plane[~prepared.dataset.is_test]
     lit = np.full((len(at), widest, 2), np.nan)
     for frame, rows in enumerate(batches, start=1):
         lit[frame, : len(rows)] = places[rows]
@@ -40,14 +40,14 @@ def batch_rings(sample: Sample, run: Run, at: np.ndarray, colour: str = "ink") -
     ]
 
 
-def parameter_names(sample: Sample, run: Run) -> list[str]:
-    names = [*map(said, sample.features.names), *(["b"] if run.settings.fit_intercept else [])]
+def parameter_names(prepared: PreparedData, run: Run) -> list[str]:
+    names = [*map(said, prepared.features.names), *(["b"] if run.settings.fit_intercept else [])]
     if run.strategy is None:
         return names
-    return [f"{score} · {name}" for score in score_names(sample, run) for name in names]
+    return [f"{score} · {name}" for score in score_names(prepared, run) for name in names]
 
 
-def update_table(sample: Sample, run: Run, at: np.ndarray, wanted: Sequence[int] = ()) -> Table:
+def update_table(prepared: PreparedData, run: Run, at: np.ndarray, wanted: Sequence[int] = ()) -> Table:
     """The update that led to each frame: after = before − step size × direction + L1 step.
 
     Of many parameters it lists the `wanted` ones, the last, one that ends smallest, and the largest.
@@ -64,7 +64,7 @@ def update_table(sample: Sample, run: Run, at: np.ndarray, wanted: Sequence[int]
     columns[_("= after")] = updates.after
     flat = [np.reshape(values, (len(at), -1)) for values in columns.values()]
 
-    names = parameter_names(sample, run)
+    names = parameter_names(prepared, run)
     listed = np.arange(len(names))
     title = _("This update, weight by weight")
     if len(names) > MOST_LISTED:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.results.run import Run
 from playground.stage.marks import Bars
 from playground.stage.palette import CLASS_COLOURS
@@ -22,15 +22,15 @@ def reach_of(runs: Sequence[Run]) -> float:
     return max(float(np.abs(weights).max()) for weights in shown) or 1.0
 
 
-def score_names(sample: Sample, run: Run) -> list[str]:
-    names = [said(sample.dataset.class_names[int(pen)]) for pen in run.classes]
+def score_names(prepared: PreparedData, run: Run) -> list[str]:
+    names = [said(prepared.dataset.class_names[int(pen)]) for pen in run.classes]
     return (
         [f"{names[first]}–{names[second]}" for first, second in run.pairs] if run.strategy == "ovo" else names
     )
 
 
 def weights_plot(
-    sample: Sample,
+    prepared: PreparedData,
     run: Run,
     at: np.ndarray | None,
     colour: str,
@@ -40,7 +40,7 @@ def weights_plot(
     height: float = 0.5,
 ) -> Plot:
     """`is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis."""
-    names = [said(name) for name in sample.features.names]
+    names = [said(name) for name in prepared.features.names]
     weights = run.history.scaled_weights
     if run.strategy is None:
         bars = [Bars(weights, names, colour, goal, at=at)]
@@ -48,7 +48,7 @@ def weights_plot(
             _("√ scale") if is_rooted else "", -1.1 * reach, 1.1 * reach, "root" if is_rooted else "linear"
         )
     else:
-        lanes = score_names(sample, run)
+        lanes = score_names(prepared, run)
         pens = [run.classes[second] for _first, second in run.pairs] if run.strategy == "ovo" else run.classes
         bars = [
             Bars(
@@ -68,15 +68,15 @@ def weights_plot(
     return Plot(title, across, up, bars, height, aside=zero_count(run, at))
 
 
-def equation(sample: Sample, run: Run) -> str:
+def equation(prepared: PreparedData, run: Run) -> str:
     """The finished score in the data's own units, if it is short enough to read."""
     kept = np.flatnonzero(run.weights)
     if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
         return ""
     # A term that is only rounding error beside the others is left out.
-    sizes = np.append(np.abs(run.weights) * np.abs(sample.train.X).max(axis=0), abs(run.intercept))
+    sizes = np.append(np.abs(run.weights) * np.abs(prepared.train.X).max(axis=0), abs(run.intercept))
     matters = sizes > 10.0**-MOST_DIGITS * sizes.max()
-    terms = [f"{number(run.weights[j])} {said(sample.features.names[j])}" for j in kept if matters[j]]
+    terms = [f"{number(run.weights[j])} {said(prepared.features.names[j])}" for j in kept if matters[j]]
     if matters[-1] or not terms:
         terms.append(number(run.intercept))
     score = "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in terms[1:])

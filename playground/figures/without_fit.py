@@ -11,23 +11,23 @@ import numpy as np
 from core.datasets.drawing import GRID, Drawing, Point
 from core.experiment import Experiment
 from core.messages import InputError
-from playground.figures.plane import plane, sheet_of
-from playground.stage.marks import Line, Mark, SheetPoints
-from playground.stage.scene import Column, Figure, Node, Plot, Row, Scene, Table, Text, leaves
-from playground.state.cache import Lab
+from playground.figures.plane import board_of, plane
+from playground.stage.marks import BoardPoints, Line, Mark
+from playground.stage.scene import Column, Node, Plot, Readout, Row, Scene, Table, Text, leaves
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _, said
 
-View = Callable[[Lab, Experiment, Options], Scene]
+View = Callable[[ResultCache, Experiment, Options], Scene]
 PLANE_HEIGHT = 1.0
 
 
-def points_only(lab: Lab, experiment: Experiment, message: str, **looks: Any) -> Scene:
-    sample = lab.sample(experiment)
+def points_only(cache: ResultCache, experiment: Experiment, message: str, **looks: Any) -> Scene:
+    prepared = cache.prepared(experiment)
     row = Row(
-        [plane(sample, title=_("Points"), height=PLANE_HEIGHT, **looks), Column([Text(message, "warning")])]
+        [plane(prepared, title=_("Points"), height=PLANE_HEIGHT, **looks), Column([Text(message, "warning")])]
     )
-    return Scene(Column([row]), message, sheet=sheet_of(experiment, sample))
+    return Scene(Column([row]), message, board=board_of(experiment, prepared))
 
 
 def or_points(view: View) -> View:
@@ -38,18 +38,18 @@ def or_points(view: View) -> View:
     """
 
     @wraps(view)
-    def guarded(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+    def guarded(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
         try:
-            return view(lab, experiment, options)
+            return view(cache, experiment, options)
         except InputError as error:
-            message, sample = said(error.message), lab.sample(experiment)
-        for classes in (2, 3) if sample.dataset.is_drawable else ():
+            message, prepared = said(error.message), cache.prepared(experiment)
+        for classes in (2, 3) if prepared.dataset.is_drawable else ():
             with suppress(InputError):
-                fitted = view(lab, experiment.but(drawing=_acceptable_points(classes)), options)
+                fitted = view(cache, experiment.but(drawing=_acceptable_points(classes)), options)
                 if any(isinstance(leaf, Plot) and _has_points(leaf) for leaf in leaves(fitted.body)):
                     body = Column([_emptied(fitted.body), Text(message, "warning", sticky=True)])
-                    return Scene(body, message, sheet=sheet_of(experiment, sample))
-        return points_only(lab, experiment, message)
+                    return Scene(body, message, board=board_of(experiment, prepared))
+        return points_only(cache, experiment, message)
 
     return guarded
 
@@ -61,7 +61,7 @@ def _acceptable_points(classes: int) -> Drawing:
 
 
 def _has_points(plot: Plot) -> bool:
-    return any(isinstance(mark, SheetPoints) for mark in plot.marks)
+    return any(isinstance(mark, BoardPoints) for mark in plot.marks)
 
 
 def _emptied(node: Node) -> Node:
@@ -70,11 +70,11 @@ def _emptied(node: Node) -> Node:
         case Row() | Column():
             return replace(node, children=[_emptied(child) for child in node.children])
         case Plot() if _has_points(node):
-            return replace(node, marks=[*_legend(node), SheetPoints()], aside=None)
+            return replace(node, marks=[*_legend(node), BoardPoints()], aside=None)
         case Plot():
             across, up = (replace(axis, title="", ticks=[]) for axis in (node.x, node.y))
             return replace(node, x=across, y=up, marks=_legend(node), aside=None, action="")
-        case Figure():
+        case Readout():
             return replace(node, value=Text("–"))
         case Table():
             return replace(node, rows=[["–"] * len(node.header) for _row in node.rows], at=None)

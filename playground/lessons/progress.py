@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from core.datasets.drawing import Drawing
 from playground.lessons.course import Changes, Prediction, Step, all_steps
-from playground.lessons.setup import Trial
-from playground.state.cache import Lab
+from playground.lessons.setup import LessonSetup
+from playground.state.cache import ResultCache
 from playground.storage.link import pack_drawing, unpack_drawing
 from playground.storage.record import DAMAGE
 
@@ -21,12 +21,12 @@ class Attempt:
     drawing: Drawing | None = None  # None: the preset's own
     answer: int | None = None
 
-    def trial(self, lab: Lab, step: Step) -> Trial:
-        trial = Trial(lab).but(step.preset)
+    def setup(self, cache: ResultCache, step: Step) -> LessonSetup:
+        setup = LessonSetup(cache).but(step.preset)
         if isinstance(step.exercise, Prediction) and self.answer is not None:
-            trial = trial.but(step.exercise.then)
-        trial = trial.but(self.changes)
-        return trial.drawn(self.drawing) if self.drawing else trial
+            setup = setup.but(step.exercise.then)
+        setup = setup.but(self.changes)
+        return setup.drawn(self.drawing) if self.drawing else setup
 
     def picture_name(self, step: Step) -> str:
         revealed = isinstance(step.exercise, Prediction) and self.answer is not None and step.exercise.picture
@@ -34,7 +34,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Progress:
+class LessonProgress:
     """The browser stores each entry by itself, so that two tabs can add to them without overwriting.
 
     They may come back damaged, or from older lessons. What no longer fits is passed over.
@@ -86,5 +86,7 @@ def _checked_attempt(step: Step, changes: Any, drawing: Any, answer: Any) -> Att
         raise ValueError("no such choice")
     if changes.keys() & {"source", "points", "erased", "cleared"}:
         raise ValueError("no control of a lesson changes these")
-    Trial(Lab()).but({name: value for name, value in step.preset.items() if name != "points"}).but(changes)
+    LessonSetup(ResultCache()).but(
+        {name: value for name, value in step.preset.items() if name != "points"}
+    ).but(changes)
     return Attempt(changes, unpack_drawing(drawing) if drawing else None, answer)

@@ -7,10 +7,10 @@ import numpy as np
 
 from core.datasets.drawing import Drawing, Point, to_grid
 from core.experiment import Experiment, check_whole, checked
-from core.experiment.fitted import Study
-from core.experiment.prepared import Sample
+from core.experiment.fitted import FittedExperiment
+from core.experiment.prepared import PreparedData
 from playground.lessons.course import Changes
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.storage.record import SETTINGS
 
@@ -20,18 +20,18 @@ _DRAWN = ("points", "erased", "cleared")
 
 
 @dataclass(frozen=True)
-class Trial:
-    lab: Lab
+class LessonSetup:
+    cache: ResultCache
     experiment: Experiment = PLAIN
     options: Options = field(default_factory=dict)
 
     @property
-    def sample(self) -> Sample:
-        return self.lab.sample(self.experiment)
+    def prepared(self) -> PreparedData:
+        return self.cache.prepared(self.experiment)
 
     @property
-    def study(self) -> Study:
-        return self.lab.study(self.experiment)
+    def fitted(self) -> FittedExperiment:
+        return self.cache.fitted(self.experiment)
 
     def but(self, changes: Changes) -> Self:
         """`points` are added: each is [across, up, class] in the data's units, then 1 for a test point."""
@@ -42,7 +42,7 @@ class Trial:
         changed = replace(self, experiment=experiment, options={**self.options, **options})
         drawing = experiment.drawing
         if points := changes.get("points"):
-            cells = to_grid(np.array([point[:2] for point in points]), changed.sample.base.window).tolist()
+            cells = to_grid(np.array([point[:2] for point in points]), changed.prepared.base.window).tolist()
             added = [
                 Point._make([*cell, *point[2:], 0][:4]) for cell, point in zip(cells, points, strict=True)
             ]

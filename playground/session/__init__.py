@@ -15,9 +15,9 @@ from core.messages import Message
 from playground.host.internals import collect_soon
 from playground.session.offers import Offer
 from playground.stage.scene import ShownRun
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.text.language import LANGUAGES, use_language
 
 if TYPE_CHECKING:
@@ -27,9 +27,9 @@ _SET_THE_STRENGTH = ("scale", "hold", "own_best", "adopt", "selection_scale")
 
 
 @dataclass
-class Visit:
+class Session:
     # What the browser keeps.
-    work: Work = field(default_factory=Work)
+    workspace: Workspace = field(default_factory=Workspace)
     lessons: Options = field(default_factory=dict)  # the entries of the progress in the lessons
     offer: Offer | None = None
     language: str = "en"
@@ -38,7 +38,7 @@ class Visit:
     revision: int = 0  # of the browser's last edit that the work includes
 
     # How far the browser and this session have met.
-    arrived_with: Work | None = None  # None until the browser has said what it keeps
+    arrived_with: Workspace | None = None  # None until the browser has said what it keeps
     has_picture: bool = False  # whether the tab arrived with one, from a session that is lost
     runs: int = 0  # counts the messages to the browser, which says which one it saw last
     overruled: dict[str, int] = field(default_factory=dict)  # the last run to move a widget off a value
@@ -46,7 +46,7 @@ class Visit:
     stopped: tuple[object, ...] | None = None  # what was being computed when Stop was pressed
 
     # What the server alone has, and can do without.
-    lab: Lab = field(default_factory=Lab)
+    cache: ResultCache = field(default_factory=ResultCache)
     draft: "Draft | None" = None
     ready_made: tuple[Experiment, Options] | None = None  # the settings of the last example
     pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
@@ -60,7 +60,7 @@ class Visit:
 
     @property
     def experiment(self) -> Experiment:
-        return self.work.experiment
+        return self.workspace.experiment
 
     @property
     def is_stopped(self) -> bool:
@@ -74,16 +74,16 @@ class Visit:
         self.stopped = self._asked()
 
     def _asked(self) -> tuple[object, ...]:
-        return self.experiment, self.work.options, self.lessons, st.context.url
+        return self.experiment, self.workspace.options, self.lessons, st.context.url
 
     def change(self, **changes: Any) -> None:
-        self.work = self.work.changed(**changes)
+        self.workspace = self.workspace.changed(**changes)
 
     def choose(self, **options: Any) -> None:
-        self.work = replace(self.work, options={**self.work.options, **options})
+        self.workspace = replace(self.workspace, options={**self.workspace.options, **options})
 
     def note(self, **private: Any) -> None:
-        self.work = self.work.noting(**private)
+        self.workspace = self.workspace.noting(**private)
 
     def choose_language(self, code: str) -> None:
         self.language, self.language_is_chosen = code, True
@@ -96,48 +96,48 @@ class Visit:
         self.language_is_chosen = asked in LANGUAGES
         self.hidden = frozenset(filter(None, str(query.get("hide", "")).split(",")))
 
-    def replace_work(
-        self, work: Work, reason: str, is_ready_made: bool = False, draft: "Draft | None" = None
+    def replace_workspace(
+        self, workspace: Workspace, reason: str, is_ready_made: bool = False, draft: "Draft | None" = None
     ) -> None:
         """Go to other work, and play it. If that discards anything of the visitor's own, offer to undo it.
 
-        `draft` is the one that goes with the old work, if the visit has already taken another.
+        `draft` is the one that goes with the old work, if the session has already taken another.
         """
-        before, old, new = self.work, self.work.all_drawings(), work.all_drawings()
-        sheets = tuple(sheet for sheet in old | new if old.get(sheet) != new.get(sheet))
+        before, old, new = self.workspace, self.workspace.all_drawings(), workspace.all_drawings()
+        boards = tuple(board for board in old | new if old.get(board) != new.get(board))
         if (
-            _settings(before) not in (self.ready_made, _settings(Work()), _settings(work))
-            or before.experiment.upload not in (None, work.experiment.upload)
-            or (before.awaited and not work.awaited)
-            or old.keys() & sheets
+            _settings(before) not in (self.ready_made, _settings(Workspace()), _settings(workspace))
+            or before.experiment.upload not in (None, workspace.experiment.upload)
+            or (before.awaited and not workspace.awaited)
+            or old.keys() & boards
         ):
-            self.make_offer(Offer(reason, before, sheets, draft=draft or self.draft))
-        self.work, self.ready_made = work, _settings(work) if is_ready_made else None
+            self.make_offer(Offer(reason, before, boards, draft=draft or self.draft))
+        self.workspace, self.ready_made = workspace, _settings(workspace) if is_ready_made else None
         self.replays += 1
 
     def make_offer(self, offer: Offer | None) -> None:
         """A table that only the last offer held on to is freed with it."""
-        earlier, self.offer = self.offer and self.offer.work, offer
+        earlier, self.offer = self.offer and self.offer.workspace, offer
         if earlier and earlier.experiment.upload not in (None, self.experiment.upload):
-            self.lab, self.stopped, self.ready_made = Lab(), None, None
+            self.cache, self.stopped, self.ready_made = ResultCache(), None, None
             collect_soon()
 
     def accept_offer(self) -> None:
         offer, self.offer = self.offer, None
         if offer:
             self.lessons = {**self.lessons, **offer.lessons}
-            self.replace_work(offer.applied_to(self.work), "return")
+            self.replace_workspace(offer.applied_to(self.workspace), "return")
             self.draft = offer.draft or self.draft
 
 
-def _settings(work: Work) -> tuple[Experiment, Options]:
-    return replace(work.experiment, drawing=Drawing()), work.options
+def _settings(workspace: Workspace) -> tuple[Experiment, Options]:
+    return replace(workspace.experiment, drawing=Drawing()), workspace.options
 
 
-def current() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state.visit = Visit()
-        st.session_state.visit.follow_address(st.query_params.to_dict())
-    visit: Visit = st.session_state.visit
-    use_language(visit.language)
-    return visit
+def current_session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session()
+        st.session_state.session.follow_address(st.query_params.to_dict())
+    session: Session = st.session_state.session
+    use_language(session.language)
+    return session

@@ -18,9 +18,9 @@ from core.data.upload import Upload
 from core.experiment import UPLOAD
 from core.messages import InputError, Message
 from playground.host.offload import MANY_BYTES, offloaded
-from playground.session import current
+from playground.session import current_session
 from playground.state.table_reference import TableReference
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.migration import with_first_drawing
 
 TEST_SHARE = 0.2
@@ -122,19 +122,19 @@ class Draft:
         features = [column.name for column in self.columns if column.name in kept]
         self.choose(target=target, task=suggested.task, features=features)
 
-    def settle(self, work: Work) -> Work:
+    def settle(self, workspace: Workspace) -> Workspace:
         """The work with this table in it, or as it was, with `problem` saying why."""
-        awaited = work.awaited if self.replaces else None
+        awaited = workspace.awaited if self.replaces else None
         self.problem = None
         try:
             if self.table is None:
                 self._read(awaited)
-            work = self._adopted(work, awaited)
-            self.upload, self.replaces = work.experiment.upload, None
+            workspace = self._adopted(workspace, awaited)
+            self.upload, self.replaces = workspace.experiment.upload, None
         except InputError as error:
             self.problem = error.message
         self.is_settled = True
-        return work
+        return workspace
 
     def _read(self, awaited: TableReference | None) -> None:
         """The table that the work is waiting for gets back the corrections and the choices that it had."""
@@ -160,9 +160,9 @@ class Draft:
     def _take(self, reading: Reading) -> None:
         self.reading, self.table, self.columns = reading, reading.table, describe_columns(reading.table)
 
-    def _adopted(self, work: Work, awaited: TableReference | None) -> Work:
+    def _adopted(self, workspace: Workspace, awaited: TableReference | None) -> Workspace:
         assert self.choices and self.table is not None
-        experiment, corrections = work.experiment, dict(self.corrections)
+        experiment, corrections = workspace.experiment, dict(self.corrections)
         if self.reading and self.reading.sheet and "sheet" in corrections:
             corrections["sheet"] = self.reading.sheet_names.index(self.reading.sheet)
         upload = replace(Upload.of(self.table, self.choices, self.name), corrections=corrections)
@@ -174,13 +174,13 @@ class Draft:
         # This refuses choices that do not suit the table.
         upload.encoded(changes.get("test_share", experiment.test_share), experiment.data_seed)
         return replace(
-            with_first_drawing(work.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
+            with_first_drawing(workspace.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
         )
 
 
 def current_draft() -> Draft:
     """Return the visitor's draft, made anew if the work's table came in a saved experiment."""
-    visit = current()
-    if visit.draft is None or visit.draft.upload != visit.experiment.upload:
-        visit.draft = Draft.of_upload(visit.experiment.upload)
-    return visit.draft
+    session = current_session()
+    if session.draft is None or session.draft.upload != session.experiment.upload:
+        session.draft = Draft.of_upload(session.experiment.upload)
+    return session.draft

@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from core.datasets.drawing import Drawing
 from core.experiment import checked
-from playground.lessons.progress import Progress
+from playground.lessons.progress import LessonProgress
 from playground.state.options import Options
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.record import DAMAGE, SETTINGS
 
 _SETTABLE = ("strength", "scale", "selection_scale", "threshold", "descent_start")
@@ -23,7 +23,7 @@ _SETTABLE = ("strength", "scale", "selection_scale", "threshold", "descent_start
 class Edit:
     revision: int
     step: str  # of the lessons; empty for the visitor's own work
-    name: str  # of a setting or an option, or else of a sheet
+    name: str  # of a setting or an option, or else of a board
     value: Any
 
     @classmethod
@@ -35,16 +35,16 @@ class Edit:
             value = checked(name, value)
         return cls(int(record["revision"]), str(record["step"]), name, value)
 
-    def applied_to(self, work: Work, lessons: Options) -> tuple[Work, Options]:
+    def applied_to(self, workspace: Workspace, lessons: Options) -> tuple[Workspace, Options]:
         if self.step:
-            return work, self._in_lessons(Progress(lessons)).entries
+            return workspace, self._in_lessons(LessonProgress(lessons)).entries
         if isinstance(self.value, Drawing):
-            return work.with_drawings({self.name: self.value}), lessons
+            return workspace.with_drawings({self.name: self.value}), lessons
         if self.name in SETTINGS:
-            return work.changed(**{self.name: self.value}), lessons
-        return replace(work, options={**work.options, self.name: self.value}), lessons
+            return workspace.changed(**{self.name: self.value}), lessons
+        return replace(workspace, options={**workspace.options, self.name: self.value}), lessons
 
-    def _in_lessons(self, progress: Progress) -> Progress:
+    def _in_lessons(self, progress: LessonProgress) -> LessonProgress:
         attempt = progress.attempt_at(self.step)
         if isinstance(self.value, Drawing):
             # Reset brings the preset's points back.

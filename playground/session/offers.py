@@ -6,7 +6,7 @@ from typing import Any, Self
 from core.datasets.drawing import Drawing
 from core.messages import N_
 from playground.state.options import Options
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_kept
 
 REASONS = {
@@ -24,26 +24,26 @@ REASONS = {
 @dataclass(frozen=True)
 class Offer:
     reason: str  # a key of REASONS
-    work: Work | None = None
-    sheets: tuple[str, ...] = ()  # whose drawings go back; what has been drawn elsewhere since then stays
+    workspace: Workspace | None = None
+    boards: tuple[str, ...] = ()  # whose drawings go back; what has been drawn elsewhere since then stays
     lessons: Options = field(default_factory=dict)  # entries of the progress that go back
     draft: Any = None  # the reading of the work's table, which only the server holds
 
-    def applied_to(self, work: Work) -> Work:
-        if self.work is None:
-            return work
-        earlier = self.work.all_drawings()
-        back = {sheet: earlier.get(sheet, Drawing()) for sheet in self.sheets}
-        return self.work.with_drawings({**work.all_drawings(), **back})
+    def applied_to(self, workspace: Workspace) -> Workspace:
+        if self.workspace is None:
+            return workspace
+        earlier = self.workspace.all_drawings()
+        back = {board: earlier.get(board, Drawing()) for board in self.boards}
+        return self.workspace.with_drawings({**workspace.all_drawings(), **back})
 
     def record(self) -> dict[str, Any]:
         """As plain values, for the browser to keep."""
-        work = self.work and to_kept(self.work)
-        return {"reason": self.reason, "work": work, "sheets": self.sheets, "lessons": self.lessons}
+        workspace = self.workspace and to_kept(self.workspace)
+        return {"reason": self.reason, "work": workspace, "boards": self.boards, "lessons": self.lessons}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         if record["reason"] not in REASONS:
             raise ValueError("no such reason")
-        work = from_link(record["work"]).work if record["work"] else None
-        return cls(record["reason"], work, tuple(map(str, record["sheets"])), dict(record["lessons"]))
+        workspace = from_link(record["work"]).workspace if record["work"] else None
+        return cls(record["reason"], workspace, tuple(map(str, record["boards"])), dict(record["lessons"]))

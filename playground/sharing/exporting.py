@@ -6,28 +6,28 @@ import numpy as np
 import streamlit as st
 
 from core.experiment import UPLOAD
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
-from playground.session import current
+from playground.session import current_session
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
 from playground.sharing.exports.animation import Colours, offline_page
 from playground.sharing.exports.peers import peer_recipe, peer_script
-from playground.sharing.exports.script import NamedStudies, core_script
+from playground.sharing.exports.script import NamedFits, core_script
 from playground.text.language import _
 from playground.text.wording import plain
 
 
 def tab() -> None:
-    visit = current()
-    is_lesson = "lesson" in visit.query  # a step has an experiment of its own
-    if visit.experiment.source == UPLOAD and not is_lesson:
+    session = current_session()
+    is_lesson = "lesson" in session.query  # a step has an experiment of its own
+    if session.experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
     _heading(
         _("The view"), _("It plays offline, for slides. For a PNG, use the camera button above the view.")
     )
-    payload, language, colours = visit.payload, visit.language, _colours()
+    payload, language, colours = session.payload, session.language, _colours()
     download_button(
         _("Animation (HTML)"),
         "animation.html",
@@ -38,30 +38,30 @@ def tab() -> None:
     if is_lesson:
         st.caption(_("For tables and scripts, open this step in the playground."))
         return
-    if not visit.shown:
+    if not session.shown:
         _heading(_("Tables (CSV)"), _("This view shows no run, so it has only its points."))
-        sample = visit.lab.sample(visit.experiment)
-        _table(_("Points"), "points", lambda: tables.points(sample))
+        prepared = session.cache.prepared(session.experiment)
+        _table(_("Points"), "points", lambda: tables.points(prepared))
         return
     with st.spinner(_("Working…")):
-        runs = [(name, study()) for name, study in visit.shown]
+        runs = [(name, fitted()) for name, fitted in session.shown]
     names = _("; ").join(name for name, _study in runs)
     _heading(_("Tables (CSV)"), _("The tables and scripts are of what is on screen: {runs}.", runs=names))
 
     def of_each(
-        make: Callable[[Study], tables.Columns], runs: NamedStudies = runs
+        make: Callable[[FittedExperiment], tables.Columns], runs: NamedFits = runs
     ) -> Callable[[], tables.Columns]:
-        return lambda: tables.stacked([(name, make(study)) for name, study in runs])
+        return lambda: tables.stacked([(name, make(fitted)) for name, fitted in runs])
 
     # Runs on the same rows need those only once.
     has_same_rows = all(
-        np.array_equal(study.sample.dataset.X, runs[0][1].sample.dataset.X) for _name, study in runs
+        np.array_equal(fitted.prepared.dataset.X, runs[0][1].prepared.dataset.X) for _name, fitted in runs
     )
     with st.container(horizontal=True):
         _table(
             _("Points"),
             "points",
-            of_each(lambda study: tables.points(study.sample), runs[:1] if has_same_rows else runs),
+            of_each(lambda fitted: tables.points(fitted.prepared), runs[:1] if has_same_rows else runs),
         )
         _table(_("Weights"), "weights", of_each(tables.weights))
         _table(_("History"), "history", of_each(tables.history))
@@ -84,13 +84,13 @@ def _colours() -> Colours:
     )
 
 
-def _scripts(runs: NamedStudies) -> None:
+def _scripts(runs: NamedFits) -> None:
     _heading(_("Python scripts"), _("Each has the rows inside it, and prints the weights."))
     with_peer, refusals = [], []
-    for name, study in runs:
+    for name, fitted in runs:
         try:
-            peer_recipe(study)
-            with_peer.append((name, study))
+            peer_recipe(fitted)
+            with_peer.append((name, fitted))
         except InputError as error:
             refusals.append(_("The second script leaves out {run}. {cause}", run=name, cause=error.message))
     with st.container(horizontal=True):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.experiment import UPLOAD
 from playground.host.markup import add_style
-from playground.session import current
+from playground.session import current_session
 from playground.settings import SETTINGS
 from playground.sharing.saving import save_button
 from playground.state.options import Option, one_of
@@ -22,13 +22,13 @@ HIDDEN: Option[list[str] | None] = Option(
 
 def tab() -> None:
     add_style("link")
-    visit = current()
-    is_lesson = "lesson" in visit.query  # a step has an experiment of its own
-    token, lacks_drawing = ("", False) if is_lesson else to_link(visit.work)
+    session = current_session()
+    is_lesson = "lesson" in session.query  # a step has an experiment of its own
+    token, lacks_drawing = ("", False) if is_lesson else to_link(session.workspace)
     address_place = st.container()
 
     hidden, language = _choices()
-    query = {**visit.query, "lang": language, "hide": ",".join(hidden), "e": token}
+    query = {**session.query, "lang": language, "hide": ",".join(hidden), "e": token}
     address = (
         f"{st.context.url}?{urlencode({name: value for name, value in query.items() if value}, safe=',')}"
     )
@@ -39,7 +39,7 @@ def tab() -> None:
         elif lacks_drawing:
             st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))
             save_button()
-        elif visit.experiment.source == UPLOAD or visit.work.lacks_table:
+        elif session.experiment.source == UPLOAD or session.workspace.lacks_table:
             st.warning(_("A link never holds your table. Whoever has the table too gets the same model."))
         else:
             st.caption(_("It opens this page with every setting and drawn point. The server stores nothing."))
@@ -55,11 +55,11 @@ def tab() -> None:
 
 def _choices() -> tuple[list[str], str]:
     """The controls to hide and the language of the link. They start as this page has them, and are kept."""
-    visit = current()
-    chosen = HIDDEN.of(visit.work.private)
-    hidden = sorted(visit.hidden) if chosen is None else chosen
+    session = current_session()
+    chosen = HIDDEN.of(session.workspace.private)
+    hidden = sorted(session.hidden) if chosen is None else chosen
     labels, languages = _hideable(hidden), {"": _("The reader's own"), **LANGUAGES}
-    language = one_of("link_language", languages, visit.language if visit.language_is_chosen else "")
+    language = one_of("link_language", languages, session.language if session.language_is_chosen else "")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widget(
             "several",
@@ -78,22 +78,22 @@ def _choices() -> tuple[list[str], str]:
             "list",
             language.name,
             _("Language of the link"),
-            language.of(visit.work.private),
+            language.of(session.workspace.private),
             list(languages),
             lambda new: _note(language.name, new),
             languages.__getitem__,
             width=190,
         )
-    return hidden, language.of(visit.work.private)
+    return hidden, language.of(session.workspace.private)
 
 
 def _note(name: str, value: object) -> None:
-    current().note(**{name: value})
+    current_session().note(**{name: value})
 
 
 def _hideable(hidden: list[str]) -> dict[str, str]:
     """Labels by name: what surrounds every page, the widgets of this one, and the settings folded away."""
-    visit = current()
+    session = current_session()
     frame = {
         "pages": _("Other pages"),
         "examples": _("Examples"),
@@ -102,7 +102,7 @@ def _hideable(hidden: list[str]) -> dict[str, str]:
     }
     settings = {name: _(setting.label) for name, setting in SETTINGS.items()}
     offered = {
-        name: label for name, label in visit.offered.items() if not name.startswith(("table_", "link_"))
+        name: label for name, label in session.offered.items() if not name.startswith(("table_", "link_"))
     }
     labels = frame | offered | settings | {"columns": _("Columns on the plane")}
     labels |= {name: name for name in hidden if name not in labels}

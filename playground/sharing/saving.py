@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.messages import InputError
 from playground.host.offload import MANY_BYTES, MANY_CELLS, offloaded
-from playground.lessons.progress import Progress
-from playground.session import current
+from playground.lessons.progress import LessonProgress
+from playground.session import current_session
 from playground.sharing.download import download_button
 from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.text.language import _, said
@@ -16,13 +16,13 @@ from playground.ui.uploader import uploader
 
 
 def tab() -> None:
-    visit = current()
+    session = current_session()
     st.caption(_("One JSON file holds every setting, and your drawings on all of the data sets."))
-    passed = Progress(visit.lessons).passed
+    passed = LessonProgress(session.lessons).passed
     if passed and not st.toggle(_("Include the lesson steps that I have passed"), True):
         passed = frozenset()
     with_table = False
-    if visit.experiment.upload:
+    if session.experiment.upload:
         with_table = st.toggle(
             _("Include my table"),
             help=_("Whoever gets the file then gets every row and column of the table."),
@@ -38,8 +38,8 @@ def tab() -> None:
 
 
 def save_button(with_table: bool = False, passed: frozenset[str] = frozenset()) -> None:
-    work = current().work
-    upload = work.experiment.upload if with_table else None
+    workspace = current_session().workspace
+    upload = workspace.experiment.upload if with_table else None
     try:
         if upload:
             check_table_fits(upload)
@@ -47,18 +47,18 @@ def save_button(with_table: bool = False, passed: frozenset[str] = frozenset()) 
         st.error(plain(said(error.message)))
         return
     is_large = upload is not None and upload.table.size > MANY_CELLS
-    make = partial(offloaded, partial(to_file, work, with_table, passed), is_large)
+    make = partial(offloaded, partial(to_file, workspace, with_table, passed), is_large)
     download_button(_("Save the experiment"), "experiment.json", make, type="primary")
 
 
 def _open(name: str, content: bytes) -> None:
-    visit = current()
+    session = current_session()
     try:
         opened, passed = offloaded(partial(from_file, content), len(content) > MANY_BYTES)
     except InputError as error:
         st.session_state.experiment_file_problem = error.message
         return
-    visit.replace_work(merged(visit.work, opened), "file")
-    visit.lessons = Progress(visit.lessons).passing(*passed).entries
-    visit.notice = None
+    session.replace_workspace(merged(session.workspace, opened), "file")
+    session.lessons = LessonProgress(session.lessons).passing(*passed).entries
+    session.notice = None
     st.rerun()

@@ -60,13 +60,13 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
-class SheetPoints:
-    """The points of the scene's sheet, as the user is editing them."""
+class BoardPoints:
+    """The points of the scene's board, as the user is editing them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    """A stroke from each training point of the sheet to a curve."""
+    """A stroke from each training point of the board to a curve."""
 
     x: np.ndarray
     y: np.ndarray
@@ -108,7 +108,7 @@ class Precise:
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
+class InverseLink:
     """A function of the score as a look-up table, evenly spaced, and straight beyond its ends."""
 
     low: float
@@ -135,7 +135,7 @@ class Field:
     rule: Literal["sign", "largest", "votes", "each", "value"]
     pens: Sequence[int] = ()  # the pen of each class; -1 is "the rest"
     names: Sequence[str] = ()
-    link: Link | None = None  # without one, the classes are hard
+    inverse: InverseLink | None = None  # without one, the classes are hard
     cut: np.ndarray | None = None  # for each tick of the clock; otherwise zero
     pairs: Sequence[Sequence[int]] = ()
     span: tuple[float, float] = (0, 1)
@@ -149,7 +149,7 @@ class Field:
     at: np.ndarray | None = None
 
 
-Mark = Line | Dots | Points | SheetPoints | Residuals | Bars | Map | Field
+Mark = Line | Dots | Points | BoardPoints | Residuals | Bars | Map | Field
 
 
 def upright(x: float | np.ndarray, axis_low: float, axis_high: float) -> tuple[np.ndarray, np.ndarray]:

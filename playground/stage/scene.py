@@ -8,7 +8,7 @@ import numpy as np
 
 from core.datasets.dataset import Window
 from core.datasets.drawing import Drawing
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from playground.stage.marks import Mark, Points
 
 
@@ -47,7 +47,7 @@ class Plot:
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Readout:
     """A number to read at a glance, with its name."""
 
     name: str
@@ -79,7 +79,7 @@ class Column:
     children: Sequence["Node"]
 
 
-Node = Plot | Text | Figure | Table | Row | Column
+Node = Plot | Text | Readout | Table | Row | Column
 
 
 def leaves(node: Node) -> Iterator[Node]:
@@ -105,7 +105,7 @@ class Clock:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class DrawingBoard:
     """What the user draws on: the rows underneath, and the drawing as Python has it."""
 
     key: str
@@ -119,14 +119,14 @@ class Sheet:
 
 
 class ShownRun(NamedTuple):
-    """A run in the picture. A view that draws it from a sweep makes its study only when that is asked for."""
+    """A run in the picture. A view that draws it from a sweep fits it only when that is asked for."""
 
     name: str
-    study: Callable[[], Study]
+    fitted: Callable[[], FittedExperiment]
 
 
-def shown(name: str, study: Study) -> ShownRun:
-    return ShownRun(name, lambda: study)
+def shown(name: str, fitted: FittedExperiment) -> ShownRun:
+    return ShownRun(name, lambda: fitted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ class Scene:
     body: Node
     summary: str  # for those who cannot see it
     clock: Clock | None = None
-    sheet: Sheet | None = None
+    board: DrawingBoard | None = None
     waiting: bool = False  # the real scene is on its way
     step: str = ""  # of the lessons, if edits belong to that and not to the visitor's own work
     runs: Sequence[ShownRun] = field(default=(), metadata={"stays": True})  # for exports; not sent

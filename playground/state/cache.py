@@ -9,8 +9,8 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study, path_keywords
-from core.experiment.prepared import BASE_FIELDS, SAMPLE_FIELDS, Sample, base_of, sample_of
+from core.experiment.fitted import FittedExperiment, path_keywords
+from core.experiment.prepared import BASE_FIELDS, PREPARED_FIELDS, PreparedData, base_of, prepare_data
 from core.fitting.validation import CrossValidation, cross_validate
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ _QUIET_SECONDS = 0.25  # work that is over sooner shows no progress
 _report: ContextVar[Callable[[float], None] | None] = ContextVar("report", default=None)
 
 
-class Lab:
+class ResultCache:
     def __init__(self) -> None:
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.Lock()  # a run that is being stopped may overlap the next
@@ -45,28 +45,28 @@ class Lab:
                 self._results.popitem(last=False)
         return result
 
-    def sample(self, experiment: Experiment) -> Sample:
+    def prepared(self, experiment: Experiment) -> PreparedData:
         def key(names: tuple[str, ...]) -> Hashable:
             return tuple(getattr(experiment, name) for name in names)
 
         base = self.remember(key(BASE_FIELDS), lambda: base_of(experiment), lambda dataset: dataset.X.size)
         return self.remember(
-            key(SAMPLE_FIELDS), lambda: sample_of(experiment, base), lambda p: p.train.X.size
+            key(PREPARED_FIELDS), lambda: prepare_data(experiment, base), lambda p: p.train.X.size
         )
 
-    def study(self, experiment: Experiment) -> Study:
-        sample = self.sample(experiment)
+    def fitted(self, experiment: Experiment) -> FittedExperiment:
+        prepared = self.prepared(experiment)
         return self.remember(
             experiment,
-            lambda: Study(experiment, sample, check),
-            lambda _: sample.train.X.size,
+            lambda: FittedExperiment(experiment, prepared, check),
+            lambda _: prepared.train.X.size,
         )
 
     def validation(self, experiment: Experiment) -> CrossValidation:
         """Cross-validation of the strength, on the training rows."""
-        sample, keywords = self.sample(experiment), path_keywords(experiment, self.sample(experiment))
-        key = (*(getattr(experiment, name) for name in SAMPLE_FIELDS), *keywords.items())
-        return self.remember(key, lambda: cross_validate(*sample.train, check=check, **keywords))
+        prepared, keywords = self.prepared(experiment), path_keywords(experiment, self.prepared(experiment))
+        key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
+        return self.remember(key, lambda: cross_validate(*prepared.train, check=check, **keywords))
 
 
 @contextmanager

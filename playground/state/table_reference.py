@@ -23,7 +23,7 @@ class TableReference:
     task: Literal["classification", "regression"] = "classification"
     missing: Literal["drop", "fill"] = "drop"
     columns: tuple[int, int] | None = None  # the pair on the plane
-    sheet: str = ""  # of the points that are drawn on it
+    board: str = ""  # of the points that are drawn on it
     is_in_use: bool = True  # whether the settings are the table's, with built-in data standing in for it
     name: str = ""  # of the file; only the visitor's own browser stores it
 
@@ -40,7 +40,7 @@ class TableReference:
             choices.task,
             choices.missing,
             experiment.columns if is_in_use else None,
-            upload.sheet,
+            upload.board,
             is_in_use,
             upload.name,
         )

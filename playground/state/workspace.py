@@ -20,7 +20,7 @@ NEW_ROWS = record_option("new_rows")
 
 
 @dataclass(frozen=True)
-class Work:
+class Workspace:
     experiment: Experiment = field(default_factory=Experiment)
     options: Options = field(default_factory=dict)
     shelf: Mapping[str, Drawing] = field(default_factory=dict)  # drawings on the data sets not in view
@@ -70,10 +70,10 @@ class Work:
     def moved_to(self, experiment: Experiment) -> Self:
         """On another data set the drawing is put away, and the one that was made there comes back."""
         left = self.experiment
-        if experiment.sheet == left.sheet:
+        if experiment.board == left.board:
             return replace(self, experiment=experiment)
         shelf = self.all_drawings()
-        put_away = shelf.pop(experiment.sheet, Drawing())
+        put_away = shelf.pop(experiment.board, Drawing())
         if experiment.drawing == Drawing():
             experiment = replace(experiment, drawing=put_away)
         seen = {
@@ -92,12 +92,12 @@ class Work:
         return replace(self, private={**self.private, **private})
 
     def all_drawings(self) -> dict[str, Drawing]:
-        return _without_blanks({**self.shelf, self.experiment.sheet: self.experiment.drawing})
+        return _without_blanks({**self.shelf, self.experiment.board: self.experiment.drawing})
 
     def with_drawings(self, drawings: Mapping[str, Drawing]) -> Self:
-        """Put these drawings on their sheets, whether or not those are in view."""
+        """Put these drawings on their boards, whether or not those are in view."""
         shelf = _without_blanks({**self.all_drawings(), **drawings})
-        experiment = replace(self.experiment, drawing=shelf.pop(self.experiment.sheet, Drawing()))
+        experiment = replace(self.experiment, drawing=shelf.pop(self.experiment.board, Drawing()))
         return replace(self, experiment=experiment, shelf=shelf)
 
     def without_table(self) -> Self:
@@ -112,4 +112,4 @@ class Work:
 
 
 def _without_blanks(drawings: Mapping[str, Drawing]) -> dict[str, Drawing]:
-    return {sheet: drawing for sheet, drawing in drawings.items() if drawing != Drawing()}
+    return {board: drawing for board, drawing in drawings.items() if drawing != Drawing()}

@@ -1,4 +1,4 @@
-"""Work as one JSON file, which may hold the user's table. docs/sharing.md describes the format."""
+"""A workspace as one JSON file, which may hold the user's table. docs/sharing.md describes the format."""
 
 import json
 from collections.abc import Collection
@@ -14,9 +14,9 @@ from core.data.upload import Upload
 from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
-from playground.state.workspace import NEW_ROWS, Work
+from playground.state.workspace import NEW_ROWS, Workspace
 from playground.storage.link import from_link, to_kept
-from playground.storage.migration import first_sheet, upgraded, with_first_drawing
+from playground.storage.migration import format_1_board, upgraded, with_first_drawing
 from playground.storage.record import (
     DAMAGE,
     VERSION,
@@ -35,25 +35,25 @@ _CELL_TYPES: dict[str, set[type]] = {"number": {int, float, type(None)}, "text":
 
 
 class Saved(NamedTuple):
-    work: Work
+    workspace: Workspace
     passed: frozenset[str] = frozenset()  # steps of the lessons
 
 
-def to_file(work: Work, with_table: bool = False, passed: Collection[str] = ()) -> bytes:
+def to_file(workspace: Workspace, with_table: bool = False, passed: Collection[str] = ()) -> bytes:
     """Raises InputError rather than write a file that is too large to be opened again."""
-    work = work if with_table else work.without_table()
-    upload = work.experiment.upload
+    workspace = workspace if with_table else workspace.without_table()
+    upload = workspace.experiment.upload
     parts = {
         "format": FORMAT,
         "version": VERSION,
-        "settings": settings_of(work.experiment),
-        "options": dict(work.options),
-        "drawing": vars(work.experiment.drawing),
-        "shelf": {sheet: vars(drawing) for sheet, drawing in work.shelf.items()},
+        "settings": settings_of(workspace.experiment),
+        "options": dict(workspace.options),
+        "drawing": vars(workspace.experiment.drawing),
+        "shelf": {board: vars(drawing) for board, drawing in workspace.shelf.items()},
         "passed": sorted(passed),
-        "awaited": reference_record(work.awaited),
+        "awaited": reference_record(workspace.awaited),
         # Typed rows hold the table's labels, so they go only where the table goes.
-        "new_rows": upload and NEW_ROWS.of(work.private),
+        "new_rows": upload and NEW_ROWS.of(workspace.private),
         "table": upload and _table_record(upload),
     }
     lines = [f'"{name}":{_as_json(part, name != "table")}' for name, part in parts.items()]
@@ -65,9 +65,9 @@ def to_file(work: Work, with_table: bool = False, passed: Collection[str] = ()) 
 def check_table_fits(upload: Upload) -> None:
     """Refuse a table that is too large for a file, judging by evenly spaced rows, without writing it."""
     table = upload.table
-    sample = table.iloc[:: max(table.size // _SAMPLED_CELLS, 1)]
-    size = sum(len(_as_json(_cells(column), False).encode()) for _name, column in sample.items())
-    if size * len(table) / len(sample) > limits.MAX_FILE_BYTES:
+    prepared = table.iloc[:: max(table.size // _SAMPLED_CELLS, 1)]
+    size = sum(len(_as_json(_cells(column), False).encode()) for _name, column in prepared.items())
+    if size * len(table) / len(prepared) > limits.MAX_FILE_BYTES:
         raise _too_large()
 
 
@@ -82,40 +82,45 @@ def from_file(content: bytes) -> Saved:
         experiment = experiment_from(record["settings"], Drawing.checked(**record["drawing"]), upload)
         if upload:
             upload.encoded(experiment.test_share, experiment.data_seed)  # refuses choices that do not suit it
-        shelf = {sheet: Drawing.checked(**drawing) for sheet, drawing in record["shelf"].items()}
+        shelf = {board: Drawing.checked(**drawing) for board, drawing in record["shelf"].items()}
         private = {NEW_ROWS.name: record["new_rows"]} if record["new_rows"] else {}
-        work = Work(experiment, {**record["options"]}, shelf, reference_from(record["awaited"]), private)
+        workspace = Workspace(
+            experiment, {**record["options"]}, shelf, reference_from(record["awaited"]), private
+        )
         if upload and experiment.source == UPLOAD and record["version"] == 1:
-            shelved = {first_sheet(upload): experiment.drawing, experiment.sheet: Drawing()}
-            work = with_first_drawing(work.with_drawings(shelved))
-        if len(json.dumps(work.options)) > _LONGEST_OPTIONS:
+            shelved = {format_1_board(upload): experiment.drawing, experiment.board: Drawing()}
+            workspace = with_first_drawing(workspace.with_drawings(shelved))
+        if len(json.dumps(workspace.options)) > _LONGEST_OPTIONS:
             raise ValueError("more options than the pages have")
-        from_link(to_kept(work))  # Work that the tab could not take back would be lost at the next reload.
-        return Saved(work, frozenset(map(str, record["passed"])))
+        # Work that the tab could not take back would be lost at the next reload.
+        from_link(to_kept(workspace))
+        return Saved(workspace, frozenset(map(str, record["passed"])))
     except InputError:
         raise
     except DAMAGE as error:
         raise InputError("It is damaged, or is not an experiment saved by Linear Playground.") from error
 
 
-def merged(own: Work, opened: Work) -> Work:
+def merged(own: Workspace, opened: Workspace) -> Workspace:
     """What the file does not replace stays: the visitor's table, and drawings on other data sets."""
     experiment, upload = opened.experiment, opened.experiment.upload or own.experiment.upload
     drawings = {**own.all_drawings(), **opened.shelf}
     awaited = opened.awaited if opened.awaited or upload else own.not_waiting().awaited
     if opened.lacks_table and awaited:
-        drawings[awaited.sheet] = opened.shelf.get(awaited.sheet, Drawing())
+        drawings[awaited.board] = opened.shelf.get(awaited.board, Drawing())
     if not opened.lacks_table or experiment.drawing != Drawing():
-        drawings[experiment.sheet] = experiment.drawing
+        drawings[experiment.board] = experiment.drawing
     private = {**own.private, **opened.private}
-    work = Work(replace(experiment, upload=upload), opened.options, {}, awaited, private).with_drawings(
-        drawings
-    )
+    workspace = Workspace(
+        replace(experiment, upload=upload), opened.options, {}, awaited, private
+    ).with_drawings(drawings)
     if upload and awaited and awaited.is_in_use and (choices := awaited.choices_for(upload.table)):
         # The table that the file was saved without is at hand.
         at_hand = replace(upload, choices=choices)
-        return replace(work.changed(source=UPLOAD, upload=at_hand, columns=awaited.columns), awaited=None)
-    return work
+        return replace(
+            workspace.changed(source=UPLOAD, upload=at_hand, columns=awaited.columns), awaited=None
+        )
+    return workspace
 
 
 def _as_json(value: object, ensure_ascii: bool) -> str:

@@ -1,4 +1,4 @@
-"""Work as text for an address: "<version>." and then, deflated and in URL-safe base 64,
+"""A workspace as text for an address: "<version>." and then, deflated and in URL-safe base 64,
 
     JSON header, newline, each added point's `across` then each `up` (2 bytes), each 2·pen + is_test (1 byte)
 
@@ -18,7 +18,7 @@ import numpy as np
 from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.migration import upgraded
 from playground.storage.record import (
     DAMAGE,
@@ -35,7 +35,7 @@ _MOST_UNPACKED = 2_000_000
 
 
 class Opened(NamedTuple):
-    work: Work
+    workspace: Workspace
     lacks_drawing: bool  # it was too large for the link
 
 
@@ -78,21 +78,21 @@ def unpack_drawing(token: str) -> Drawing:
     return _unpack(token)[2]
 
 
-def _header(work: Work, shelf: Mapping[str, Drawing]) -> dict[str, Any]:
+def _header(workspace: Workspace, shelf: Mapping[str, Drawing]) -> dict[str, Any]:
     return {
-        "settings": settings_of(work.experiment),
-        "options": dict(work.options),
+        "settings": settings_of(workspace.experiment),
+        "options": dict(workspace.options),
         "left_out": "",
-        "shelf": {sheet: pack_drawing(drawing) for sheet, drawing in shelf.items()},
+        "shelf": {board: pack_drawing(drawing) for board, drawing in shelf.items()},
     }
 
 
-def to_link(work: Work) -> tuple[str, bool]:
+def to_link(workspace: Workspace) -> tuple[str, bool]:
     """The link's text, and whether it had to leave out the drawing."""
-    stored = work.without_table()
-    drawing = Drawing() if work.experiment.source == UPLOAD else stored.experiment.drawing
+    stored = workspace.without_table()
+    drawing = Drawing() if workspace.experiment.source == UPLOAD else stored.experiment.drawing
     awaited = stored.awaited if stored.lacks_table else None
-    on_table = {sheet: other for sheet, other in stored.shelf.items() if awaited and sheet == awaited.sheet}
+    on_table = {board: other for board, other in stored.shelf.items() if awaited and board == awaited.board}
     header = _header(stored, on_table) | {"awaited": reference_record(awaited)}
     token = _pack(header, drawing)
     if len(token) <= LONGEST_LINK:
@@ -100,11 +100,11 @@ def to_link(work: Work) -> tuple[str, bool]:
     return _pack(header | {"left_out": "drawing", "shelf": {}}, Drawing()), True
 
 
-def to_kept(work: Work) -> str:
+def to_kept(workspace: Workspace) -> str:
     """All of the work but an uploaded table, for the browser to keep."""
-    work = work.without_table()
-    rest = {"awaited": work.awaited and asdict(work.awaited), "private": work.private}
-    return _pack(_header(work, work.shelf) | rest, work.experiment.drawing)
+    workspace = workspace.without_table()
+    rest = {"awaited": workspace.awaited and asdict(workspace.awaited), "private": workspace.private}
+    return _pack(_header(workspace, workspace.shelf) | rest, workspace.experiment.drawing)
 
 
 def from_link(token: str) -> Opened:
@@ -112,14 +112,14 @@ def from_link(token: str) -> Opened:
     try:
         version, header, drawing = _unpack(token)
         header = upgraded(header, version)
-        work = Work(
+        workspace = Workspace(
             experiment_from(header["settings"], drawing),
             dict(header["options"]),
-            {sheet: unpack_drawing(text) for sheet, text in header["shelf"].items()},
+            {board: unpack_drawing(text) for board, text in header["shelf"].items()},
             reference_from(header["awaited"]),
             dict(header.get("private", {})),
         )
-        return Opened(work, header["left_out"] == "drawing")
+        return Opened(workspace, header["left_out"] == "drawing")
     except InputError:
         raise
     except DAMAGE as error:

@@ -9,7 +9,7 @@ import numpy as np
 from core.datasets.dataset import window_around
 from core.datasets.drawing import MOST_POINTS, Drawing, Point, from_grid, to_grid
 from playground.state.table_reference import TableReference
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.record import check_version, reference_record
 
 if TYPE_CHECKING:
@@ -26,24 +26,24 @@ def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
     return {"shelf": {}, **record, "awaited": awaited, "passed": [], "new_rows": None}
 
 
-def first_sheet(upload: "Upload") -> str:
+def format_1_board(upload: "Upload") -> str:
     """The name that format 1 gave to the plane of a table."""
     return (
         "upload " + hashlib.sha256(ascii((upload.digest, astuple(upload.choices))).encode()).hexdigest()[:16]
     )
 
 
-def with_first_drawing(work: Work) -> Work:
+def with_first_drawing(workspace: Workspace) -> Workspace:
     """Move a drawing of format 1 from the shelf onto the table in view. That takes the table's rows.
 
     In format 1 the plane spanned only the rows that were not dropped, and only those rows were numbered.
     """
-    experiment = work.experiment
+    experiment = workspace.experiment
     assert experiment.upload
-    sheet = first_sheet(experiment.upload)
-    if sheet not in work.shelf:
-        return work
-    old, own = work.shelf[sheet], experiment.drawing
+    board = format_1_board(experiment.upload)
+    if board not in workspace.shelf:
+        return workspace
+    old, own = workspace.shelf[board], experiment.drawing
     base = experiment.upload.dataset(experiment.columns, experiment.test_share, experiment.data_seed)
     added = np.array(old.added, dtype=int).reshape(-1, 4)
     added[:, :2] = to_grid(from_grid(added[:, :2], window_around(base.plane)), base.window)
@@ -54,4 +54,4 @@ def with_first_drawing(work: Work) -> Work:
         erased=tuple(sorted({*own.erased, *erased})),
         cleared=own.cleared or old.cleared,
     )
-    return work.with_drawings({sheet: Drawing(), experiment.sheet: joined})
+    return workspace.with_drawings({board: Drawing(), experiment.board: joined})

@@ -55,7 +55,7 @@ def reference_from(record: dict[str, Any] | None) -> TableReference | None:
     reference = TableReference(**record | values)
     if not (
         all(type(position) is int and position >= 0 for position in (reference.target, *reference.features))
-        and all(type(text) is str for text in (reference.digest, reference.sheet, reference.name))
+        and all(type(text) is str for text in (reference.digest, reference.board, reference.name))
         and reference.task in ("classification", "regression")
         and reference.missing in ("drop", "fill")
         and type(reference.is_in_use) is bool

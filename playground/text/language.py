@@ -59,6 +59,6 @@ def listed(items: list[str]) -> str:
     return _(", ").join(items)
 
 
-def sentences(*parts: str) -> str:
+def sentences(*phrases: str) -> str:
     """Chinese puts no space between sentences."""
-    return ("" if language() == "zh" else " ").join(part for part in parts if part)
+    return ("" if language() == "zh" else " ").join(part for part in phrases if part)

@@ -9,8 +9,8 @@ from core.datasets.sources import SOURCES, bundled_table
 from core.experiment import UPLOAD, Experiment
 from core.experiment.evidence import evidence_of
 from core.experiment.fitted import settings_for
-from core.experiment.prepared import Sample
-from playground.session import current
+from core.experiment.prepared import PreparedData
+from playground.session import current_session
 from playground.settings import SETTINGS, Variant, changes_for, value_of
 from playground.text.language import _, said
 from playground.ui.pickers import pair_picker
@@ -46,39 +46,39 @@ def sidebar(
     A page leaves out those that it varies itself, and gives the experiments that it has `shown`, if they are
     not simply the visitor's. Its `own` widgets come after the data and the model.
     """
-    visit = current()
-    shown, left_out = shown or [Variant(visit.experiment)], {*without, *first}
-    sample = visit.lab.sample(visit.experiment)
+    session = current_session()
+    shown, left_out = shown or [Variant(session.experiment)], {*without, *first}
+    prepared = session.cache.prepared(session.experiment)
     with st.sidebar:
         names: Sequence[str] = [name for name in first if name not in without]
-        controls([name for name in names if name in DATA_AND_MODEL], shown, sample, visit.change)
+        controls([name for name in names if name in DATA_AND_MODEL], shown, prepared, session.change)
         if own:
             own()
-        controls([name for name in names if name not in DATA_AND_MODEL], shown, sample, visit.change)
+        controls([name for name in names if name not in DATA_AND_MODEL], shown, prepared, session.change)
         offer_advice_on(names, shown)
         for key, label, names in (
             ("more_data", _("More about the data"), MORE_DATA),
             ("more_training", _("More about training"), (*FIRST, *MORE_TRAINING)),
         ):
-            if rest := [name for name in names if name not in left_out and not visit.hides(name)]:
+            if rest := [name for name in names if name not in left_out and not session.hides(name)]:
                 fold = st.expander(label, key=key, on_change="rerun")
                 offer_advice_on(rest, shown, is_folded=not fold.open)
                 if fold.open:
                     with fold:
-                        controls(rest, shown, sample, visit.change)
-    if sample.dataset.is_drawable:
-        visit.adjustable["points"] = False
+                        controls(rest, shown, prepared, session.change)
+    if prepared.dataset.is_drawable:
+        session.adjustable["points"] = False
 
 
 def offer_advice_on(names: Sequence[str], shown: Sequence[Variant], is_folded: bool = False) -> None:
     """Note the controls that advice under the picture may name."""
-    visit = current()
+    session = current_session()
     for name in names:
-        if not visit.hides(name) and not _user_of(name, shown).why_unused(name):
-            visit.adjustable["optimizer" if name == "method" else name] = is_folded
+        if not session.hides(name) and not _user_of(name, shown).why_unused(name):
+            session.adjustable["optimizer" if name == "method" else name] = is_folded
 
 
-def controls(names: Sequence[str], shown: Sequence[Variant], sample: Sample, change: Change) -> None:
+def controls(names: Sequence[str], shown: Sequence[Variant], prepared: PreparedData, change: Change) -> None:
     """Widgets for any experiments. `change` is called with the fields to change, as keywords.
 
     A control is free if any of the experiments uses it, and shows the value that the first of those has.
@@ -87,25 +87,25 @@ def controls(names: Sequence[str], shown: Sequence[Variant], sample: Sample, cha
         variant = _user_of(name, shown)
         experiment, reason = variant.experiment, variant.why_unused(name)
         if name == "columns":
-            _columns(experiment, sample, change)
-        elif _is_relevant(name, experiment, sample) and (not reason or name in _GREYED):
-            _control(name, experiment, sample, change, reason)
+            _columns(experiment, prepared, change)
+        elif _is_relevant(name, experiment, prepared) and (not reason or name in _GREYED):
+            _control(name, experiment, prepared, change, reason)
 
 
 def _user_of(name: str, shown: Sequence[Variant]) -> Variant:
     return next((variant for variant in shown if not variant.why_unused(name)), shown[0])
 
 
-def _is_relevant(name: str, experiment: Experiment, sample: Sample) -> bool:
+def _is_relevant(name: str, experiment: Experiment, prepared: PreparedData) -> bool:
     if name in ("strength", "scale"):
         return name == experiment.hold
     if name == "multiclass":
-        return len(sample.classes) > 2
-    return not (name == "degree" and sample.dataset.is_slice)
+        return len(prepared.classes) > 2
+    return not (name == "degree" and prepared.dataset.is_slice)
 
 
-def _control(name: str, experiment: Experiment, sample: Sample, change: Change, reason: str) -> None:
-    rows = len(sample.train.y)
+def _control(name: str, experiment: Experiment, prepared: PreparedData, change: Change, reason: str) -> None:
+    rows = len(prepared.train.y)
     setting, value = SETTINGS[name], value_of(experiment, name, rows)
     choices = setting.choices_for(experiment)
     if name == "batch_size":
@@ -120,8 +120,8 @@ def _control(name: str, experiment: Experiment, sample: Sample, change: Change, 
         changes = changes_for(experiment, name, new, rows)
         if name == "hold":
             # The same prior, said the other way, so that the picture does not move.
-            strength = settings_for(experiment, sample).strength or experiment.strength
-            scale = evidence_of(experiment, sample).scale(experiment.prior, strength, experiment.l1_ratio)
+            strength = settings_for(experiment, prepared).strength or experiment.strength
+            scale = evidence_of(experiment, prepared).scale(experiment.prior, strength, experiment.l1_ratio)
             # Twelve digits undo the rounding of the way there and back.
             changes |= {"strength": float(f"{strength:.12g}"), "scale": scale}
         change(**changes)
@@ -136,11 +136,11 @@ def _control(name: str, experiment: Experiment, sample: Sample, change: Change, 
     widget(setting.kind, name, _(setting.label), value, choices, on_change, setting.show, **looks)
 
 
-def _columns(experiment: Experiment, sample: Sample, change: Change) -> None:
+def _columns(experiment: Experiment, prepared: PreparedData, change: Change) -> None:
     """The two columns on the plane, where a table has a choice of them."""
     names: Sequence[str]
-    if experiment.source == UPLOAD and sample.dataset.is_slice:
-        names, pair = sample.dataset.names, sample.dataset.axes
+    if experiment.source == UPLOAD and prepared.dataset.is_slice:
+        names, pair = prepared.dataset.names, prepared.dataset.axes
     elif experiment.source != UPLOAD and (source := SOURCES[experiment.source]).table:
         names, pair = bundled_table(source.table).names, experiment.columns or source.columns
     else:

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from core.datasets.drawing import Drawing
-from playground.session import current
+from playground.session import current_session
 from playground.settings import SETTINGS
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.text.language import _
 
 
@@ -18,27 +18,27 @@ class Example:
     settings: dict[str, Any]
     options: dict[str, Any] = field(default_factory=dict)
 
-    def opened_in(self, work: Work) -> Work:
+    def opened_in(self, workspace: Workspace) -> Workspace:
         """The visitor's drawing on the example's data set stays, unless it has cleared that data set away."""
-        experiment = work.experiment.afresh().but(**self.settings)
-        drawing = work.all_drawings().get(experiment.sheet, Drawing())
-        opened = work.moved_to(experiment).not_waiting()
-        opened = opened.with_drawings({experiment.sheet: Drawing() if drawing.cleared else drawing})
-        return replace(opened, options={**work.options, **self.options})
+        experiment = workspace.experiment.afresh().but(**self.settings)
+        drawing = workspace.all_drawings().get(experiment.board, Drawing())
+        opened = workspace.moved_to(experiment).not_waiting()
+        opened = opened.with_drawings({experiment.board: Drawing() if drawing.cleared else drawing})
+        return replace(opened, options={**workspace.options, **self.options})
 
 
 PLAIN = {"degree": 1, "prior": "flat"}
 
 
 def examples_menu(examples: tuple[Example, ...]) -> None:
-    visit = current()
+    session = current_session()
     # An example would change settings that the student could not change back.
-    if visit.hidden & {"examples", *SETTINGS}:
+    if session.hidden & {"examples", *SETTINGS}:
         return
     by_label = {_(example.label): example for example in examples}
 
     def chosen() -> None:
         example = by_label[st.session_state.example]
-        visit.replace_work(example.opened_in(visit.work), "example", is_ready_made=True)
+        session.replace_workspace(example.opened_in(session.workspace), "example", is_ready_made=True)
 
     st.menu_button(_("Examples"), list(by_label), key="example", on_click=chosen, icon=":material/lightbulb:")

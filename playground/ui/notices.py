@@ -5,25 +5,25 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from playground.session import current
+from playground.session import current_session
 from playground.session.offers import REASONS
 from playground.text.language import _, said
 from playground.text.wording import plain
 
 
 def notices() -> None:
-    visit = current()
-    if visit.notice:
-        with _notice("link", said(visit.notice)):
-            st.button(_("Dismiss"), "dismiss notice", on_click=setattr, args=(visit, "notice", None))
-    if visit.work.lacks_table:
+    session = current_session()
+    if session.notice:
+        with _notice("link", said(session.notice)):
+            st.button(_("Dismiss"), "dismiss notice", on_click=setattr, args=(session, "notice", None))
+    if session.workspace.lacks_table:
         with _notice("table", _missing_table()):
             st.button(_("Go on without it"), on_click=_stop_waiting)
-    if offer := visit.offer:
+    if offer := session.offer:
         with _notice("offer", _(REASONS[offer.reason])):
             label = _("Continue with it") if offer.reason == "visit" else _("Undo this")
-            st.button(label, type="primary", on_click=visit.accept_offer)
-            st.button(_("Dismiss"), "dismiss offer", on_click=visit.make_offer, args=(None,))
+            st.button(label, type="primary", on_click=session.accept_offer)
+            st.button(_("Dismiss"), "dismiss offer", on_click=session.make_offer, args=(None,))
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def _notice(name: str, text: str) -> Iterator[None]:
 
 
 def _missing_table() -> str:
-    awaited = current().work.awaited
+    awaited = current_session().workspace.awaited
     if awaited and not awaited.digest:
         return _(
             "These settings were made for an uploaded table, and built-in data stands in for it. Give the "
@@ -47,5 +47,5 @@ def _missing_table() -> str:
 
 
 def _stop_waiting() -> None:
-    visit = current()
-    visit.work = visit.work.not_waiting()
+    session = current_session()
+    session.workspace = session.workspace.not_waiting()

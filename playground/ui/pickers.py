@@ -7,23 +7,23 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from playground.figures.parts import PART, part_name, sides_of
 from playground.state.options import Option
 from playground.text.language import _
 from playground.ui.widgets import option_widget, widget
 
 
-def part_picker(sample: Sample, strategies: Sequence[str | None]) -> None:
+def part_picker(prepared: PreparedData, strategies: Sequence[str | None]) -> None:
     """Pick out one of the two-class models, if there are any."""
-    parts = [sides for strategy in strategies for sides in sides_of(sample.classes, strategy)]
-    if parts and len(sample.classes) > 2:
+    parts = [sides for strategy in strategies for sides in sides_of(prepared.classes, strategy)]
+    if parts and len(prepared.classes) > 2:
         option_widget(
             "list",
             PART,
             _("Two-class model"),
             [[], *parts],
-            lambda sides: part_name(sample, sides) if sides else _("All two-class models together"),
+            lambda sides: part_name(prepared, sides) if sides else _("All two-class models together"),
             help=_("Look at one of the models alone."),
         )
 

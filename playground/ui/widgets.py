@@ -1,4 +1,4 @@
-"""Streamlit's widgets, each showing a value that lives in the visit and reporting a change to it.
+"""Streamlit's widgets, each showing a value that lives in the session and reporting a change to it.
 
 So a link, a lesson or another page can set any value, and no widget holds state of its own. A widget whose
 `name` a teacher's link hides is left out.
@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from playground.session import current
+from playground.session import current_session
 from playground.session.keeping import last_run_seen
 from playground.state.options import Option
 
@@ -30,9 +30,9 @@ def widget(
     **looks: Any,
 ) -> None:
     """For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`."""
-    visit = current()
-    visit.offered.setdefault(name, label)
-    if visit.hides(name) or (kind == "segments" and len(choices) < 2):
+    session = current_session()
+    session.offered.setdefault(name, label)
+    if session.hides(name) or (kind == "segments" and len(choices) < 2):
         return
     labels = [show(choice) for choice in choices]
     # The browser sends back a label, so a widget with other labels has to be another widget. Its key is the
@@ -43,8 +43,8 @@ def widget(
     has_choices = kind not in ("switch", "number")
     if has_choices:
         held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
-    if st.session_state.get(key) != held and visit.missed is None:
-        visit.overruled[f"{key} {st.session_state.get(key)}"] = visit.runs + 1
+    if st.session_state.get(key) != held and session.missed is None:
+        session.overruled[f"{key} {st.session_state.get(key)}"] = session.runs + 1
         st.session_state[key] = held
 
     def report(new: Any) -> None:
@@ -54,7 +54,7 @@ def widget(
 
     def changed() -> None:
         new = st.session_state.get(key)
-        if last_run_seen() < visit.overruled.get(f"{key} {new}", 0):
+        if last_run_seen() < session.overruled.get(f"{key} {new}", 0):
             # Every message carries all widgets' values along, and this one is from before it was moved.
             st.session_state[key] = held
         elif new not in (None, held):  # None: a change of page has dropped the widget
@@ -79,8 +79,8 @@ def widget(
             shown = st.segmented_control(label, positions, default=held, required=True, **looks)
         case "several":
             shown = st.multiselect(label, positions, held, **looks)
-    if visit.missed is not None and shown not in (None, held):
-        visit.missed.append(partial(report, shown))
+    if session.missed is not None and shown not in (None, held):
+        session.missed.append(partial(report, shown))
 
 
 def option_widget(
@@ -92,8 +92,8 @@ def option_widget(
     **looks: Any,
 ) -> T:
     """A widget for one of a page's options. Returns its value."""
-    visit = current()
-    value = option.of(visit.work.options)
+    session = current_session()
+    value = option.of(session.workspace.options)
     if kind in ("list", "slider", "segments") and value not in choices:
         value = choices[0]
     widget(
@@ -102,7 +102,7 @@ def option_widget(
         label,
         value,
         choices,
-        lambda new: visit.choose(**{option.name: new}),
+        lambda new: session.choose(**{option.name: new}),
         show,
         **looks,
     )

@@ -17,7 +17,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core.experiment import Experiment
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_link
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -95,7 +95,7 @@ def chromium() -> Iterator[Browser]:
 
 def link(options: dict[str, Any] | None = None, **settings: Any) -> str:
     """The query that opens the default experiment with these changes."""
-    return "?e=" + to_link(Work(Experiment().but(**settings), options or {}))[0]
+    return "?e=" + to_link(Workspace(Experiment().but(**settings), options or {}))[0]
 
 
 class App:
@@ -142,16 +142,16 @@ class App:
         """`name` is points, fitted-points or frame."""
         return float(self.stage.get_attribute(f"data-{name}") or "nan")
 
-    def work(self) -> Work:
+    def workspace(self) -> Workspace:
         """What the address says now."""
         query = parse_qs(urlsplit(self.page.evaluate("location.href")).query)
-        return from_link(query["e"][0]).work if "e" in query else Work()
+        return from_link(query["e"][0]).workspace if "e" in query else Workspace()
 
-    def stored_work(self) -> Work:
+    def stored_work(self) -> Workspace:
         """What the tab has stored, which must include every edit."""
         record = self.page.evaluate(TAB_RECORD)
         assert record["edits"] == []
-        return from_link(record["record"]["kept"]["work"]).work
+        return from_link(record["record"]["kept"]["work"]).workspace
 
     def plane(self, index: int = 0) -> Locator:
         return self.page.get_by_test_id("plane").nth(index)

@@ -70,11 +70,15 @@ def test_switching_keeps_the_settings_and_the_drawing(app):
     app.open("/" + link(**QUICK)).select("Prior", "Gaussian (L2)")
     app.click(0.1, 0.1)
     expect(app.stage).to_have_attribute("data-fitted-points", "51")
-    work = app.settle().work()
-    assert (work.experiment.prior, len(work.experiment.drawing.added)) == ("gaussian", 1)
+    workspace = app.settle().workspace()
+    assert (workspace.experiment.prior, len(workspace.experiment.drawing.added)) == ("gaussian", 1)
     for name, code, title in [("简体中文", "zh", "决策边界"), ("English", "en", "Decision boundary")]:
         expect(choose(app, name).stage.get_by_text(title).first).to_be_visible()
-        assert (app.work(), app.count("fitted-points"), language_in_address(app)) == (work, 51, [code])
+        assert (app.workspace(), app.count("fitted-points"), language_in_address(app)) == (
+            workspace,
+            51,
+            [code],
+        )
 
 
 def test_switching_keeps_an_uploaded_table(app):

@@ -67,7 +67,7 @@ def test_after_a_restart_the_tab_carries_on_with_what_was_drawn_meanwhile(visito
 
         app.settle().select("Optimizer", "Adam")
         app.click(0.6, 0.95)
-        experiment = app.settle().work().experiment
+        experiment = app.settle().workspace().experiment
         assert (experiment.source, experiment.optimizer, app.count("fitted-points")) == (
             "circles",
             "adam",
@@ -86,7 +86,7 @@ def test_a_control_and_a_point_count_though_the_connection_only_seemed_open(visi
     app.click(0.1, 0.9)
     relay.mend()
     expect(app.stage).to_have_attribute("data-fitted-points", "201", **SOON)
-    assert app.settle().work().experiment.batch_size == 1
+    assert app.settle().workspace().experiment.batch_size == 1
 
 
 def test_a_second_change_does_not_bring_back_what_the_first_one_moved(visitor, server):
@@ -103,7 +103,7 @@ def test_a_second_change_does_not_bring_back_what_the_first_one_moved(visitor, s
     for deliver in held[1:]:
         deliver()
     held.clear()
-    experiment = app.settle().work().experiment
+    experiment = app.settle().workspace().experiment
     assert (experiment.batch_size, experiment.degree) == (1, Experiment().degree - 1)
 
 
@@ -145,7 +145,7 @@ def test_points_and_a_dial_outlast_a_reload_with_no_server(visitor, relay):
     app.reload_in_vain()
     relay.mend()
     app.page.reload()
-    assert (app.settle().count("fitted-points"), app.work().experiment.strength) == (201, 0.013)
+    assert (app.settle().count("fitted-points"), app.workspace().experiment.strength) == (201, 0.013)
 
 
 def test_points_drawn_on_a_table_with_no_server_return_with_the_table(visitor, forgetful):
@@ -160,7 +160,7 @@ def test_points_drawn_on_a_table_with_no_server_return_with_the_table(visitor, f
         app.page.reload()
         give(app.settle(), "mine.csv", TABLE)
         expect(app.stage).to_have_attribute("data-fitted-points", "31", **SOON)
-        assert app.settle().work().experiment.prior == "gaussian"
+        assert app.settle().workspace().experiment.prior == "gaussian"
 
 
 def test_a_lesson_goes_on_at_its_step_in_a_new_session(visitor, forgetful):
@@ -186,7 +186,7 @@ def test_a_click_does_not_take_back_a_change_that_has_yet_to_reach_the_controls(
         relay.wait_for_held(b'"fitted_points": 201')
         relay.mend()
         expect(app.stage).to_have_attribute("data-fitted-points", "201", **SOON)
-        assert app.settle().work().experiment.batch_size == 1
+        assert app.settle().workspace().experiment.batch_size == 1
 
 
 def test_long_work_looks_unfinished_and_can_be_stopped_and_run_again(app):

@@ -8,7 +8,7 @@ from tests.browser.harness import link
 
 
 def work_of(app):
-    return from_link(parse_qs(urlparse(app.page.url).query)["e"][0]).work
+    return from_link(parse_qs(urlparse(app.page.url).query)["e"][0]).workspace
 
 
 def choose_view(app, name):
@@ -23,9 +23,9 @@ def test_a_click_starts_the_race_again_from_there_and_the_small_planes_take_draw
     app.page.wait_for_function(
         "end => document.querySelector('[data-testid=stage]').dataset.frame < end", arg=end
     )
-    work = work_of(app.settle())
-    assert work.options["descent_start"] == pytest.approx([0.25, 0.8], abs=0.01)
-    assert work.experiment.start is None
+    workspace = work_of(app.settle())
+    assert workspace.options["descent_start"] == pytest.approx([0.25, 0.8], abs=0.01)
+    assert workspace.experiment.start is None
     assert app.count() == 200
 
     app.click(0.1, 0.1, plane=2)

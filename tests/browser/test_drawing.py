@@ -46,7 +46,7 @@ def test_a_click_adds_a_point_where_it_was_made_and_the_finished_fit_follows(app
     app.settle()
     assert app.count() == app.count("fitted-points") == 202
     assert app.count("frame") == float(app.stage.get_by_role("slider").get_attribute("max"))
-    added = np.array(app.work().experiment.drawing.added)
+    added = np.array(app.workspace().experiment.drawing.added)
     assert from_grid(added[:, :2], SQUARE) == pytest.approx(np.array([[-3, 3], [2, -2]]), abs=0.03)
     assert added[:, 2:].tolist() == [[1, 0], [1, 1]]
 
@@ -73,7 +73,7 @@ def test_spray_drag_erase_undo_redo_and_clear(app):
         return app.settle().count("fitted-points")
 
     assert stroke((3 / 8, 3 / 8), (1 / 8, 1 / 8)) == 3  # the point at (1, 1)
-    drawing = app.work().experiment.drawing
+    drawing = app.workspace().experiment.drawing
     assert drawing.erased == (2,)
     assert drawing.added[0] == pytest.approx((8192, 8192, 0, 0), abs=200)
 
@@ -92,7 +92,7 @@ def test_spray_drag_erase_undo_redo_and_clear(app):
     app.press("Undo")
     assert app.settle().count("fitted-points") == sprayed
     app.press("Reset")
-    assert app.settle().work().experiment.drawing.added == ()
+    assert app.settle().workspace().experiment.drawing.added == ()
 
 
 def test_a_blank_sheet_says_what_is_missing_and_holds_still(app):
@@ -130,7 +130,7 @@ def test_the_keyboard_draws(app):
     app.plane().focus()
     for key in ("Shift+ArrowRight", "Shift+ArrowUp", "Shift+ArrowUp", "Enter"):
         app.page.keyboard.press(key)
-    (point,) = app.settle().work().experiment.drawing.added
+    (point,) = app.settle().workspace().experiment.drawing.added
     assert from_grid(np.array(point[:2]), SQUARE) == pytest.approx([1, 2])
 
 
@@ -138,7 +138,7 @@ def test_the_optimizer_and_the_batch_size_move_together(app):
     app.open()
     batch_size = app.page.get_by_role("slider", name="Batch size")
     app.select("Optimizer", "Stochastic gradient descent")
-    assert app.work().experiment.batch_size == 1
+    assert app.workspace().experiment.batch_size == 1
     batch_size.press("ArrowRight")
     app.settle()
     expect(app.page.get_by_role("combobox", name="Optimizer")).to_have_value("Mini-batch gradient descent")

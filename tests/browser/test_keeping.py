@@ -16,12 +16,12 @@ def test_work_carries_over_to_another_page_a_reload_and_another_browser(app, vis
     app.open()
     entries = app.page.evaluate("history.length")
     app.select("Optimizer", "Momentum")
-    work = draw_two_points(app).work()
+    workspace = draw_two_points(app).workspace()
     assert app.page.evaluate("history.length") == entries
 
     app.page.get_by_role("link", name="Compare").click()
     expect(app.page.get_by_test_id("plane")).to_have_count(4)
-    assert app.settle().work() == work
+    assert app.settle().workspace() == workspace
     app.press("Undo")
     app.press("Redo")
     app.settle().page.reload()
@@ -105,9 +105,9 @@ def test_undo_works_after_a_reload_and_after_a_sidebar_control(app):
 
 def test_a_returning_visitor_is_offered_their_last_work_and_a_link_wins(app):
     app.open().select("Data", "Circles")
-    work = draw_two_points(app).work()
+    workspace = draw_two_points(app).workspace()
     linked = app.new_tab().open("/" + link(source="xor"))
-    assert linked.work().experiment.source == "xor"
+    assert linked.workspace().experiment.source == "xor"
     expect(linked.page.get_by_role("button", name="Continue with it")).to_have_count(0)
     linked.page.get_by_role("radio", name="Score and threshold").click()  # looking is not work
     linked.settle()
@@ -116,7 +116,7 @@ def test_a_returning_visitor_is_offered_their_last_work_and_a_link_wins(app):
     assert again.count() == 200
     again.page.reload()
     again.settle().press("Continue with it")
-    assert again.settle().work() == work
+    assert again.settle().workspace() == workspace
 
 
 def test_a_link_in_the_same_tab_wins_and_back_finds_the_earlier_work(app):
@@ -124,7 +124,7 @@ def test_a_link_in_the_same_tab_wins_and_back_finds_the_earlier_work(app):
     assert app.open("/" + link(degree=2)).count() == 200
     app.page.go_back()
     app.settle().select("Data", "Moons")
-    assert (app.count("fitted-points"), app.work().experiment.degree) == (202, 6)
+    assert (app.count("fitted-points"), app.workspace().experiment.degree) == (202, 6)
 
 
 def test_one_action_forgets_everything_in_every_tab(app):
@@ -144,13 +144,13 @@ def test_one_action_forgets_everything_in_every_tab(app):
 def test_an_example_shows_on_a_cleared_sheet_and_can_be_undone_after_a_reload(app):
     app.open("/" + link(prior="gaussian")).press("Clear")
     app.click(0.5, 0.5)
-    work = app.settle().work()
+    workspace = app.settle().workspace()
     app.page.get_by_role("button", name="Examples").click()
     app.page.get_by_text("The opening scene").click()
     expect(app.stage).to_have_attribute("data-fitted-points", "200")
     app.settle().page.reload()
     app.settle().press("Undo this")
-    assert app.settle().work().experiment == work.experiment
+    assert app.settle().workspace().experiment == workspace.experiment
 
 
 def test_the_theme_outlasts_a_reload_on_another_page(app):

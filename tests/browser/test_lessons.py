@@ -58,16 +58,16 @@ def test_a_dial_is_judged(app):
 def test_opening_in_the_playground_keeps_the_visitors_own_drawing(app):
     app.open("/" + link(source="blobs", size=30))
     app.click(0.1, 0.9)
-    own = app.settle().work().experiment
+    own = app.settle().workspace().experiment
     visit_page(app, "Learn")
     app.page.get_by_role("button", name="4. The perceptron").click()
     app.page.get_by_role("radio", name="4", exact=True).click()
     expect(app.page.get_by_role("heading", name="When no line will do")).to_be_visible()
     app.settle().click(0.62, 0.66)
-    assert app.settle().work().experiment == own
+    assert app.settle().workspace().experiment == own
     app.page.get_by_role("button", name="Open in the playground").click()
     expect(app.page.get_by_text("Your own drawing on this data set is kept")).to_be_visible()
-    opened = app.settle().work().experiment
+    opened = app.settle().workspace().experiment
     assert (opened.model, len(opened.drawing.added)) == ("perceptron", 2)
     assert opened.drawing.added[0] == own.drawing.added[0]
 

@@ -126,11 +126,11 @@ def test_drawn_points_are_edited_as_a_table(app):
     app.click(0.2, 0.2)
     grid = app.settle().page.get_by_test_id("stDataFrame")
     type_in_first_cell(app, grid, "2")
-    assert app.settle().work().experiment.drawing.added[0].across == 49152
+    assert app.settle().workspace().experiment.drawing.added[0].across == 49152
     type_in_first_cell(app, grid, "9")
     expect(shown(app, "9 is off the plane")).to_be_visible()
     app.press("Edit the data set's own points too")
-    drawing = app.settle().work().experiment.drawing
+    drawing = app.settle().workspace().experiment.drawing
     assert (len(drawing.added), drawing.cleared, app.count()) == (Experiment().size + 1, True, 201)
 
 
@@ -208,4 +208,4 @@ def test_looking_at_each_priors_best_strength_leaves_the_visitors_own(app):
     give(app.open("/data" + link(strength=0.172), has_stage=False), "houses.csv", HOUSES.encode())
     app.page.get_by_text("Each at its own best strength").click()
     expect(app.settle().stage).to_contain_text("Strength λ")
-    assert app.work().experiment.strength == 0.172
+    assert app.workspace().experiment.strength == 0.172

@@ -118,7 +118,7 @@ def test_doubtful_words_stand_beside_the_encoding_and_case_can_be_corrected(app)
     app.page.get_by_role("button", name="Correct the reading").click()
     app.select("“AA” and “aa”", "The same label")
     expect(shown(app, "Features after encoding: 1")).to_be_visible()
-    assert app.work().awaited.corrections == {"encoding": "GBK", "keep_case": False}
+    assert app.workspace().awaited.corrections == {"encoding": "GBK", "keep_case": False}
 
 
 @pytest.mark.parametrize("language", ["English", "简体中文"])

@@ -11,7 +11,7 @@ from playground.host import assets
 from playground.pages.playground.views import training
 from playground.stage.palette import CLASS_COLOURS
 from playground.stage.payload import pack
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from tests.browser.harness import link
 
 READ_PIXELS = """(plane, places) => {
@@ -27,9 +27,9 @@ READ_PIXELS = """(plane, places) => {
 COLOURS = np.array([list(bytes.fromhex(colour[1:])) for colour in CLASS_COLOURS])
 
 
-def columns_at(study, shares):
-    left, right, bottom, top = study.sample.dataset.window
-    return study.sample.features.expand([left, bottom] + shares * [right - left, top - bottom])
+def columns_at(fitted, shares):
+    left, right, bottom, top = fitted.prepared.dataset.window
+    return fitted.prepared.features.expand([left, bottom] + shares * [right - left, top - bottom])
 
 
 @pytest.mark.parametrize(
@@ -45,31 +45,30 @@ def columns_at(study, shares):
 )
 def test_the_classes_on_the_plane_are_the_predictions(visitor, settings):
     app = visitor(reduced_motion="reduce").open("/" + link(**settings))
-    study = Lab().study(Experiment().but(**settings))
+    fitted = ResultCache().fitted(Experiment().but(**settings))
     shares = np.random.default_rng(0).uniform(0.02, 0.98, (2000, 2))
-    predicted = study.run.predict(columns_at(study, shares))
+    predicted = fitted.run.predict(columns_at(fitted, shares))
     around = 0.015 * np.array([[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]])
     off_the_line = np.all(
-        [study.run.predict(columns_at(study, shares + step)) == predicted for step in around], axis=0
+        [fitted.run.predict(columns_at(fitted, shares + step)) == predicted for step in around], axis=0
     )
 
     pixels = np.array(app.plane().evaluate(READ_PIXELS, shares.tolist()))
     distances = np.linalg.norm(pixels[:, None, :3] - COLOURS, axis=2)
-    readable = (
-        off_the_line & (pixels[:, 3] > 10) & (distances.min(axis=1) < 35)
-    )  # neither too faint nor hatched
+    # These are neither too faint nor hatched.
+    readable = off_the_line & (pixels[:, 3] > 10) & (distances.min(axis=1) < 35)
     assert readable.mean() > 0.55
-    assert len(set(predicted[readable])) == len(study.run.classes)
+    assert len(set(predicted[readable])) == len(fitted.run.classes)
     assert distances.argmin(axis=1)[readable].tolist() == predicted[readable].tolist()
 
 
 @pytest.mark.parametrize("settings", [{}, {"source": "overlapping", "classes": 3, "multiclass": "ovr"}])
 def test_hovering_gives_the_probabilities(visitor, settings):
     app = visitor(reduced_motion="reduce").open("/" + link(**settings))
-    study = Lab().study(Experiment().but(**settings))
+    fitted = ResultCache().fitted(Experiment().but(**settings))
     app.page.mouse.move(*app.spot(0.5, 0.52))
     shown = [int(share) for share in re.findall(r"(\d+)%", app.plane().inner_text())]
-    expected = 100 * study.run.predict_proba(columns_at(study, np.array([[0.5, 0.52]])))[0]
+    expected = 100 * fitted.run.predict_proba(columns_at(fitted, np.array([[0.5, 0.52]])))[0]
     assert shown
     assert shown == pytest.approx(expected[-len(shown) :], abs=2)
 
@@ -97,7 +96,7 @@ def test_the_threshold_drives_the_confusion_matrix_and_is_kept(app):
     lowered = [int(text) for text in app.settle().stage.locator("tbody td").all_inner_texts()]
     assert sum(lowered) == sum(at_a_half) == 80
     assert lowered[1] > at_a_half[1]
-    assert app.work().options["threshold"] == 1
+    assert app.workspace().options["threshold"] == 1
 
 
 def test_the_view_is_saved_as_a_picture(app):
@@ -110,7 +109,7 @@ def test_the_view_is_saved_as_a_picture(app):
 
 
 def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
-    scene = list(pack(training.scene(Lab(), Experiment(degree=1, epochs=1), {})))
+    scene = list(pack(training.scene(ResultCache(), Experiment(degree=1, epochs=1), {})))
     left = app.open("/data", has_stage=False).page.evaluate(
         """async ([address, bytes]) => {
             const render = (await import(address)).stage;

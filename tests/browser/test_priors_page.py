@@ -14,7 +14,7 @@ def test_the_dial_stores_its_strength_and_every_view_opens_on_it(app):
     label = app.stage.locator(".lp-time")
     expect(label).to_have_text("Strength λ = 0.0123")
     app.press("Step forward")
-    assert app.settle().work().experiment.strength == 0.016
+    assert app.settle().workspace().experiment.strength == 0.016
     tick = app.count("frame")
     for view, words in {
         "Posterior": "Only the mode is sparse",
@@ -43,7 +43,7 @@ def test_one_click_adopts_a_cross_validated_strength(app):
     button = app.page.get_by_role("button", name="Gaussian (L2), best").first
     offered = float(button.inner_text().split()[-1])
     button.click()
-    experiment = app.settle().work().experiment
+    experiment = app.settle().workspace().experiment
     assert (experiment.prior, experiment.strength) == ("gaussian", pytest.approx(offered, rel=0.05))
     expect(app.stage.locator(".lp-time")).to_have_text(f"Strength λ = {experiment.strength:.3g}")
 
@@ -62,5 +62,5 @@ def test_looking_leaves_the_strength_as_it_is(app):
         expect(label).to_have_text("Strength λ = 0.172")
     show(app, "Prior's scale")
     app.press("Step forward")
-    experiment = app.settle().work().experiment
+    experiment = app.settle().workspace().experiment
     assert (experiment.hold, experiment.strength) == ("strength", 0.172)

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 from playwright.sync_api import expect
 
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.file import to_file
 from tests.awkward import AWKWARD, awkward_experiment
 from tests.browser.files import downloaded, give, open_dialog
@@ -51,22 +51,22 @@ def test_a_teachers_link_hides_controls_and_works_inside_a_course_page(app, visi
 def test_a_saved_file_opens_elsewhere_and_a_damaged_one_changes_nothing(app, visitor):
     app.open("/" + link(source="circles", degree=2))
     app.click(0.1, 0.9)
-    work = app.settle().work()
+    workspace = app.settle().workspace()
     content = downloaded(open_dialog(app, "Save and open"), "Save the experiment")
 
     other = open_dialog(visitor().open("/" + link(degree=3)), "Save and open")
     give(other, "cut.json", content[:-30])
     expect(other.page.get_by_text("your work is as it was. It is damaged")).to_be_visible()
-    assert other.work().experiment.degree == 3
+    assert other.workspace().experiment.degree == 3
     give(other, "whole.json", content)
     expect(other.stage).to_have_attribute("data-fitted-points", "201")
     expect(other.page.get_by_role("dialog")).to_have_count(0)
-    assert other.settle().work() == work
+    assert other.settle().workspace() == workspace
 
 
 def test_exports_of_a_table_from_a_file_and_the_animation_offline(app, visitor, tmp_path):
     open_dialog(app.open("/data", has_stage=False), "Save and open")
-    give(app, "mine.json", to_file(Work(awkward_experiment()), with_table=True))
+    give(app, "mine.json", to_file(Workspace(awkward_experiment()), with_table=True))
     expect(app.stage).to_have_attribute("data-fitted-points", "90", timeout=30_000)
     open_dialog(app.settle(), "Export")
     for button, rows in {"Points": 90, "Weights": 2 * 18, "Predictions": 2 * 90}.items():

@@ -103,5 +103,5 @@ def test_a_spray_ends_however_its_pointer_is_lost(app, loss):
     app.page.evaluate(loss)
     if "remove" in loss:
         app.page.mouse.up()
-    assert len(app.settle().work().experiment.drawing.added) > 2
+    assert len(app.settle().workspace().experiment.drawing.added) > 2
     assert app.count() == app.count("fitted-points")

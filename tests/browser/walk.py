@@ -11,7 +11,7 @@ from playwright.sync_api import Error, Locator, expect
 from core.datasets.drawing import GRID
 from core.datasets.sources import SOURCES
 from core.models import MODELS
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from tests.browser.harness import App, Server
 from tests.browser.relay import Relay
 
@@ -31,7 +31,7 @@ class Sketch:
 
 
 @dataclass
-class Sheet:
+class DrawingBoard:
     now: Sketch = Sketch()
     past: list[Sketch] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ class Walk:
         self.task = "classification"
         self.sources = {task: names[0] for task, names in DATA.items()}
         self.models = {task: names[0] for task, names in CHOSEN_MODELS.items()}
-        self.sheets: dict[str, Sheet] = defaultdict(Sheet)
+        self.boards: dict[str, DrawingBoard] = defaultdict(DrawingBoard)
         self.degree, self.strength, self.method = 6, "0.01", ""
         self.pages = ["Playground"]
         # What the user can see.
@@ -87,11 +87,11 @@ class Walk:
         return Counter(self.taken)
 
     @property
-    def sheet(self) -> Sheet:
-        return self.sheets[self.sources[self.task]]
+    def board(self) -> DrawingBoard:
+        return self.boards[self.sources[self.task]]
 
     def count(self) -> int:
-        sketch, is_blank = self.sheet.now, self.sources[self.task].startswith("blank")
+        sketch, is_blank = self.board.now, self.sources[self.task].startswith("blank")
         return len(sketch.points) + (0 if sketch.is_cleared or is_blank else 200)
 
     # Drawing, which needs no server.
@@ -112,7 +112,7 @@ class Walk:
         return place, pen
 
     def add(self, *points: tuple[Place, int]) -> None:
-        self.sheet.edit(Sketch(self.sheet.now.is_cleared, (*self.sheet.now.points, *points)))
+        self.board.edit(Sketch(self.board.now.is_cleared, (*self.board.now.points, *points)))
         self.expect_drawn()
 
     def expect_drawn(self) -> None:
@@ -134,16 +134,16 @@ class Walk:
 
     def undo(self) -> None:
         self.plane()
-        if self.sheet.past:
+        if self.board.past:
             self.app.press("Undo")
-            self.sheet.now = self.sheet.past.pop()
+            self.board.now = self.board.past.pop()
             self.expect_drawn()
 
     def clear(self) -> None:
         self.plane()
         if self.count():
             self.app.press("Clear")
-            self.sheet.edit(Sketch(is_cleared=True))
+            self.board.edit(Sketch(is_cleared=True))
             self.expect_drawn()
 
     def turn_dial(self) -> None:
@@ -266,7 +266,7 @@ class Walk:
         assert (self.app.count(), self.app.count("fitted-points")) == (self.count(),) * 2, "points"
         stored = self.app.stored_work()
         self.check_work(stored)
-        assert self.app.work().experiment == stored.experiment, "the address"
+        assert self.app.workspace().experiment == stored.experiment, "the address"
 
         sidebar = self.page.get_by_test_id("stSidebar")
         shown = {
@@ -282,17 +282,17 @@ class Walk:
         expect(degree).to_have_attribute("aria-valuetext", str(self.degree))
         assert self.app.errors == []
 
-    def check_work(self, work: Work) -> None:
-        experiment = work.experiment
+    def check_work(self, workspace: Workspace) -> None:
+        experiment = workspace.experiment
         chosen = self.sources[self.task], self.models[self.task], self.degree, float(self.strength)
         assert (experiment.source, experiment.model, experiment.degree, experiment.strength) == chosen, chosen
         assert not self.method or experiment.batch_size == METHODS[self.method], self.method
-        drawings = work.all_drawings()
-        assert drawings.keys() == {name for name, sheet in self.sheets.items() if sheet.now != Sketch()}, (
-            "sheets"
+        drawings = workspace.all_drawings()
+        assert drawings.keys() == {name for name, board in self.boards.items() if board.now != Sketch()}, (
+            "boards"
         )
         for name, drawing in drawings.items():
-            sketch = self.sheets[name].now
+            sketch = self.boards[name].now
             assert (drawing.cleared, len(drawing.added)) == (sketch.is_cleared, len(sketch.points)), name
             for point, (place, pen) in zip(drawing.added, sketch.points, strict=True):
                 assert point.pen == pen, name

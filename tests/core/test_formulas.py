@@ -69,7 +69,7 @@ def test_the_objective_takes_a_grid(name):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_link_undoes_the_mean(name):
     z = np.linspace(-3, 3, 7)
-    assert MODELS[name].link(MODELS[name].mean(z)) == pytest.approx(z)
+    assert MODELS[name].link_function(MODELS[name].mean(z)) == pytest.approx(z)
 
 
 @pytest.mark.parametrize(("name", "judge"), [("laplace", stats.laplace), ("gaussian", stats.norm)])
@@ -77,7 +77,9 @@ def test_the_penalty_is_the_negative_log_prior(name, judge):
     prior, w, scale, n = priors.PRIORS[name], np.array([0.3, -2.0]), 0.7, 50
     assert prior.density(w, scale) == pytest.approx(judge.pdf(w, scale=scale))
     assert prior.variance(scale) == pytest.approx(judge.var(scale=scale))
-    penalty = priors.penalty(w, *priors.parts(name, priors.strength_from_scale(name, scale, n)))
+    penalty = priors.penalty(
+        w, *priors.penalty_coefficients(name, priors.strength_from_scale(name, scale, n))
+    )
     assert n * penalty == pytest.approx((judge.logpdf(0, scale=scale) - judge.logpdf(w, scale=scale)).sum())
 
 

@@ -103,10 +103,8 @@ def _active_set(
         for j in range(len(x)):
             excess = abs(gradient[j]) - l1[j] * (1 + 1e-10)
             if sign[j] == 0 and l1[j] > 0 and excess > 0 and excess * excess > largest_gain * hessian[j, j]:
-                joining, largest_gain = (
-                    j,
-                    excess * excess / hessian[j, j] * (1 + 1e-9),
-                )  # Ties go to the first.
+                joining = j
+                largest_gain = excess * excess / hessian[j, j] * (1 + 1e-9)  # Ties go to the first.
         if joining < 0:
             break
         active[count], sign[joining] = joining, -1.0 if gradient[joining] > 0 else 1.0

@@ -9,7 +9,7 @@ import numpy as np
 from core.datasets.drawing import Drawing
 from core.datasets.sources import FIRST_SOURCES, SOURCES
 from core.experiment import UPLOAD, Experiment
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.objective import Objective
 from core.results.evaluation import evaluate, row_errors
 from core.results.run import Run
@@ -18,7 +18,6 @@ from core.solvers.descent.driver import Descent, batches_done
 from core.solvers.descent.rates import has_diverged
 from core.solvers.training import train
 from core.studies.descent.gradient_noise import Noise, noise_at
-from core.studies.descent.landscape import objectives_of
 from core.support.progress import Check, Progress
 
 ROWS_A_RUN = 1_000_000  # Large data gets fewer epochs,
@@ -81,9 +80,11 @@ def with_generated_rows(experiment: Experiment, rows: int) -> Experiment:
     return experiment.but(size=rows * 5 // 4, test_share=0.2, drawing=Drawing())
 
 
-def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check | None = None) -> BatchSweep:
+def sweep_batches(
+    prepared: PreparedData, exact: Run, settings: Settings, check: Check | None = None
+) -> BatchSweep:
     """Every run starts from zero. For several two-class models the noise is the first one's."""
-    objectives, progress = objectives_of(exact), Progress(check)
+    objectives, progress = exact.objectives, Progress(check)
     rows = max(len(objective.y) for objective in objectives)
     sizes = np.append(2 ** np.arange(math.ceil(math.log2(rows))), rows)
     last = min(settings.epochs or DEFAULT_EPOCHS, max(FEWEST_EPOCHS, ROWS_A_RUN // rows))
@@ -91,7 +92,7 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
     # Small batches of large data arrive well within an epoch.
     epochs = np.union1d(np.arange(last + 1), np.minimum(2 ** np.arange(-8, 3, 0.25), last))
     zeros = [np.zeros(objective.shape) for objective in objectives]
-    judged, steps = sample.test if len(sample.test.y) else sample.train, len(sizes) + 4
+    judged, steps = prepared.test if len(prepared.test.y) else prepared.train, len(sizes) + 4
 
     rates, seconds, score = np.full((3, len(sizes)), np.nan)
     errors = [np.empty(0)] * len(sizes)
@@ -112,7 +113,7 @@ def sweep_batches(sample: Sample, exact: Run, settings: Settings, check: Check |
         end = np.reshape([trace.parameters[-1] for trace in traces], exact.history.parameters[-1:].shape)
         evaluation = evaluate(exact.problem, end, judged.X, judged.y, None, Progress())
         errors[index] = row_errors(exact.problem, end, *judged)[0] ** 2
-        score[index] = np.ravel(evaluation.r2 if sample.dataset.is_regression else evaluation.accuracy)[0]
+        score[index] = np.ravel(evaluation.r2 if prepared.dataset.is_regression else evaluation.accuracy)[0]
 
     optimum = (exact.parts or (exact,))[0].history.parameters[-1]
     rest = replace(progress, start=len(sizes) / steps, width=4 / steps)

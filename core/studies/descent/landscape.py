@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.fitting import fit_with
 from core.messages import InputError
-from core.objective import Objective, blocks, score
+from core.objective import blocks, score
 from core.results.run import Run
 from core.settings import Settings, applicable
 from core.support.progress import Check, Progress
@@ -47,7 +47,7 @@ class Landscape:
     @property
     def creases(self) -> list[int]:
         """The axes (0 is across) on which L1 folds the surface at zero."""
-        objective = objectives_of(self.exact)[0]
+        objective = self.exact.objectives[0]
         is_weight = [index % self.anchor.shape[-1] < objective.weight_count for index in self.pair]
         return [axis for axis in (0, 1) if objective.l1 and is_weight[axis]]
 
@@ -85,11 +85,6 @@ class Landscape:
         return np.column_stack([self.across[[0, -1]], self.up[[0, -1]]])
 
 
-def objectives_of(run: Run) -> list[Objective]:
-    """One objective, or that of each two-class model. J is their mean."""
-    return [model.objective for model in run.parts or (run,) if model.objective]
-
-
 def exact_settings(settings: Settings) -> Settings:
     """The settings that decide the objective, and no others."""
     if settings.model == "perceptron":
@@ -100,8 +95,8 @@ def exact_settings(settings: Settings) -> Settings:
     return applicable(replace(settings, optimizer="exact", seed=0))
 
 
-def exact_fit(sample: Sample, settings: Settings, check: Check | None = None) -> Run:
-    return fit_with(*sample.train, exact_settings(settings), check=check)
+def exact_fit(prepared: PreparedData, settings: Settings, check: Check | None = None) -> Run:
+    return fit_with(*prepared.train, exact_settings(settings), check=check)
 
 
 def landscape_of(exact: Run, pair: tuple[int, int] | None = None, check: Check | None = None) -> Landscape:
@@ -157,7 +152,7 @@ def _heights(landscape: Landscape, progress: Progress) -> np.ndarray:
     places = np.stack(np.meshgrid(landscape.across, landscape.up), axis=-1).reshape(-1, 2)
     mixes = np.column_stack([places, np.ones(len(places))])
     basis = np.stack([*landscape.directions, landscape.parameters_at((0, 0))])
-    objectives, total = objectives_of(landscape.exact), np.zeros(len(places))
+    objectives, total = landscape.exact.objectives, np.zeros(len(places))
     for index, objective in enumerate(objectives):
         own = basis[:, index] if landscape.exact.parts else basis
         scores = score(own, objective.design)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.experiment.stopwatch import Arrival, Stopwatch
 from core.fitting import fit_with
 from core.fitting.diagnosis import Diagnosis
@@ -25,7 +25,7 @@ RESOLUTION = 1e-12  # of the first distance; anything closer is rounding
 class Racer:
     run: Run
     landscape: Landscape
-    sample: Sample
+    prepared: PreparedData
     settings: Settings  # as they were asked for, with the start
 
     @lazy
@@ -44,11 +44,11 @@ class Racer:
 
     @lazy
     def diagnosis(self) -> Diagnosis:
-        return Diagnosis(*self.sample.train, self.settings, self.run, self.landscape.exact)
+        return Diagnosis(*self.prepared.train, self.settings, self.run, self.landscape.exact)
 
     @lazy
     def stopwatch(self) -> Stopwatch:
-        return Stopwatch(self.run, self.sample.train, self.landscape.lowest)
+        return Stopwatch(self.run, self.prepared.train, self.landscape.lowest)
 
     def arrival(self, finish: float) -> Arrival | None:
         return self.stopwatch.arrival(finish)
@@ -68,15 +68,15 @@ class Racer:
 
 
 def race_from(
-    sample: Sample,
+    prepared: PreparedData,
     landscape: Landscape,
     place: np.ndarray,
     settings: Settings,
     check: Check | None = None,
 ) -> Racer:
-    frames = FRAMES if sample.train.X.size < LARGE else FRAMES_OF_LARGE_DATA
+    frames = FRAMES if prepared.train.X.size < LARGE else FRAMES_OF_LARGE_DATA
     started = replace(settings, start=landscape.start_at(place))
-    return Racer(fit_with(*sample.train, started, frames, check=check), landscape, sample, started)
+    return Racer(fit_with(*prepared.train, started, frames, check=check), landscape, prepared, started)
 
 
 def finish_line(racers: Sequence[Racer]) -> float:

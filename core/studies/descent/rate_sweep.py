@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import losses
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.schedules import SCHEDULES
-from core.studies.descent.landscape import Landscape, objectives_of
+from core.studies.descent.landscape import Landscape
 from core.studies.descent.race import LARGE, Racer, race_from
 from core.support.progress import Check, Progress
 
@@ -30,7 +30,7 @@ class RateSweep:
 
 
 def at_rate(
-    sample: Sample,
+    prepared: PreparedData,
     landscape: Landscape,
     place: np.ndarray,
     rate: float | None,
@@ -38,22 +38,22 @@ def at_rate(
     check: Check | None = None,
 ) -> Racer:
     plain = replace(landscape.exact.settings, optimizer="gd", epochs=UPDATES)
-    return race_from(sample, landscape, place, replace(plain, learning_rate=rate, schedule=schedule), check)
+    return race_from(prepared, landscape, place, replace(plain, learning_rate=rate, schedule=schedule), check)
 
 
 def sweep_rates(
-    sample: Sample,
+    prepared: PreparedData,
     landscape: Landscape,
     place: np.ndarray,
     schedule: str | None = None,
     check: Check | None = None,
 ) -> RateSweep:
-    objectives, progress = objectives_of(landscape.exact), Progress(check)
+    objectives, progress = landscape.exact.objectives, Progress(check)
     smoothness = max(objective.smoothness for objective in objectives)
     limit = 2 / smoothness if 0 < smoothness < np.inf else None
     is_sharp = objectives[0].row_loss == losses.SQUARED and not objectives[0].l1
-    middle = limit or 2 * (at_rate(sample, landscape, place, None).run.settings.learning_rate or 1)
-    density = RATES_A_DECADE if sample.train.X.size < LARGE else RATES_A_DECADE_OF_LARGE_DATA
+    middle = limit or 2 * (at_rate(prepared, landscape, place, None).run.settings.learning_rate or 1)
+    density = RATES_A_DECADE if prepared.train.X.size < LARGE else RATES_A_DECADE_OF_LARGE_DATA
     steps = np.arange(-3 * density, (0.75 if is_sharp else 2.75) * density) + 0.5
     rates = np.array([float(f"{middle * 10 ** (step / density):.3g}") for step in steps])
 
@@ -61,7 +61,7 @@ def sweep_rates(
     left, ends, lateness, turns, blown_up = np.zeros((5, len(rates)))
     for index, rate in enumerate(rates.tolist()):
         progress.report(index / len(rates))
-        racer = at_rate(sample, landscape, place, rate, schedule)
+        racer = at_rate(prepared, landscape, place, rate, schedule)
         left[index], turns[index] = racer.distance[-1] / racer.distance[0], _turns_back(racer)
         ends[index] = racer.run.history.objective[-1] - landscape.lowest
         lateness[index] = np.log(racer.distance).mean()
@@ -82,7 +82,7 @@ def sweep_rates(
                 "diverging": np.arange(len(rates)) + len(rates) * (blown_up == 0),
             }[regime]
             rate = rates[members[telling[members].argmin()]]
-            examples[regime] = at_rate(sample, landscape, place, rate, schedule)
+            examples[regime] = at_rate(prepared, landscape, place, rate, schedule)
     at_zero = np.mean([objective.value(np.zeros(objective.shape)) for objective in objectives])
     works = left.min() < 1 and ends.min() <= max(at_zero - landscape.lowest, 1e-3 * abs(at_zero))
     return RateSweep(
@@ -107,12 +107,12 @@ def _turns_back(racer: Racer) -> int:
 
 
 def under_schedules(
-    sample: Sample, landscape: Landscape, place: np.ndarray, check: Check | None = None
+    prepared: PreparedData, landscape: Landscape, place: np.ndarray, check: Check | None = None
 ) -> dict[str, Racer]:
     """Stochastic descent, whose noise is what a schedule is for, at one first rate under each schedule."""
     noisy = replace(landscape.exact.settings, optimizer="gd", batch_size=1, epochs=UPDATES)
     racers = {}
     for name in SCHEDULES:
-        racers[name] = race_from(sample, landscape, place, replace(noisy, schedule=name), check)
+        racers[name] = race_from(prepared, landscape, place, replace(noisy, schedule=name), check)
         noisy = replace(noisy, learning_rate=racers[name].run.settings.learning_rate)
     return racers

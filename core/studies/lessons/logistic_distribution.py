@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from core import losses
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.fitting import fit
 from core.messages import InputError
 
@@ -32,11 +32,11 @@ class Logistic(NamedTuple):
         return float(losses.logistic(y, self.score(x)).mean())
 
 
-def along_first_input(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+def along_first_input(prepared: PreparedData) -> tuple[np.ndarray, np.ndarray]:
     """The training rows' first input, and their labels as 0 and 1."""
-    if len(sample.classes) != 2:
+    if len(prepared.classes) != 2:
         raise InputError("This picture needs exactly two classes.")
-    return sample.train.X[:, 0], (sample.train.y == sample.classes[-1]).astype(float)
+    return prepared.train.X[:, 0], (prepared.train.y == prepared.classes[-1]).astype(float)
 
 
 def best_logistic(x: np.ndarray, y: np.ndarray) -> Logistic:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.fitting import fit_with
 from core.messages import InputError
 from core.results.run import Run
@@ -21,14 +21,16 @@ class TwoSteps(NamedTuple):
     real: np.ndarray
 
 
-def two_steps(study: Study) -> TwoSteps:
+def two_steps(fitted: FittedExperiment) -> TwoSteps:
     """Batch descent at the experiment's rate from the fit with no prior, once with each kind of step."""
-    if study.run.strategy or study.settings.prior != "laplace":
+    if fitted.run.strategy or fitted.settings.prior != "laplace":
         raise InputError("This picture needs two classes and a Laplace prior.")
-    free = study.fit(applicable(replace(study.settings, prior="flat", optimizer="exact")))
+    free = fitted.fit(applicable(replace(fitted.settings, prior="flat", optimizer="exact")))
     start = (tuple(free.weights), free.intercept)
-    settings = replace(study.settings, epochs=UPDATES, start=start)
-    real = fit_with(*study.sample.train, settings, frames=UPDATES + 1, record="updates", check=study.check)
+    settings = replace(fitted.settings, epochs=UPDATES, start=start)
+    real = fit_with(
+        *fitted.prepared.train, settings, frames=UPDATES + 1, record="updates", check=fitted.check
+    )
     return TwoSteps(_by_subgradient(real), real.history.scaled_weights)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from core.studies.priors.two_weights import Surface, crowded
+from core.studies.priors.two_weights import LossSurface, crowded
 
 _NODES = 101
 _NEGLIGIBLE = 1e-3  # a density at the surface's edge, as a share of the peak, that leaves the mean unharmed
@@ -20,12 +20,12 @@ class Posterior:
     intercepts: np.ndarray  # (strengths, draws)
 
 
-def log_likelihood(surface: Surface, across: np.ndarray, up: np.ndarray) -> np.ndarray:
+def log_likelihood(surface: LossSurface, across: np.ndarray, up: np.ndarray) -> np.ndarray:
     """On the grid of two rising lists of weights, up to a constant."""
     return -surface.sharpness * np.maximum(surface.loss(across, up), 0.0)
 
 
-def log_prior(surface: Surface, across: np.ndarray, up: np.ndarray, l1: float, l2: float) -> np.ndarray:
+def log_prior(surface: LossSurface, across: np.ndarray, up: np.ndarray, l1: float, l2: float) -> np.ndarray:
     """Of the prior that amounts to the penalty l1·Σ|w| + l2·½Σw², up to a constant."""
     first, second = (l1 * np.abs(w) + 0.5 * l2 * w**2 for w in (across, up))
     return -surface.sharpness * np.add.outer(first, second)
@@ -37,7 +37,7 @@ def relative(log_density: np.ndarray) -> np.ndarray:
 
 
 def posterior_of(
-    surface: Surface, modes: np.ndarray, l1: np.ndarray, l2: np.ndarray, draws: int, seed: int = 0
+    surface: LossSurface, modes: np.ndarray, l1: np.ndarray, l2: np.ndarray, draws: int, seed: int = 0
 ) -> Posterior:
     """`modes` are the penalised fits. Every strength uses the same random numbers, so each draw glides."""
     rng = np.random.default_rng(seed)
@@ -55,7 +55,7 @@ def posterior_of(
 
 
 def _summary(
-    surface: Surface, mode: np.ndarray, l1: float, l2: float, shares: np.ndarray
+    surface: LossSurface, mode: np.ndarray, l1: float, l2: float, shares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     unknown = np.full(2, np.nan), np.full((shares.shape[1], 2), np.nan)
     if np.any(np.abs(mode) >= surface.reach):

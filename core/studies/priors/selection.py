@@ -10,7 +10,7 @@ _TWIN_NOISE = 0.004
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PlantedDesign:
     rows: int = 40
     features: int = 60
     useful: int = 5
@@ -33,25 +33,25 @@ class Marking(NamedTuple):
     wrongly_kept: np.ndarray
 
 
-def planted(recipe: Recipe) -> Planted:
+def planted(design: PlantedDesign) -> Planted:
     """Standard normal features. The useful ones are evenly spread, with falling weights of either sign."""
-    rng = np.random.default_rng([recipe.seed, 0])
-    common, own = rng.standard_normal((recipe.rows, 1)), rng.standard_normal((recipe.rows, recipe.features))
-    X = np.sqrt(recipe.correlation) * common + np.sqrt(1 - recipe.correlation) * own
-    useful = min(recipe.useful, recipe.features)
-    truth, each = np.zeros(recipe.features), np.arange(useful)
-    truth[(2 * each + 1) * recipe.features // (2 * useful)] = (
+    rng = np.random.default_rng([design.seed, 0])
+    common, own = rng.standard_normal((design.rows, 1)), rng.standard_normal((design.rows, design.features))
+    X = np.sqrt(design.correlation) * common + np.sqrt(1 - design.correlation) * own
+    useful = min(design.useful, design.features)
+    truth, each = np.zeros(design.features), np.arange(useful)
+    truth[(2 * each + 1) * design.features // (2 * useful)] = (
         np.linspace(LARGEST, SMALLEST, useful) * (-1) ** each
     )
-    return Planted(X, X @ truth + recipe.noise * rng.standard_normal(recipe.rows), truth)
+    return Planted(X, X @ truth + design.noise * rng.standard_normal(design.rows), truth)
 
 
-def twins(recipe: Recipe) -> Planted:
+def twins(design: PlantedDesign) -> Planted:
     """Two nearly equal measurements of one quantity, on which y depends equally."""
-    rng = np.random.default_rng([recipe.seed, 1])
-    X = rng.standard_normal((recipe.rows, 1)) + _TWIN_NOISE * rng.standard_normal((recipe.rows, 2))
+    rng = np.random.default_rng([design.seed, 1])
+    X = rng.standard_normal((design.rows, 1)) + _TWIN_NOISE * rng.standard_normal((design.rows, 2))
     truth = np.full(2, LARGEST / 2)
-    return Planted(X, X @ truth + recipe.noise * rng.standard_normal(recipe.rows), truth)
+    return Planted(X, X @ truth + design.noise * rng.standard_normal(design.rows), truth)
 
 
 def marked(weights: np.ndarray, truth: np.ndarray) -> Marking:

@@ -26,7 +26,7 @@ _DISTINCT = (
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class LossSurface:
     """Splines through exact values, which a sweep of strengths can read far faster than it could the rows."""
 
     loss: RectBivariateSpline  # the mean loss above its least value
@@ -50,7 +50,7 @@ class _Profile(NamedTuple):
     curvature: np.ndarray
 
 
-def surface_of(objective: Objective, noise_variance: float, progress: Progress) -> Surface:
+def surface_of(objective: Objective, noise_variance: float, progress: Progress) -> LossSurface:
     """`objective` has two weights, one score and no penalty."""
     rows, sharpness = len(objective.y), len(objective.y) / noise_variance
     if objective.row_loss == losses.POISSON and not objective.y.any():
@@ -79,7 +79,7 @@ def surface_of(objective: Objective, noise_variance: float, progress: Progress) 
         return RectBivariateSpline(across, up, values, kx=5, ky=5)
 
     bend_spline = through(np.log(np.maximum(bend, 1e-12))) if objective.fit_intercept else None
-    return Surface(
+    return LossSurface(
         through(loss - least), through(intercept), bend_spline, reach, centre, status, curvature, sharpness
     )
 

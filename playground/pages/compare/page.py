@@ -13,7 +13,7 @@ from playground.pages.compare.views.panels import (
     values_option,
     variants_of,
 )
-from playground.session import current
+from playground.session import current_session
 from playground.settings import SETTINGS, strategy_of
 from playground.text.language import _
 from playground.ui import controls
@@ -24,9 +24,9 @@ from playground.ui.widgets import option_widget, widget
 
 
 def page() -> None:
-    visit = current()
-    experiment, options = visit.experiment, visit.work.options
-    sample, vary = visit.lab.sample(experiment), VARY.of(options)
+    session = current_session()
+    experiment, options = session.experiment, session.workspace.options
+    prepared, vary = session.cache.prepared(experiment), VARY.of(options)
     values = values_of(experiment, options)
 
     with above_stage():
@@ -45,7 +45,7 @@ def page() -> None:
             _("Panels"),
             values,
             SETTINGS[vary].choices_for(experiment),
-            lambda new: visit.choose(**{values_option(vary).name: new}),
+            lambda new: session.choose(**{values_option(vary).name: new}),
             SETTINGS[vary].show,
             max_selections=MOST_PANELS,
             placeholder=_("Pick two to four panels to compare."),
@@ -53,9 +53,9 @@ def page() -> None:
         )
         examples_menu(EXAMPLES)
 
-    shown = variants_of(visit.lab, experiment, options)
-    strategies = list(dict.fromkeys(strategy_of(variant.experiment, sample) for variant in shown))
-    controls.sidebar(without={vary}, shown=shown, own=lambda: part_picker(sample, strategies))
+    shown = variants_of(session.cache, experiment, options)
+    strategies = list(dict.fromkeys(strategy_of(variant.experiment, prepared) for variant in shown))
+    controls.sidebar(without={vary}, shown=shown, own=lambda: part_picker(prepared, strategies))
     if vary != "strength" and any(variant.experiment.settings.strength for variant in shown):
         with st.sidebar:
             own_best_switch()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.data.columns import CATEGORY, NUMBER, ColumnInfo
 from core.messages import N_
-from playground.session import current
+from playground.session import current_session
 from playground.session.draft import Draft
 from playground.settings import TASKS
 from playground.text.language import _, listed, said, sentences
@@ -82,7 +82,7 @@ def _named(columns: list[ColumnInfo], details: list[str]) -> str:
 
 def _outcome(draft: Draft) -> None:
     assert draft.upload
-    experiment = current().experiment
+    experiment = current_session().experiment
     data = draft.upload.encoded(experiment.test_share, experiment.data_seed)
     tested = int(data.is_test.sum())
     counts = _(

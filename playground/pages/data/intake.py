@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.datasets.sources import SOURCES, bundled_table
-from playground.session import current
+from playground.session import current_session
 from playground.session.draft import TableFile
 from playground.text.language import _, said
 from playground.text.wording import plain
@@ -26,7 +26,7 @@ def welcome(take: Take) -> None:
                 "learn it side by side, and get coefficients in your own units and predictions for new rows."
             )
         )
-        if name := (awaited := current().work.awaited) and awaited.name:
+        if name := (awaited := current_session().workspace.awaited) and awaited.name:
             st.info(
                 plain(_("You were working on {name}. Upload it again to get your choices back.", name=name))
             )
@@ -51,7 +51,7 @@ def welcome(take: Take) -> None:
 
 def another(take: Take) -> None:
     # A new key closes it once it has been used.
-    key = f"another_table_{id(current().draft)}"
+    key = f"another_table_{id(current_session().draft)}"
     with st.popover(_("Another table"), icon=":material/upload:", key=key), st.container(width=380):
         _file(take)
         _paste(take)

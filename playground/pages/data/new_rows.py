@@ -11,12 +11,12 @@ import streamlit as st
 from core.data.encoding import Coding, Encoded
 from core.data.new_rows import read_new_rows
 from core.data.typed import Cell, Rows, read_typed
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from playground.host.offload import offloaded
 from playground.pages.data.grid import TypedColumn, edit_rows, show_columns
 from playground.pages.data.preview import correct_new_rows, show_notes, show_warnings
-from playground.session import current
+from playground.session import current_session
 from playground.session.draft import Draft, NewRowsFile, TableFile
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
@@ -28,21 +28,21 @@ from playground.ui.uploader import uploader
 ROWS_SHOWN = 1000
 
 
-def show(study: Study, data: Encoded) -> None:
-    draft = current().draft
+def show(fitted: FittedExperiment, data: Encoded) -> None:
+    draft = current_session().draft
     assert draft
     st.subheader(_("Predict new rows"), anchor=False)
     left, right = st.columns([5, 4], gap="medium")
     try:
         with left:
             table = _uploaded(draft, draft.new_rows) if draft.new_rows else _typed(draft, data)
-        X = study.sample.features.expand(data.transform(table))
+        X = fitted.prepared.features.expand(data.transform(table))
     except InputError as error:
         right.error(plain(said(error.message)))
         return
     if table.empty:
         return
-    predicted = tables.predicted(study, X)
+    predicted = tables.predicted(fitted, X)
     with right:
         st.caption(_("A prediction for each row, in the same order."))
         show_columns([(name, values[:ROWS_SHOWN]) for name, values in predicted], 4, alt=_("Predictions"))
@@ -87,13 +87,13 @@ def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
 
     They are stored as they were read, since a saved table has no decimal mark or units to read them by.
     """
-    visit, upload, precedent = current(), draft.upload, draft.precedent
+    session, upload, precedent = current_session(), draft.upload, draft.precedent
     assert upload
     names = [coding.column for coding in data.codings]
     codings = {str(upload.table.columns.get_loc(coding.column)): coding for coding in data.codings}
 
     def rows_now() -> Rows:
-        typed = NEW_ROWS.of(visit.work.private)
+        typed = NEW_ROWS.of(session.workspace.private)
         records = typed.get("rows") if typed.get("table") == upload.digest else None
         if not (isinstance(records, list) and all(isinstance(record, dict) for record in records)):
             records = [{}]
@@ -111,7 +111,7 @@ def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
             {at: cell for at, cell in zip(codings, row, strict=True) if cell != _usual(codings[at])}
             for row in rows
         ]
-        visit.note(**{NEW_ROWS.name: {"table": upload.digest, "rows": records}})
+        session.note(**{NEW_ROWS.name: {"table": upload.digest, "rows": records}})
         st.session_state.typed_notes = rows_now(), notes
         return rows_now()
 

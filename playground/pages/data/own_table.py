@@ -11,7 +11,7 @@ from playground.host import offload
 from playground.pages.compare.page import own_best_switch
 from playground.pages.data import choosing, intake, preview, results
 from playground.pages.data.views import table
-from playground.session import current
+from playground.session import current_session
 from playground.session.draft import Draft, TableFile, current_draft
 from playground.session.keeping import keep
 from playground.state.cache import watched
@@ -23,14 +23,14 @@ from playground.ui.live import live
 
 
 def show(bar: DeltaGenerator) -> None:
-    visit = current()
+    session = current_session()
     offload.prepare()
     # The same containers in every state, because an element that appears above the stage would mount it anew.
     head, picture, setup, outcome = (
         st.container(key=f"table_{part}") for part in ("head", "picture", "setup", "outcome")
     )
     draft = _settled_draft(head.container(key="table_busy"))
-    is_trained = bool(draft.name) and not draft.problem and visit.experiment.source == UPLOAD
+    is_trained = bool(draft.name) and not draft.problem and session.experiment.source == UPLOAD
     with head:
         if draft.reading and draft.table is not None:
             preview.show_warnings(draft.reading)
@@ -44,28 +44,32 @@ def show(bar: DeltaGenerator) -> None:
     if not is_trained:
         keep()
         return
-    shown = table.variants(visit.lab, visit.experiment, visit.work.options)
+    shown = table.variants(session.cache, session.experiment, session.workspace.options)
     controls.sidebar(without={"task", "source"}, shown=shown)
 
     def below() -> None:
         with outcome:
             # Of the panel with the chosen prior, which may be at the strength that cross-validation found.
-            for study in (run.study() for run in visit.shown):
-                if study.experiment.prior == visit.experiment.prior:
-                    results.show(study)
+            for fitted in (run.fitted() for run in session.shown):
+                if fitted.experiment.prior == session.experiment.prior:
+                    results.show(fitted)
 
     with picture:
         live(table.scene, below=below)
 
 
 def _settled_draft(busy: DeltaGenerator) -> Draft:
-    visit = current()
+    session = current_session()
     draft = current_draft()
-    if not draft.is_settled and visit.is_stopped:
+    if not draft.is_settled and session.is_stopped:
         draft.problem = Message("Stopped before the table was read.")
     elif not draft.is_settled:
         # Reading the session's state lets Streamlit stop a reading that nobody waits for.
-        with busy, st.spinner(_("Reading the table…"), show_time=True), watched(lambda _done: current()):
+        with (
+            busy,
+            st.spinner(_("Reading the table…"), show_time=True),
+            watched(lambda _done: current_session()),
+        ):
             is_new = _settle(draft)
         if is_new:
             st.rerun()  # the notices change too
@@ -74,33 +78,35 @@ def _settled_draft(busy: DeltaGenerator) -> Draft:
 
 def _settle(draft: Draft) -> bool:
     """Put the draft into the work, and say whether it is another table than before."""
-    visit, replaced = current(), draft.replaces
-    work, awaited = draft.settle(visit.work), visit.work.awaited
+    session, replaced = current_session(), draft.replaces
+    workspace, awaited = draft.settle(session.workspace), session.workspace.awaited
     if draft.problem or not replaced or not draft.upload:
-        visit.work = work
+        session.workspace = workspace
         return False
     if awaited and awaited.is_for(draft.upload.digest):
-        visit.work = work
+        session.workspace = workspace
     else:
-        visit.replace_work(work, "table", draft=replaced)
+        session.replace_workspace(workspace, "table", draft=replaced)
     return True
 
 
 def _take(file: TableFile) -> None:
-    visit = current()
-    visit.draft, visit.stopped = (visit.draft or Draft()).followed_by(file), None
+    session = current_session()
+    session.draft, session.stopped = (session.draft or Draft()).followed_by(file), None
 
 
 def _remove() -> None:
-    visit = current()
-    before = visit.experiment
-    work = visit.work.moved_to(Experiment() if before.source == UPLOAD else replace(before, upload=None))
-    visit.replace_work(work.noting(**{NEW_ROWS.name: {}}), "removal")
-    visit.draft = Draft()
+    session = current_session()
+    before = session.experiment
+    workspace = session.workspace.moved_to(
+        Experiment() if before.source == UPLOAD else replace(before, upload=None)
+    )
+    session.replace_workspace(workspace.noting(**{NEW_ROWS.name: {}}), "removal")
+    session.draft = Draft()
 
 
 def _setup(draft: Draft, bar: DeltaGenerator) -> None:
-    visit = current()
+    session = current_session()
     with bar:
         st.space("stretch")
         intake.another(_take)
@@ -110,7 +116,7 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
                 plain(label),
                 icon=":material/undo:",
                 on_click=setattr,
-                args=(visit, "draft", draft.replaces),
+                args=(session, "draft", draft.replaces),
             )
         else:
             st.button(_("Remove the table"), icon=":material/delete:", on_click=_remove)
@@ -125,27 +131,29 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
             choosing.show(draft)
             if draft.problem:
                 st.error(plain(said(draft.problem)))
-    if not draft.problem and visit.experiment.source != UPLOAD:
+    if not draft.problem and session.experiment.source != UPLOAD:
         st.button(_("Train on this table"), type="primary", on_click=draft.choose)
 
 
 def _above_stage(draft: Draft) -> None:
     assert draft.choices
-    visit = current()
+    session = current_session()
     summary = _(
         "Predicting “{target}” in {name}. Check the table, the target and the features below the picture.",
         target=draft.choices.target,
         name=draft.name,
     )
     st.caption(plain(summary))
-    if "prior" in visit.experiment.unused():
+    if "prior" in session.experiment.unused():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         own_best_switch()
         st.space("stretch")
-        if "pages" in visit.hidden:
+        if "pages" in session.hidden:
             return
         if st.button(_("Path and cross-validation"), type="tertiary", icon=":material/show_chart:"):
-            visit.choose(priors_view="path")
-            st.switch_page(visit.pages["priors"])
-        st.page_link(visit.pages["compare"], label=_("Compare other settings"), icon=":material/view_column:")
+            session.choose(priors_view="path")
+            st.switch_page(session.pages["priors"])
+        st.page_link(
+            session.pages["compare"], label=_("Compare other settings"), icon=":material/view_column:"
+        )

@@ -10,10 +10,10 @@ from core.datasets.drawing import MOST_POINTS
 from core.datasets.sources import PEN_NAMES
 from core.experiment import UPLOAD
 from core.messages import InputError
-from playground.figures.plane import sheet_of
+from playground.figures.plane import board_of
 from playground.pages.data.grid import TypedColumn, edit_rows
 from playground.pages.data.views.table import points_scene
-from playground.session import current
+from playground.session import current_session
 from playground.session.draft import current_draft
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
@@ -38,25 +38,25 @@ def show() -> None:
 
 
 def _editor() -> None:
-    visit = current()
-    sample = visit.lab.sample(visit.experiment)
-    base, drawing = sample.base, visit.experiment.drawing
+    session = current_session()
+    prepared = session.cache.prepared(session.experiment)
+    base, drawing = prepared.base, session.experiment.drawing
     if not base.is_drawable:
         st.info(_("Points can be drawn only where the plane shows all of the features."))
         return
-    pens = list(sheet_of(visit.experiment, sample).class_names)
+    pens = list(board_of(session.experiment, prepared).class_names)
     precedent, answers = _precedent(), (_("no"), _("yes"))
     columns = _columns(base, pens, answers, precedent.units)
     names = [column.name for column in columns]
 
     def rows_now() -> Rows:
-        rows = drawn_rows(visit.experiment.drawing, base)
+        rows = drawn_rows(session.experiment.drawing, base)
         return [[x, y, *([pens[pen]] if pens else []), answers[is_test]] for x, y, pen, is_test in rows]
 
     def accept(rows: Rows) -> Rows:
         try:
             placed = read_rows(rows, names, pens, precedent)
-            visit.change(drawing=with_rows(visit.experiment.drawing, base, placed))
+            session.change(drawing=with_rows(session.experiment.drawing, base, placed))
         except InputError as error:
             st.session_state.points_problem = error.message
         return rows_now()
@@ -82,12 +82,12 @@ def _editor() -> None:
         buttons.button(
             _("Edit the data set's own points too"),
             help=_("They become drawn points, and no longer follow the settings of the data set."),
-            on_click=lambda: visit.change(drawing=taken_over(drawing, base)),
+            on_click=lambda: session.change(drawing=taken_over(drawing, base)),
         )
 
 
 def _precedent() -> Precedent:
-    if current().experiment.source != UPLOAD:
+    if current_session().experiment.source != UPLOAD:
         return Precedent()
     draft = current_draft()
     return (draft.replaces or draft).precedent

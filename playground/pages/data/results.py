@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core.data.encoding import Encoded
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.priors import PRIORS
 from core.studies import report
 from playground.pages.data import new_rows
@@ -19,49 +19,49 @@ from playground.ui.live import with_controls
 ROWS_IN_VIEW = 20
 
 
-def show(study: Study) -> None:
-    experiment = study.experiment
+def show(fitted: FittedExperiment) -> None:
+    experiment = fitted.experiment
     assert experiment.upload
-    if study.run.status == "diverged":
+    if fitted.run.status == "diverged":
         return
     data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
     st.divider()
     left, right = st.columns([5, 4], gap="medium")
     with left:
-        _coefficients(study, data)
+        _coefficients(fitted, data)
     with right:
-        _metrics(study)
-    new_rows.show(study, data)
+        _metrics(fitted)
+    new_rows.show(fitted, data)
 
 
-def _coefficients(study: Study, data: Encoded) -> None:
-    columns = tables.weights(study)
+def _coefficients(fitted: FittedExperiment, data: Encoded) -> None:
+    columns = tables.weights(fitted)
     with st.container(horizontal=True, vertical_alignment="center"):
-        title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[study.settings.prior].label))
+        title = _("Coefficients, with the prior: {prior}", prior=_(PRIORS[fitted.settings.prior].label))
         st.subheader(plain(title), anchor=False)
         download_button(_("CSV"), "weights.csv", lambda: tables.as_csv(columns), type="tertiary")
     count = len(columns[0][1])
-    if study.run.strategy == "softmax":  # the first class has no odds ratios, so it goes last
-        columns = [(name, np.roll(values, -(count // len(study.run.classes)))) for name, values in columns]
+    if fitted.run.strategy == "softmax":  # the first class has no odds ratios, so it goes last
+        columns = [(name, np.roll(values, -(count // len(fitted.run.classes)))) for name, values in columns]
     # Half a row in view shows that there are more.
     height = "content" if count <= ROWS_IN_VIEW else round(ROW_HEIGHT * (ROWS_IN_VIEW + 0.7))
     show_columns(columns, 5, height=height, alt=_("Coefficients"))
     if count > ROWS_IN_VIEW:
         st.caption(_("Scroll the table for all {count:,} rows.", count=count))
-    st.caption(plain(sentences(_how_to_read(study), _references(data), _caution(study))))
+    st.caption(plain(sentences(_how_to_read(fitted), _references(data), _caution(fitted))))
 
 
-def _how_to_read(study: Study) -> str:
-    run, names = study.run, study.sample.dataset.class_names
-    parts = [_("A weight is the change in the score for one more unit of its feature, in your own units.")]
-    if study.sample.features.degree > 1:
-        parts = [_("The weights are of powers of your columns, so none can be read on its own.")]
+def _how_to_read(fitted: FittedExperiment) -> str:
+    run, names = fitted.run, fitted.prepared.dataset.class_names
+    phrases = [_("A weight is the change in the score for one more unit of its feature, in your own units.")]
+    if fitted.prepared.features.degree > 1:
+        phrases = [_("The weights are of powers of your columns, so none can be read on its own.")]
     elif run.settings.model == "logistic" and run.strategy is None:
-        parts.append(
+        phrases.append(
             _("That unit multiplies the odds of “{label}” by the odds ratio.", label=names[run.classes[1]])
         )
     elif run.settings.model == "logistic":
-        parts.append(
+        phrases.append(
             {
                 "ovr": _("An odds ratio is of that class against the rest."),
                 "ovo": _("An odds ratio is of the second class against the first."),
@@ -69,10 +69,10 @@ def _how_to_read(study: Study) -> str:
             or _("An odds ratio is of that class against “{label}”.", label=names[run.classes[0]])
         )
     elif names and run.strategy is None:
-        parts.append(_("A higher score means “{label}”.", label=names[run.classes[1]]))
+        phrases.append(_("A higher score means “{label}”.", label=names[run.classes[1]]))
     if run.settings.standardize:
-        parts.append(_("Standardised weights can be compared with one another."))
-    return sentences(*parts)
+        phrases.append(_("Standardised weights can be compared with one another."))
+    return sentences(*phrases)
 
 
 def _references(data: Encoded) -> str:
@@ -80,22 +80,22 @@ def _references(data: Encoded) -> str:
     return _("Reference categories: {labels}.", labels=listed(references)) if references else ""
 
 
-def _caution(study: Study) -> str:
-    if study.run.status == "separable":
+def _caution(fitted: FittedExperiment) -> str:
+    if fitted.run.status == "separable":
         return _("The classes are separable, so these weights would grow for ever.")
-    if study.diagnosis.cause and study.optimum:
+    if fitted.diagnosis.cause and fitted.optimum:
         return sentences(
-            _("These are not the final values."), explanation(study.diagnosis, with_controls({}))
+            _("These are not the final values."), explanation(fitted.diagnosis, with_controls({}))
         )
-    if study.settings.prior != "flat":
+    if fitted.settings.prior != "flat":
         return _("The prior pulls them towards zero; the flat one gives the usual estimates.")
     return ""
 
 
-def _metrics(study: Study) -> None:
-    sample = study.sample
-    splits = {_("Training"): sample.train} | ({_("Test"): sample.test} if len(sample.test.y) else {})
-    measured = {title: report.metrics(study, rows) for title, rows in splits.items()}
+def _metrics(fitted: FittedExperiment) -> None:
+    prepared = fitted.prepared
+    splits = {_("Training"): prepared.train} | ({_("Test"): prepared.test} if len(prepared.test.y) else {})
+    measured = {title: report.metrics(fitted, rows) for title, rows in splits.items()}
     names = list(measured[_("Training")])
     st.subheader(_("How well it predicts"), anchor=False)
     show_columns(
@@ -105,12 +105,12 @@ def _metrics(study: Study) -> None:
         ],
         alt=_("How well it predicts"),
     )
-    if sample.dataset.is_regression:
+    if prepared.dataset.is_regression:
         return
-    labels = [said(name) for name in sample.dataset.class_names]
-    if study.run.strategy is None:
-        st.caption(plain(_("Precision and recall are of “{label}”.", label=labels[study.run.classes[1]])))
-    counts = report.confusion_matrix(study, list(splits.values())[-1])
+    labels = [said(name) for name in prepared.dataset.class_names]
+    if fitted.run.strategy is None:
+        st.caption(plain(_("Precision and recall are of “{label}”.", label=labels[fitted.run.classes[1]])))
+    counts = report.confusion_matrix(fitted, list(splits.values())[-1])
     called = [
         (_("Called {label}", label=label), column) for label, column in zip(labels, counts.T, strict=True)
     ]

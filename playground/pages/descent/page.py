@@ -10,9 +10,9 @@ from playground.pages.descent.examples import EXAMPLES
 from playground.pages.descent.figures.batch_sweep import way_down
 from playground.pages.descent.figures.landscape import parameter_titles
 from playground.pages.descent.views import laboratory, race, rate, step
-from playground.pages.descent.views.setup import AXES, ground_of, stepping
+from playground.pages.descent.views.setup import AXES, descent_setup, stepping
 from playground.pages.descent.views.surface import surface
-from playground.session import current
+from playground.session import current_session
 from playground.session.keeping import keep
 from playground.settings import Variant
 from playground.state.options import one_of
@@ -47,7 +47,7 @@ SETTINGS = {
 
 
 def page() -> None:
-    visit = current()
+    session = current_session()
     with above_stage():
         view = view_picker(VIEW, NAMES)
         if view == "race":
@@ -56,10 +56,12 @@ def page() -> None:
         examples_menu(EXAMPLES)
 
     first, varied = SETTINGS[view]
-    shown = [Variant(stepping(visit.experiment) if view == "step" else stepping(visit.experiment, "newton"))]
-    if view in ("race", "surface") and visit.experiment.model != "perceptron":
-        rows = len(visit.lab.sample(visit.experiment).train.y)
-        shown = list(race.variants_of(visit.experiment, visit.work.options, rows).values())
+    shown = [
+        Variant(stepping(session.experiment) if view == "step" else stepping(session.experiment, "newton"))
+    ]
+    if view in ("race", "surface") and session.experiment.model != "perceptron":
+        rows = len(session.cache.prepared(session.experiment).train.y)
+        shown = list(race.variants_of(session.experiment, session.workspace.options, rows).values())
     own = {"race": racers_picker, "surface": racers_picker, "laboratory": sweep_pickers}.get(view)
     controls.sidebar((*controls.DATA_AND_MODEL, *first, *controls.PRIOR, "degree"), varied, shown, own)
 
@@ -82,14 +84,14 @@ def measure_picker() -> None:
 
 
 def racers_picker() -> None:
-    visit = current()
+    session = current_session()
     widget(
         "several",
         race.RACERS.name,
         _("Racers"),
-        race.chosen_methods(visit.experiment, visit.work.options),
-        race.methods_for(visit.experiment),
-        lambda new: visit.choose(**{race.RACERS.name: new}),
+        race.chosen_methods(session.experiment, session.workspace.options),
+        race.methods_for(session.experiment),
+        lambda new: session.choose(**{race.RACERS.name: new}),
         race.racer_name,
         max_selections=race.MOST_RACERS,
         placeholder=race.racer_name("batch"),
@@ -115,14 +117,14 @@ def sweep_pickers() -> None:
         help=_("A run is there when J has fallen by this share of its first distance from the optimum."),
         width="stretch",
     )
-    visit = current()
+    session = current_session()
     widget(
         "list",
         "method",
         _("Optimizer"),
-        stepping(visit.experiment, "newton").optimizer,
+        stepping(session.experiment, "newton").optimizer,
         [name for name, optimizer in OPTIMIZERS.items() if optimizer.rule],
-        lambda name: visit.change(optimizer=name),
+        lambda name: session.change(optimizer=name),
         lambda name: _(OPTIMIZERS[name].label),
         help=_("The rule that moves the weights."),
     )
@@ -130,17 +132,17 @@ def sweep_pickers() -> None:
 
 def axes_pickers() -> None:
     """The two parameters on the map, where there are more."""
-    visit = current()
+    session = current_session()
     with suppress(InputError):  # the view has already said what is missing
-        ground = ground_of(visit.lab, visit.experiment, visit.work.options)
-        if ground.landscape.is_slice:
+        descent = descent_setup(session.cache, session.experiment, session.workspace.options)
+        if descent.landscape.is_slice:
             with st.container(horizontal=True):
                 pair_picker(
                     AXES.name,
                     (_("Slice across"), _("Slice up")),
-                    ground.landscape.pair,
-                    parameter_titles(ground.sample, ground.landscape),
-                    lambda new: visit.choose(**{AXES.name: list(new)}),
+                    descent.landscape.pair,
+                    parameter_titles(descent.prepared, descent.landscape),
+                    lambda new: session.choose(**{AXES.name: list(new)}),
                     help=_(
                         "The parameter on this axis of the slice. It opens on the two weights that matter "
                         "most."
@@ -150,14 +152,14 @@ def axes_pickers() -> None:
 
 
 def show_surface() -> None:
-    visit = current()
+    session = current_session()
     keep()
-    if visit.is_stopped:
+    if session.is_stopped:
         return
     try:
         with progress():
-            figure, note, warning, visit.shown = surface(
-                visit.lab, visit.experiment, with_controls(visit.work.options)
+            figure, note, warning, session.shown = surface(
+                session.cache, session.experiment, with_controls(session.workspace.options)
             )
     except InputError as error:
         st.warning(plain(said(error.message)))

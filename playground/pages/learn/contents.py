@@ -6,18 +6,18 @@ import streamlit as st
 
 from core.messages import Message
 from playground.lessons.course import all_steps, lessons
-from playground.lessons.progress import Progress
+from playground.lessons.progress import LessonProgress
 from playground.pages.learn.lending import with_experiment
-from playground.pages.learn.state import go_to, progress, shown_trial
+from playground.pages.learn.state import go_to, progress, shown_setup
 from playground.pages.learn.views.pictures import PICTURES
-from playground.session import current
+from playground.session import current_session
 from playground.text.language import _
 
 
 def contents() -> None:
-    now, visit = progress(), current()
-    visit.offered["lessons"] = _("List of lessons")
-    if "lessons" in visit.hidden:
+    now, session = progress(), current_session()
+    session.offered["lessons"] = _("List of lessons")
+    if "lessons" in session.hidden:
         return
     with st.container(key="contents", gap="xxsmall"):
         for order, one in enumerate(lessons().values(), start=1):
@@ -33,19 +33,19 @@ def contents() -> None:
             )
     done, count = len(now.passed), len(all_steps())
     st.progress(done / count, _("{done} of {count} steps passed", done=done, count=count))
-    visit.offered["open"] = label = _("Open in the playground")
-    if "open" not in visit.hidden and st.button(label, icon=":material/open_in_new:", width="stretch"):
+    session.offered["open"] = label = _("Open in the playground")
+    if "open" not in session.hidden and st.button(label, icon=":material/open_in_new:", width="stretch"):
         open_in_playground(now)
 
 
-def open_in_playground(now: Progress) -> None:
-    visit, trial, picture = current(), shown_trial(), PICTURES[now.attempt.picture_name(now.step)]
-    asked = trial.experiment.but(upload=visit.experiment.upload)
-    work = with_experiment(visit.work, asked)
-    if work.experiment != asked:
-        visit.notice = Message(
+def open_in_playground(now: LessonProgress) -> None:
+    session, setup, picture = current_session(), shown_setup(), PICTURES[now.attempt.picture_name(now.step)]
+    asked = setup.experiment.but(upload=session.experiment.upload)
+    workspace = with_experiment(session.workspace, asked)
+    if workspace.experiment != asked:
+        session.notice = Message(
             "Your own drawing on this data set is kept, so the fit may differ from the lesson's."
         )
-    work = replace(work, options={**work.options, **picture.options, **trial.options})
-    visit.replace_work(work, "lesson", is_ready_made=True)
-    st.switch_page(visit.pages[picture.page])
+    workspace = replace(workspace, options={**workspace.options, **picture.options, **setup.options})
+    session.replace_workspace(workspace, "lesson", is_ready_made=True)
+    st.switch_page(session.pages[picture.page])

@@ -6,15 +6,15 @@ from core.experiment import Experiment
 from core.messages import N_
 from playground.figures.parts import PART, part_name, sides_of
 from playground.lessons.course import Prediction, Step
-from playground.lessons.progress import Progress
-from playground.lessons.setup import Trial
+from playground.lessons.progress import LessonProgress
+from playground.lessons.setup import LessonSetup
 from playground.pages.learn.state import change
 from playground.pages.learn.views.logistic_distribution import LOCATION, LOCATIONS, SCALE, SCALES
 from playground.pages.learn.views.pictures import PICTURES, restricted
 from playground.pages.learn.views.squared_sigmoid import STARTS, WRONGNESS
 from playground.settings import SETTINGS, Variant, strategy_of
 from playground.stage.scene import Scene
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
 from playground.text.wording import number
@@ -34,22 +34,22 @@ SLIDERS = {
 }
 
 
-def step_controls(step: Step, trial: Trial) -> None:
+def step_controls(step: Step, setup: LessonSetup) -> None:
     # In a task, advice under the picture would give the solution away.
     if isinstance(step.exercise, Prediction):
-        offer_advice_on([name for name in step.controls if name in SETTINGS], [Variant(trial.experiment)])
+        offer_advice_on([name for name in step.controls if name in SETTINGS], [Variant(setup.experiment)])
     for name in step.controls:
         if name in SLIDERS:
-            slider(name, trial.options)
+            slider(name, setup.options)
         elif name == PART.name:
-            part_list(trial)
+            part_list(setup)
         else:
-            controls([name], [Variant(trial.experiment)], trial.sample, change)
+            controls([name], [Variant(setup.experiment)], setup.prepared, change)
 
 
-def part_list(trial: Trial) -> None:
-    sample, part = trial.sample, PART.of(trial.options)
-    parts = [[], *sides_of(sample.classes, strategy_of(trial.experiment, sample))]
+def part_list(setup: LessonSetup) -> None:
+    prepared, part = setup.prepared, PART.of(setup.options)
+    parts = [[], *sides_of(prepared.classes, strategy_of(setup.experiment, prepared))]
     widget(
         "list",
         PART.name,
@@ -57,26 +57,26 @@ def part_list(trial: Trial) -> None:
         part if part in parts else [],
         parts,
         lambda new: change(part=new),
-        lambda sides: part_name(sample, sides) if sides else _("All two-class models together"),
+        lambda sides: part_name(prepared, sides) if sides else _("All two-class models together"),
         help=_("Look at one of the models alone."),
     )
 
 
-def picture(now: Progress, trial: Trial) -> None:
+def picture(now: LessonProgress, setup: LessonSetup) -> None:
     step, is_answered = now.step, now.attempt.answer is not None
 
-    def view(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-        scene = PICTURES[now.attempt.picture_name(step)].scene(lab, experiment, options)
+    def view(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+        scene = PICTURES[now.attempt.picture_name(step)].scene(cache, experiment, options)
         # With keys of its own, a step plays from its start and shares no undo with another.
         return replace(
             scene,
             body=restricted(scene.body, pen=step.draw and now.is_unlocked, warnings=now.is_unlocked),
             clock=scene.clock and replace(scene.clock, key=f"{step.key} {is_answered} {scene.clock.key}"),
-            sheet=scene.sheet and replace(scene.sheet, key=step.key),
+            board=scene.board and replace(scene.board, key=step.key),
             step=step.key,
         )
 
-    live.show(view, trial.experiment, trial.options)
+    live.show(view, setup.experiment, setup.options)
 
 
 def slider(name: str, options: Options) -> None:

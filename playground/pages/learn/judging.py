@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from core.messages import InputError
 from core.results.comparison import difference
 from playground.lessons.course import Prediction, Step, Task
-from playground.lessons.progress import Progress
-from playground.lessons.setup import Trial
+from playground.lessons.progress import LessonProgress
+from playground.lessons.setup import LessonSetup
 from playground.pages.learn.measures import MEASURES
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.text.language import _, said, singular
 from playground.text.wording import number, percent, plain
 
@@ -35,10 +35,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class Judge:
-    """A bare name is a measure of `trial`, `start.name` of the preset, and `variant.name` of a variant."""
+    """A bare name is a measure of `setup`, `start.name` of the preset, and `variant.name` of a variant."""
 
     step: Step
-    trial: Trial
+    setup: LessonSetup
 
     def value(self, expression: str) -> Any:
         return self._value(ast.parse(expression, mode="eval").body)
@@ -71,11 +71,11 @@ class Judge:
             case ast.Constant(value):
                 return value
             case ast.Name(measure):
-                return MEASURES[measure](self.trial)
+                return MEASURES[measure](self.setup)
             case ast.Attribute(ast.Name("start"), measure):
-                return MEASURES[measure](Trial(self.trial.lab).but(self.step.preset))
+                return MEASURES[measure](LessonSetup(self.setup.cache).but(self.step.preset))
             case ast.Attribute(ast.Name(variant), measure):
-                return MEASURES[measure](self.trial.but(self.step.variants[variant]))
+                return MEASURES[measure](self.setup.but(self.step.variants[variant]))
             case ast.Call(ast.Name("abs"), [inner]):
                 return abs(self._value(inner))
             case ast.Call(ast.Name("real_gap"), [errors, others]):
@@ -96,18 +96,18 @@ class Verdict(NamedTuple):
     feedback: str  # Markdown
 
 
-def verdict_on(progress: Progress, lab: Lab) -> Verdict | None:
+def verdict_on(progress: LessonProgress, cache: ResultCache) -> Verdict | None:
     """None while a prediction is still to be made."""
     step, attempt = progress.step, progress.attempt
     if isinstance(step.exercise, Task):
-        return task_verdict(step, step.exercise, attempt.trial(lab, step))
+        return task_verdict(step, step.exercise, attempt.setup(cache, step))
     if attempt.answer is None:
         return None
-    return prediction_verdict(step, step.exercise, Trial(lab).but(step.preset), attempt.answer)
+    return prediction_verdict(step, step.exercise, LessonSetup(cache).but(step.preset), attempt.answer)
 
 
-def task_verdict(step: Step, task: Task, trial: Trial) -> Verdict:
-    judge = Judge(step, trial)
+def task_verdict(step: Step, task: Task, setup: LessonSetup) -> Verdict:
+    judge = Judge(step, setup)
     try:
         if all(map(judge.value, task.check)):
             return Verdict(True, judge.quote(task.done, task.check))
@@ -117,7 +117,7 @@ def task_verdict(step: Step, task: Task, trial: Trial) -> Verdict:
         return Verdict(False, plain(said(error.message)))
 
 
-def prediction_verdict(step: Step, prediction: Prediction, preset: Trial, answer: int) -> Verdict:
+def prediction_verdict(step: Step, prediction: Prediction, preset: LessonSetup, answer: int) -> Verdict:
     """Judged on the experiment that was asked about, whatever the student has done to it since."""
     judge = Judge(step, preset.but(prediction.then))
     return Verdict(bool(judge.value(prediction.choices[answer][1])), judge.quote(prediction.because))

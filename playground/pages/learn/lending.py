@@ -5,20 +5,20 @@ from dataclasses import replace
 from core.datasets.drawing import MOST_POINTS, Drawing
 from core.experiment import Experiment
 from playground.state.options import record_option
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 
-LENT = record_option("lent")  # for each sheet, the hash of the drawing that a step left there
+LENT = record_option("lent")  # for each board, the hash of the drawing that a step left there
 
 
-def with_experiment(work: Work, experiment: Experiment) -> Work:
+def with_experiment(workspace: Workspace, experiment: Experiment) -> Workspace:
     """The visitor's own drawing stays. One that an earlier step left gives way, unless it was changed."""
-    sheet, lent = experiment.sheet, LENT.of(work.private)
-    own = work.all_drawings().get(sheet, Drawing())
-    work = work.moved_to(experiment).not_waiting()
-    if own != Drawing() and hash(own) != lent.get(sheet):
-        return work.with_drawings({sheet: joined(own, experiment.drawing)})
-    lent = {**lent, sheet: hash(experiment.drawing)}
-    return work.with_drawings({sheet: experiment.drawing}).noting(**{LENT.name: lent})
+    board, lent = experiment.board, LENT.of(workspace.private)
+    own = workspace.all_drawings().get(board, Drawing())
+    workspace = workspace.moved_to(experiment).not_waiting()
+    if own != Drawing() and hash(own) != lent.get(board):
+        return workspace.with_drawings({board: joined(own, experiment.drawing)})
+    lent = {**lent, board: hash(experiment.drawing)}
+    return workspace.with_drawings({board: experiment.drawing}).noting(**{LENT.name: lent})
 
 
 def joined(own: Drawing, lesson: Drawing) -> Drawing:

@@ -4,12 +4,12 @@ import streamlit as st
 
 from playground.host.markup import add_style, scroll_to_top
 from playground.lessons.course import Prediction, Task, all_steps, lessons
-from playground.lessons.progress import Attempt, Progress
+from playground.lessons.progress import Attempt, LessonProgress
 from playground.pages.learn.contents import contents
 from playground.pages.learn.hands_on import picture, step_controls
 from playground.pages.learn.judging import Verdict, verdict_on
-from playground.pages.learn.state import choose, go_to, progress, shown_trial, start_again, store
-from playground.session import current
+from playground.pages.learn.state import choose, go_to, progress, shown_setup, start_again, store
+from playground.session import current_session
 from playground.session.keeping import keep
 from playground.text.language import _
 from playground.ui.widgets import widget
@@ -24,7 +24,7 @@ def page() -> None:
 
 @st.fragment
 def lesson() -> None:
-    now, trial = progress(), shown_trial()
+    now, setup = progress(), shown_setup()
     step = now.step
     with st.container(key="lesson"):
         with st.container(key="lesson_words", gap="xsmall"):
@@ -33,19 +33,19 @@ def lesson() -> None:
             question(step.exercise, now.attempt.answer)
             with st.container(key="lesson_controls", horizontal=True, vertical_alignment="center"):
                 if now.is_unlocked:
-                    step_controls(step, trial)
+                    step_controls(step, setup)
             feedback = st.container(key="lesson_feedback")
         beside = st.container(key="lesson_picture", gap="xsmall")
         with st.container(key="lesson_more", gap="xsmall"):
             onwards(now)
     with beside:
         keep(lesson=step.lesson, step=str(step.number))
-        picture(now, trial)
+        picture(now, setup)
         with st.container(key="lesson_slips", gap="xsmall"):
             for slip in step.slips if now.is_unlocked else ():
                 st.warning(labelled(_("A common slip"), _(slip)))
 
-    if not current().is_stopped and (verdict := verdict_on(now, trial.lab)):
+    if not current_session().is_stopped and (verdict := verdict_on(now, setup.cache)):
         with feedback:
             show_verdict(verdict, step.exercise)
         if verdict.passed and step.key not in now.passed:
@@ -53,7 +53,7 @@ def lesson() -> None:
             st.rerun()  # the list of lessons changes too
 
 
-def words(now: Progress) -> None:
+def words(now: LessonProgress) -> None:
     step, steps = now.step, lessons()[now.step.lesson].steps
     with st.container(key="lesson_place", horizontal=True, vertical_alignment="center"):
         st.caption(_(lessons()[step.lesson].title))
@@ -100,7 +100,7 @@ def labelled(label: str, text: str) -> str:
     return f"**{label}** · {text}"
 
 
-def onwards(now: Progress) -> None:
+def onwards(now: LessonProgress) -> None:
     steps = all_steps()
     at = steps.index(now.step)
     before, after = steps[max(at - 1, 0)], steps[min(at + 1, len(steps) - 1)]

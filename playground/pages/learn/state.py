@@ -1,4 +1,4 @@
-"""The student's place in the lessons: read from the visit, and changed there."""
+"""The student's place in the lessons: read from the session, and changed there."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,18 +6,18 @@ from typing import Any
 import streamlit as st
 
 from playground.lessons.course import Step
-from playground.lessons.progress import Attempt, Progress
-from playground.lessons.setup import Trial
-from playground.session import current
+from playground.lessons.progress import Attempt, LessonProgress
+from playground.lessons.setup import LessonSetup
+from playground.session import current_session
 from playground.session.offers import Offer
 
 
-def progress() -> Progress:
-    return Progress(current().lessons)
+def progress() -> LessonProgress:
+    return LessonProgress(current_session().lessons)
 
 
-def store(new: Progress) -> None:
-    current().lessons = new.entries
+def store(new: LessonProgress) -> None:
+    current_session().lessons = new.entries
 
 
 def go_to(step: Step) -> None:
@@ -41,13 +41,13 @@ def choose(answer: int) -> None:
 
 
 def start_again() -> None:
-    visit, now = current(), progress()
-    visit.make_offer(Offer("restart", lessons=Progress().at(now.step).attempted(now.attempt).entries))
+    session, now = current_session(), progress()
+    session.make_offer(Offer("restart", lessons=LessonProgress().at(now.step).attempted(now.attempt).entries))
     store(now.attempted(Attempt()))
-    visit.replays += 1
+    session.replays += 1
     st.rerun()  # the notices change too
 
 
-def shown_trial() -> Trial:
+def shown_setup() -> LessonSetup:
     now = progress()
-    return now.attempt.trial(current().lab, now.step)
+    return now.attempt.setup(current_session().cache, now.step)

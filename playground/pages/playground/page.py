@@ -6,7 +6,7 @@ from core.messages import N_
 from playground.pages.playground.examples import EXAMPLES
 from playground.pages.playground.figures import formulas
 from playground.pages.playground.views import score, training
-from playground.session import current
+from playground.session import current_session
 from playground.settings import strategy_of
 from playground.state.options import one_of
 from playground.text.language import _
@@ -21,10 +21,10 @@ VIEW = one_of("view", VIEWS)
 
 
 def page() -> None:
-    visit = current()
-    experiment, sample = visit.experiment, visit.lab.sample(visit.experiment)
-    strategy = strategy_of(experiment, sample)
-    controls.sidebar(own=lambda: part_picker(sample, [strategy]))
+    session = current_session()
+    experiment, prepared = session.experiment, session.cache.prepared(session.experiment)
+    strategy = strategy_of(experiment, prepared)
+    controls.sidebar(own=lambda: part_picker(prepared, [strategy]))
 
     # Nothing above the stage depends on the number of classes, or a third would move the plane.
     names = {"training": N_("Training")}
@@ -61,12 +61,12 @@ def first_update_picker() -> None:
 
 
 def show_formulas() -> None:
-    for study in (run.study() for run in current().shown):
+    for fitted in (run.fitted() for run in current_session().shown):
         left, right = st.columns(2, gap="medium")
-        if study.experiment.model != "perceptron":
+        if fitted.experiment.model != "perceptron":
             left.markdown(f"**{_('What is minimised')}**")
-            left.latex(formulas.stacked(formulas.objective(study)))
-            left.caption(formulas.objective_note(study))
+            left.latex(formulas.stacked(formulas.objective(fitted)))
+            left.caption(formulas.objective_note(fitted))
         right.markdown(f"**{_('The update that ran')}**")
-        right.latex(formulas.stacked(formulas.update_rule(study)))
-        right.caption(formulas.update_note(study))
+        right.latex(formulas.stacked(formulas.update_rule(fitted)))
+        right.caption(formulas.update_note(fitted))

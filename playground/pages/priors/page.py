@@ -10,7 +10,7 @@ from core.messages import N_, InputError
 from playground.figures.parts import REST, part_name
 from playground.pages.priors.views import geometry, pair, path, penalty, posterior, selection
 from playground.pages.priors.views.sweep import Sweep, name_of, smooth
-from playground.session import current
+from playground.session import current_session
 from playground.settings import SETTINGS, Variant
 from playground.state.options import one_of
 from playground.text.language import _, said
@@ -57,7 +57,7 @@ RULES = {
 
 
 def page() -> None:
-    visit = current()
+    session = current_session()
     with above_stage():
         view = view_picker(VIEW, {name: label for name, (label, _view) in VIEWS.items()})
         if view in ("posterior", "geometry"):
@@ -67,7 +67,7 @@ def page() -> None:
         recipe_sidebar()
     else:
         # The visitor's own model comes first. One that stands in for it, under Laplace, uses the rest.
-        shown = [Variant(visit.experiment), Variant(smooth(visit.experiment).but(prior="laplace"))]
+        shown = [Variant(session.experiment), Variant(smooth(session.experiment).but(prior="laplace"))]
         if view in ("posterior", "geometry"):
             controls.sidebar(FIRST, (*WITHOUT, "multiclass"), shown, class_picker)
         else:
@@ -77,46 +77,48 @@ def page() -> None:
 
 
 def pair_pickers() -> None:
-    visit = current()
-    sweep, options = Sweep(visit.lab, visit.experiment), visit.work.options
-    names = sweep.sample.features.names
+    session = current_session()
+    sweep, options = Sweep(session.cache, session.experiment), session.workspace.options
+    names = sweep.prepared.features.names
     if len(names) > 2 and not pair.is_on_plane(sweep):
         pair_picker(
             pair.WEIGHTS.name,
             (_("Weight across"), _("Weight up")),
             pair.columns_of(sweep, options),
             [said(name) for name in names],
-            lambda new: visit.choose(**{pair.WEIGHTS.name: list(new)}),
+            lambda new: session.choose(**{pair.WEIGHTS.name: list(new)}),
             label_visibility="collapsed",
             width=150,
         )
 
 
 def class_picker() -> None:
-    visit = current()
-    sample = visit.lab.sample(visit.experiment)
-    if len(sample.classes) > 2:
-        classes = sample.classes.tolist()
+    session = current_session()
+    prepared = session.cache.prepared(session.experiment)
+    if len(prepared.classes) > 2:
+        classes = prepared.classes.tolist()
         option_widget(
-            "list", pair.CLASS, _("Two-class model"), classes, lambda pen: part_name(sample, [REST, pen])
+            "list", pair.CLASS, _("Two-class model"), classes, lambda pen: part_name(prepared, [REST, pen])
         )
 
 
 def recipe_sidebar() -> None:
-    visit = current()
+    session = current_session()
     with st.sidebar:
         for name, (label, about) in RECIPE_CONTROLS.items():
             option_widget(
-                "slider", selection.RECIPE[name], _(label), selection.CHOICES[name], number, help=_(about)
+                "slider", selection.DESIGN[name], _(label), selection.CHOICES[name], number, help=_(about)
             )
-        shown = Experiment(prior="elastic_net", l1_ratio=visit.experiment.l1_ratio)
-        controls.controls(["l1_ratio"], [Variant(shown)], visit.lab.sample(visit.experiment), visit.change)
+        shown = Experiment(prior="elastic_net", l1_ratio=session.experiment.l1_ratio)
+        controls.controls(
+            ["l1_ratio"], [Variant(shown)], session.cache.prepared(session.experiment), session.change
+        )
         hold = SETTINGS["hold"]
         widget(
             "segments",
             "hold",
             _(hold.label),
-            selection.hold_option(visit.experiment).of(visit.work.options),
+            selection.hold_option(session.experiment).of(session.workspace.options),
             hold.choices_for(shown),
             hold_for_recipe,
             hold.show,
@@ -127,25 +129,25 @@ def recipe_sidebar() -> None:
 
 def hold_for_recipe(hold: str) -> None:
     """The same Laplace prior, said the other way. The strength on the visitor's own rows stays as it is."""
-    visit = current()
-    dial = selection.dial_of(visit.experiment, visit.work.options)
+    session = current_session()
+    dial = selection.dial_of(session.experiment, session.workspace.options)
     scale = float(dial.scales("laplace")[dial.position])
-    visit.choose(**{selection.hold_option(visit.experiment).name: hold, selection.SCALE: scale})
+    session.choose(**{selection.hold_option(session.experiment).name: hold, selection.SCALE: scale})
 
 
 def adopt(changes: dict[str, Any]) -> None:
-    current().change(**changes)
+    current_session().change(**changes)
 
 
 def adopt_buttons() -> None:
-    visit = current()
-    if visit.hides("adopt"):
+    session = current_session()
+    if session.hides("adopt"):
         return
     with suppress(InputError):  # the stage has already said what is missing
-        sweep = Sweep(visit.lab, visit.experiment)
+        sweep = Sweep(session.cache, session.experiment)
         results, row = path.validations(sweep), st.container(horizontal=True, vertical_alignment="center")
         heading = _("Use on every page:")
-        if sweep.experiment.model != visit.experiment.model:
+        if sweep.experiment.model != session.experiment.model:
             heading = _(
                 "Use on every page, with {model}:", model=SETTINGS["model"].show(sweep.experiment.model)
             )
@@ -154,7 +156,7 @@ def adopt_buttons() -> None:
             for rule, (label, about) in RULES.items():
                 strength = getattr(result, rule)
                 changes = path.adopted(sweep, prior, strength)
-                is_in_use = visit.experiment.but(**changes) == visit.experiment
+                is_in_use = session.experiment.but(**changes) == session.experiment
                 row.button(
                     _(label, prior=name_of(prior), value=number(strength, 2)),
                     f"adopt {prior} {rule}",

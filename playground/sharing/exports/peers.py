@@ -7,9 +7,9 @@ import textwrap
 from typing import NamedTuple
 
 from core import priors
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
-from playground.sharing.exports.script import NamedStudies, script
+from playground.sharing.exports.script import NamedFits, script
 
 # Where softmax has many optima.
 _FREEDOM = {
@@ -18,21 +18,21 @@ _FREEDOM = {
 }
 
 
-class Recipe(NamedTuple):
+class PeerCall(NamedTuple):
     imports: str
     body: str  # from X, y and n to the weights and the intercept
 
 
-def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") -> Recipe:
+def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") -> PeerCall:
     comment = "".join(f"# {line}\n" for line in note.splitlines())
     body = f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n{afterwards}"
-    return Recipe(
+    return PeerCall(
         f"from sklearn.linear_model import {name}",
         body + "return np.ravel(model.coef_), np.squeeze(model.intercept_)",
     )
 
 
-def _logistic(l1: float, l2: float) -> Recipe:
+def _logistic(l1: float, l2: float) -> PeerCall:
     arguments, afterwards = '**strength, solver="newton-cg", tol=1e-10, max_iter=1000', ""
     if l1:
         arguments = (
@@ -54,7 +54,7 @@ def _logistic(l1: float, l2: float) -> Recipe:
     return recipe._replace(body=strength + recipe.body)
 
 
-def _squared(l1: float, l2: float) -> Recipe:
+def _squared(l1: float, l2: float) -> PeerCall:
     if l1:
         return _sklearn("ElasticNet", "alpha=L1 + L2, l1_ratio=L1 / (L1 + L2), tol=1e-12, max_iter=1_000_000")
     if l2:
@@ -62,13 +62,13 @@ def _squared(l1: float, l2: float) -> Recipe:
     return _sklearn("LinearRegression", "tol=1e-13")
 
 
-def _absolute(l1: float, l2: float, has_intercept: bool) -> Recipe:
+def _absolute(l1: float, l2: float, has_intercept: bool) -> PeerCall:
     if not l2:
         note = "The loss of the median is half the absolute error."
         return _sklearn("QuantileRegressor", "quantile=0.5, alpha=L1 / 2", note)
     if l1 or not has_intercept:
         raise InputError("Neither scikit-learn nor statsmodels has this model with these settings.")
-    return Recipe(
+    return PeerCall(
         "from sklearn.svm import SVR",
         "# With no margin, the loss of a support vector regression is the absolute error.\n"
         'model = SVR(kernel="linear", epsilon=0, C=1 / (n * L2), tol=1e-7).fit(X, y)\n'
@@ -76,7 +76,7 @@ def _absolute(l1: float, l2: float, has_intercept: bool) -> Recipe:
     )
 
 
-def _glm(family: str, l1: float, l2: float) -> Recipe:
+def _glm(family: str, l1: float, l2: float) -> PeerCall:
     fit = "found = model.fit(tol=1e-12, maxiter=1000).params"
     if l1 or l2:
         fit = (
@@ -92,7 +92,7 @@ def _glm(family: str, l1: float, l2: float) -> Recipe:
             "else:\n"
             '    print("statsmodels has not converged.")'
         )
-    return Recipe(
+    return PeerCall(
         "import statsmodels.api as sm",
         "p = X.shape[1]\n"
         "design = np.column_stack([X, np.ones(n)]) if INTERCEPT else X\n"
@@ -101,8 +101,8 @@ def _glm(family: str, l1: float, l2: float) -> Recipe:
     )
 
 
-def _recipe(study: Study, l1: float, l2: float) -> Recipe:
-    match study.settings.model:
+def _recipe(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
+    match fitted.settings.model:
         case "logistic":
             return _logistic(l1, l2)
         case "probit":
@@ -114,21 +114,21 @@ def _recipe(study: Study, l1: float, l2: float) -> Recipe:
                 "PoissonRegressor", 'alpha=L2, solver="newton-cholesky", tol=1e-12, max_iter=1000'
             )
         case "absolute":
-            return _absolute(l1, l2, study.settings.fit_intercept)
+            return _absolute(l1, l2, fitted.settings.fit_intercept)
         case "linear" | "log_linear" | "least_squares_classifier":
             return _squared(l1, l2)
     raise InputError("The perceptron has no optimum for another library to find.")
 
 
-def _solving(study: Study) -> str:
+def _solving(fitted: FittedExperiment) -> str:
     """From the scaled rows Z to `weights` and `intercept`, with a row for each score if there are several."""
-    match study.run.strategy:
+    match fitted.run.strategy:
         case "softmax":
             return (
                 "weights, intercept = solve(Z, y)\n"
                 "weights = weights.reshape(-1, Z.shape[1])  # a row for each class\n"
                 "# Adding one number to every class's score changes no probability."
-                f"{_FREEDOM.get(study.settings.prior, '')}\n"
+                f"{_FREEDOM.get(fitted.settings.prior, '')}\n"
                 "intercept = intercept - np.mean(intercept - (weights / scale) @ mean)"
             )
         case "ovr":
@@ -139,15 +139,15 @@ def _solving(study: Study) -> str:
                 "    for a in np.unique(y) for b in np.unique(y) if a < b\n]"
             )
         case _:
-            target = "np.log(y)" if study.settings.model == "log_linear" else "y"
-            target = target if study.sample.dataset.is_regression else "1.0 * (y == y.max())"
+            target = "np.log(y)" if fitted.settings.model == "log_linear" else "y"
+            target = target if fitted.prepared.dataset.is_regression else "1.0 * (y == y.max())"
             return f"weights, intercept = solve(Z, {target})"
     return f"models = {models}\nweights, intercept = map(np.array, zip(*models))"
 
 
-def _scaling(study: Study) -> str:
-    mean = "X.mean(axis=0)" if study.settings.fit_intercept else "np.zeros(X.shape[1])  # no intercept"
-    if not study.settings.standardize:
+def _scaling(fitted: FittedExperiment) -> str:
+    mean = "X.mean(axis=0)" if fitted.settings.fit_intercept else "np.zeros(X.shape[1])  # no intercept"
+    if not fitted.settings.standardize:
         return f"mean = {mean}\nscale = 1  # Centring alone changes no weight, and helps the solver."
     return (
         "# The penalty is on the weights of standardised features.\n"
@@ -157,28 +157,30 @@ def _scaling(study: Study) -> str:
     )
 
 
-def peer_recipe(study: Study) -> Recipe:
+def peer_recipe(fitted: FittedExperiment) -> PeerCall:
     """Raises InputError, with the reason, where there is no such script."""
-    settings = study.settings
-    recipe = _recipe(study, *priors.parts(settings.prior, settings.strength, settings.l1_ratio))
-    if study.optimum is None:
+    settings = fitted.settings
+    recipe = _recipe(
+        fitted, *priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
+    )
+    if fitted.optimum is None:
         raise InputError("These rows have no optimum without a prior.")
     return recipe
 
 
-def peer_script(runs: NamedStudies) -> str:
+def peer_script(runs: NamedFits) -> str:
     """Raises InputError if any of the runs has no recipe."""
-    imports = [peer_recipe(study).imports for _name, study in runs]
+    imports = [peer_recipe(fitted).imports for _name, fitted in runs]
     libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
     purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."
     return script(runs, purpose, imports, _peer_fitting)
 
 
-def _peer_fitting(study: Study) -> str:
-    settings, recipe = study.settings, peer_recipe(study)
-    l1, l2 = priors.parts(settings.prior, settings.strength, settings.l1_ratio)
+def _peer_fitting(fitted: FittedExperiment) -> str:
+    settings, recipe = fitted.settings, peer_recipe(fitted)
+    l1, l2 = priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
     fit = (
-        f"{_scaling(study)}\nZ = (X - mean) / scale\n{_solving(study)}\n"
+        f"{_scaling(fitted)}\nZ = (X - mean) / scale\n{_solving(fitted)}\n"
         "weights = weights / scale\nreturn weights, intercept - weights @ mean"
     )
     solve = f"n = len(y)\n{recipe.body}"

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from core.experiment.fitted import NamedStudies, Study
+from core.experiment.fitted import FittedExperiment, NamedFits
 from core.settings import DEFAULTS
 from playground.figures.weights import score_names
 from playground.host.offload import MANY_CELLS, offloaded
@@ -55,19 +55,21 @@ for name, run in RUNS.items():
     results[name] = run()"""
 
 
-def script(runs: NamedStudies, purpose: str, imports: Sequence[str], fitting: Callable[[Study], str]) -> str:
+def script(
+    runs: NamedFits, purpose: str, imports: Sequence[str], fitting: Callable[[FittedExperiment], str]
+) -> str:
     """`fitting` defines `fit(X, y)`, which returns the weights and the intercept in the data's own units.
 
     Of several runs, each is a function, and `results` has their weights and intercepts by name.
     """
     tables: dict[bytes, tuple[str, str]] = {}  # runs on the same rows share them
     sections = []
-    for _name, study in runs:
-        table = _table(study)
+    for _name, fitted in runs:
+        table = _table(fitted)
         if (key := table.tobytes()) not in tables:
             name = f"ROWS_{len(tables) + 1}" if tables else "ROWS"
-            tables[key] = name, _rows(study, name, table)
-        sections.append(_run(study, tables[key][0], fitting(study)))
+            tables[key] = name, _rows(fitted, name, table)
+        sections.append(_run(fitted, tables[key][0], fitting(fitted)))
     text, main = sections[0], f"weights, intercept = {_REPORT}"
     if len(runs) > 1:
         bodies = (f"{section}\n\nreturn {_REPORT}".replace("\n\n\n", "\n\n") for section in sections)
@@ -85,33 +87,33 @@ def script(runs: NamedStudies, purpose: str, imports: Sequence[str], fitting: Ca
     )
 
 
-def _run(study: Study, rows_name: str, fitting: str) -> str:
-    sample, run = study.sample, study.run
-    dataset = sample.dataset
-    constants = {"FEATURES": sample.features.names, "SCORES": [dataset.target]}
+def _run(fitted: FittedExperiment, rows_name: str, fitting: str) -> str:
+    prepared, run = fitted.prepared, fitted.run
+    dataset = prepared.dataset
+    constants = {"FEATURES": prepared.features.names, "SCORES": [dataset.target]}
     if not dataset.is_regression:
         constants["CLASSES"] = dataset.class_names
         constants["SCORES"] = (
-            score_names(sample, run) if run.strategy else [dataset.class_names[run.classes[1]]]
+            score_names(prepared, run) if run.strategy else [dataset.class_names[run.classes[1]]]
         )
     return _RUN.format(
         constants="\n".join(f"{name} = {_literal(texts)}" for name, texts in constants.items()),
-        rows=textwrap.indent(_training_rows(study, rows_name), "    "),
+        rows=textwrap.indent(_training_rows(fitted, rows_name), "    "),
         fitting=fitting.strip(),
     )
 
 
-def _table(study: Study) -> np.ndarray:
-    sample, dataset = study.sample, study.sample.dataset
-    noise = sample.all_features[:, len(sample.features.powers) :]
+def _table(fitted: FittedExperiment) -> np.ndarray:
+    prepared, dataset = fitted.prepared, fitted.prepared.dataset
+    noise = prepared.all_features[:, len(prepared.features.powers) :]
     return np.column_stack([dataset.X, noise, dataset.y, dataset.is_test])
 
 
-def _rows(study: Study, name: str, table: np.ndarray) -> str:
+def _rows(fitted: FittedExperiment, name: str, table: np.ndarray) -> str:
     return _ROWS.format(
         name=name,
-        columns="The inputs, the noise features" if study.sample.features.noise_columns else "The inputs",
-        target="the target" if study.sample.dataset.is_regression else "the position in CLASSES",
+        columns="The inputs, the noise features" if fitted.prepared.features.noise_columns else "The inputs",
+        target="the target" if fitted.prepared.dataset.is_regression else "the position in CLASSES",
         data=offloaded(partial(_as_lines, table), table.size > MANY_CELLS),
     )
 
@@ -124,12 +126,13 @@ def _literal(texts: Sequence[str]) -> str:
     return pprint.pformat([str(said(text)) for text in texts], width=98, compact=True)
 
 
-def _training_rows(study: Study, rows_name: str) -> str:
-    features = study.sample.features
+def _training_rows(fitted: FittedExperiment, rows_name: str) -> str:
+    features = fitted.prepared.features
     lines = [
         f'table = np.loadtxt(io.StringIO({rows_name}), delimiter=",", ndmin=2)',
         "table = table[table[:, -1] == 0]",
-        "X, y = table[:, :-2], table[:, -2]" + ("" if study.sample.dataset.is_regression else ".astype(int)"),
+        "X, y = table[:, :-2], table[:, -2]"
+        + ("" if fitted.prepared.dataset.is_regression else ".astype(int)"),
     ]
     if features.degree > 1:
         inputs, degree = len(features.origin), features.degree
@@ -143,13 +146,13 @@ def _training_rows(study: Study, rows_name: str) -> str:
     return "\n".join([*lines, "return X, y"])
 
 
-def core_script(runs: NamedStudies) -> str:
+def core_script(runs: NamedFits) -> str:
     purpose = "Repeats what Linear Playground ran, update for update. Needs the linear-playground package."
     return script(runs, purpose, ["", "import core"], _core_fitting)
 
 
-def _core_fitting(study: Study) -> str:
-    given = {name: getattr(study.settings, name) for name in DEFAULTS}
+def _core_fitting(fitted: FittedExperiment) -> str:
+    given = {name: getattr(fitted.settings, name) for name in DEFAULTS}
     keywords = [
         f"        {name}={value!r},\n"
         for name, value in given.items()

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.experiment.fitted import Study
-from core.experiment.prepared import Sample
+from core.experiment.fitted import FittedExperiment
+from core.experiment.prepared import PreparedData
 from core.studies import report
 from playground.figures.weights import score_names
 from playground.host.offload import MANY_CELLS, offloaded
@@ -64,25 +64,25 @@ def stacked(tables: Sequence[tuple[str, Columns]]) -> Columns:
     return [(_("Run"), names), *((title, values) for (title, _count), values in joined.items())]
 
 
-def _labelled(sample: Sample, y: np.ndarray) -> np.ndarray:
-    names = sample.dataset.class_names
+def _labelled(prepared: PreparedData, y: np.ndarray) -> np.ndarray:
+    names = prepared.dataset.class_names
     return np.array([str(said(name)) for name in names], dtype=object)[y] if names else y
 
 
-def points(sample: Sample) -> Columns:
-    dataset = sample.dataset
+def points(prepared: PreparedData) -> Columns:
+    dataset = prepared.dataset
     return [
         *zip(map(said, dataset.names), dataset.X.T, strict=True),
-        (said(dataset.target), _labelled(sample, dataset.y)),
+        (said(dataset.target), _labelled(prepared, dataset.y)),
         (_("Used for"), np.where(dataset.is_test, _("test"), _("training"))),
     ]
 
 
-def weights(study: Study) -> Columns:
+def weights(fitted: FittedExperiment) -> Columns:
     """A row for each weight, and one for each intercept."""
-    run, history = study.run, study.run.history
-    features = [said(name) for name in study.sample.features.names]
-    scores = score_names(study.sample, run) if run.strategy else [""]
+    run, history = fitted.run, fitted.run.history
+    features = [said(name) for name in fitted.prepared.features.names]
+    scores = score_names(fitted.prepared, run) if run.strategy else [""]
 
     def column(per_feature: np.ndarray, intercept: Any = np.nan) -> np.ndarray:
         rows = np.column_stack([np.atleast_2d(per_feature), np.broadcast_to(intercept, len(scores))])
@@ -96,7 +96,7 @@ def weights(study: Study) -> Columns:
     if run.strategy:
         title = _("Pair of classes") if run.strategy == "ovo" else _("Class")
         columns.insert(0, (title, [score for score in scores for _name in names]))
-    if (ratios := report.ratios(study)) is not None:
+    if (ratios := report.ratios(fitted)) is not None:
         title = _("Odds ratio") if run.settings.model == "logistic" else _("Factor on the prediction")
         if run.strategy == "softmax":
             title = _("Odds ratio against {label}", label=scores[0])
@@ -106,37 +106,37 @@ def weights(study: Study) -> Columns:
     return columns
 
 
-def history(study: Study) -> Columns:
+def history(fitted: FittedExperiment) -> Columns:
     """A row for each frame, with the weights in the data's own units."""
-    run, frames = study.run, study.run.history
+    run, frames = fitted.run, fitted.run.history
     columns: list[tuple[str, Any]] = [
         (_("Epoch"), frames.epoch),
         (_("Update"), frames.update),
         (_("Objective"), frames.objective),
-        (_("Training loss"), study.train.loss),
+        (_("Training loss"), fitted.train.loss),
     ]
-    if study.test:
-        columns.append((_("Test loss"), study.test.loss))
-    if not study.sample.dataset.is_regression:
-        columns.append((_("Training accuracy"), study.train.accuracy))
-        columns += [(_("Test accuracy"), study.test.accuracy)] if study.test else []
-    names = [*map(said, study.sample.features.names), _("(intercept)")]
+    if fitted.test:
+        columns.append((_("Test loss"), fitted.test.loss))
+    if not fitted.prepared.dataset.is_regression:
+        columns.append((_("Training accuracy"), fitted.train.accuracy))
+        columns += [(_("Test accuracy"), fitted.test.accuracy)] if fitted.test else []
+    names = [*map(said, fitted.prepared.features.names), _("(intercept)")]
     if run.strategy:
-        names = [f"{score} · {name}" for score in score_names(study.sample, run) for name in names]
+        names = [f"{score} · {name}" for score in score_names(fitted.prepared, run) for name in names]
     values = np.concatenate([frames.weights, frames.intercept[..., None]], axis=-1).reshape(len(frames), -1)
     return [*columns, *zip(names, values.T, strict=True)]
 
 
-def predicted(study: Study, X: np.ndarray) -> Columns:
+def predicted(fitted: FittedExperiment, X: np.ndarray) -> Columns:
     """The prediction for rows of features, and each class's probability where the model has them."""
-    sample, result = study.sample, report.predictions(study, X)
-    target = sample.dataset.target
-    columns = [(_("Predicted {target}", target=target), _labelled(sample, result.predicted))]
+    prepared, result = fitted.prepared, report.predictions(fitted, X)
+    target = prepared.dataset.target
+    columns = [(_("Predicted {target}", target=target), _labelled(prepared, result.predicted))]
     if result.probabilities is not None:
-        labels = _labelled(sample, study.run.classes)
+        labels = _labelled(prepared, fitted.run.classes)
         columns += zip((f"P({label})" for label in labels), result.probabilities.T, strict=True)
     return columns
 
 
-def predictions(study: Study) -> Columns:
-    return [*points(study.sample), *predicted(study, study.sample.all_features)]
+def predictions(fitted: FittedExperiment) -> Columns:
+    return [*points(fitted.prepared), *predicted(fitted, fitted.prepared.all_features)]

@@ -2,11 +2,11 @@
 //
 // An edit shows at once. It says what a value is now, under a rising revision, and stays in force until a scene
 // of that revision arrives. So no edit is lost or applied twice, whatever happens to a message.
-/** @import { Drawing, Edit, Payload, Point, Sheet, UndoHistory } from "./scene.js" */
+/** @import { Drawing, Edit, Payload, Point, DrawingBoard, UndoHistory } from "./scene.js" */
 import { clamp } from "./frames.js";
 import { pointsOf } from "./marks.js";
 
-/** @typedef {Point & { row?: number, cell?: number[] }} SheetPoint a row of the data set, or an added point */
+/** @typedef {Point & { row?: number, cell?: number[] }} BoardPoint a row of the data set, or an added point */
 
 const MOST_UNDOS = 200;
 const MOST_STORED_POINTS = 20_000; // in the undo history that outlasts a reload
@@ -19,17 +19,17 @@ const same = (a, b) =>
 
 export class Editor {
   constructor() {
-    /** @type {Sheet | null} */
-    this.sheet = null;
+    /** @type {DrawingBoard | null} */
+    this.board = null;
     this.grid = 0;
     this.mostPoints = 0;
-    /** @type {SheetPoint[]} */
+    /** @type {BoardPoint[]} */
     this.base = [];
-    /** @type {SheetPoint[]} a new array after each edit */
+    /** @type {BoardPoint[]} a new array after each edit */
     this.points = [];
-    /** @type {WeakMap<number[], SheetPoint>} */
+    /** @type {WeakMap<number[], BoardPoint>} */
     this.placed = new WeakMap();
-    /** @type {Record<string, UndoHistory>} by sheet */
+    /** @type {Record<string, UndoHistory>} by board */
     this.histories = {};
     /** @type {UndoHistory} */
     this.history = { drawing: UNTOUCHED, past: [], future: [] };
@@ -57,7 +57,7 @@ export class Editor {
     for (const edit of edits) this.edits.set(`${edit.step} ${edit.name}`, edit);
   }
 
-  /** The latest steps of each sheet's history, as far as there is room for them. */
+  /** The latest steps of each board's history, as far as there is room for them. */
   undoRecord() {
     let room = MOST_STORED_POINTS;
     /** @param {Drawing} drawing */
@@ -65,9 +65,9 @@ export class Editor {
       room -= 1 + added.length + erased.length;
       return room >= 0;
     };
-    const sheets = Object.entries(this.histories).sort(([, a], [, b]) => +(b === this.history) - +(a === this.history));
+    const boards = Object.entries(this.histories).sort(([, a], [, b]) => +(b === this.history) - +(a === this.history));
     return Object.fromEntries(
-      sheets
+      boards
         .filter(([, { past }]) => past.length)
         .map(([key, { drawing, past }]) => [
           key,
@@ -82,7 +82,7 @@ export class Editor {
   }
 
   /**
-   * Change a setting, an option or, by the name of its sheet, a drawing.
+   * Change a setting, an option or, by the name of its board, a drawing.
    * @param {string} name
    * @param {unknown} value
    */
@@ -93,15 +93,15 @@ export class Editor {
   }
 
   /** @param {Payload} payload */
-  receive({ scene: { sheet, step }, revision, grid, mostPoints }) {
+  receive({ scene: { board, step }, revision, grid, mostPoints }) {
     this.step = step;
-    if (!sheet) return;
-    Object.assign(this, { sheet, grid, mostPoints });
-    this.base = pointsOf(sheet.base).map((point, i) => ({ ...point, row: sheet.rows.data[i] }));
-    const own = this.edits.get(`${step} ${sheet.key}`);
-    const drawing = own && own.revision > revision ? /** @type {Drawing} */ (own.value) : sheet.drawing;
-    this.histories[sheet.key] ??= { drawing, past: [], future: [] };
-    this.history = this.histories[sheet.key];
+    if (!board) return;
+    Object.assign(this, { board, grid, mostPoints });
+    this.base = pointsOf(board.base).map((point, i) => ({ ...point, row: board.rows.data[i] }));
+    const own = this.edits.get(`${step} ${board.key}`);
+    const drawing = own && own.revision > revision ? /** @type {Drawing} */ (own.value) : board.drawing;
+    this.histories[board.key] ??= { drawing, past: [], future: [] };
+    this.history = this.histories[board.key];
     if (!same(drawing, this.drawing)) {
       // Changed in Python: through the table of points, a file, an example or a lesson.
       this.history.past.push(this.drawing);
@@ -119,7 +119,7 @@ export class Editor {
 
   /** @param {number[]} cell */
   pointAt(cell) {
-    const [left, right, bottom, top] = this.sheet?.window ?? [0, 1, 0, 1];
+    const [left, right, bottom, top] = this.board?.window ?? [0, 1, 0, 1];
     const point = this.placed.get(cell) ?? {
       x: left + (cell[0] / this.grid) * (right - left),
       y: bottom + (cell[1] / this.grid) * (top - bottom),
@@ -133,7 +133,7 @@ export class Editor {
 
   /** @type {(x: number, y: number, pen: number, isTest: boolean) => number[]} */
   cellAt(x, y, pen, isTest) {
-    const [left, right, bottom, top] = this.sheet?.window ?? [0, 1, 0, 1];
+    const [left, right, bottom, top] = this.board?.window ?? [0, 1, 0, 1];
     const snap = (/** @type {number} */ share) => clamp(Math.round(share * this.grid), 0, this.grid - 1);
     return [snap((x - left) / (right - left)), snap((y - bottom) / (top - bottom)), pen, Number(isTest)];
   }
@@ -142,7 +142,7 @@ export class Editor {
   show(drawing) {
     this.history.drawing = drawing;
     this.collect();
-    if (this.sheet) this.set(this.sheet.key, drawing);
+    if (this.board) this.set(this.board.key, drawing);
   }
 
   /** All edits until the next call are undone together. */
@@ -168,7 +168,7 @@ export class Editor {
     return same(this.drawing, UNTOUCHED);
   }
 
-  /** @type {(x: number, y: number, pen: number, isTest: boolean) => SheetPoint | undefined} */
+  /** @type {(x: number, y: number, pen: number, isTest: boolean) => BoardPoint | undefined} */
   add(x, y, pen, isTest) {
     if (this.isFull) return undefined;
     const cell = this.cellAt(x, y, pen, isTest);
@@ -178,7 +178,7 @@ export class Editor {
 
   /**
    * A row of the data set cannot move, so it is erased and a point like it is added.
-   * @type {(point: SheetPoint, x: number, y: number) => SheetPoint | undefined}
+   * @type {(point: BoardPoint, x: number, y: number) => BoardPoint | undefined}
    */
   move(point, x, y) {
     if (!point.cell) {
@@ -191,7 +191,7 @@ export class Editor {
     return this.pointAt(cell);
   }
 
-  /** @param {SheetPoint[]} points */
+  /** @param {BoardPoint[]} points */
   erase(points) {
     if (!points.length) return;
     const cells = new Set(points.map(({ cell }) => cell));

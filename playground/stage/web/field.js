@@ -25,10 +25,10 @@ function tints(field, { payload, theme }) {
  * @param {Uint32Array} pixels
  * @param {number[]} colours
  */
-function shadeOneScore({ link, span: [low, high] }, grid, pixels, colours) {
+function shadeOneScore({ inverse, span: [low, high] }, grid, pixels, colours) {
   for (let i = 0; i < grid.length; i++) {
-    const lean = link ? clamp((2 * (lookUp(link, grid[i]) - low)) / (high - low) - 1, -1, 1) : Math.sign(grid[i]);
-    pixels[i] = colours[lean > 0 ? 1 : 0] | ((Math.abs(lean) * (link ? SURE : HARD)) << 24);
+    const lean = inverse ? clamp((2 * (lookUp(inverse, grid[i]) - low)) / (high - low) - 1, -1, 1) : Math.sign(grid[i]);
+    pixels[i] = colours[lean > 0 ? 1 : 0] | ((Math.abs(lean) * (inverse ? SURE : HARD)) << 24);
   }
 }
 
@@ -88,8 +88,8 @@ export function drawField(context, field, view) {
     labels[i] = winner;
     ambiguous[i] = judge.ambiguous ? 1 : 0;
     if (!pixels) continue;
-    const sureness = field.link ? (judge.probability(field.link, winner) - chance) / (1 - chance) : 0;
-    pixels[i] = colours[winner] | ((field.link ? 12 + sureness * (SURE - 12) : HARD) << 24);
+    const sureness = field.inverse ? (judge.probability(field.inverse, winner) - chance) / (1 - chance) : 0;
+    pixels[i] = colours[winner] | ((field.inverse ? 12 + sureness * (SURE - 12) : HARD) << 24);
   }
   if (image) stretch(context, image, view);
   if (field.hatched) hatch(context, ambiguous, columns, view);
@@ -124,22 +124,22 @@ function percent(probability) {
  */
 export function describeField(field, view, left, top) {
   if (!field.filled) return [];
-  const { link, names } = field;
+  const { inverse, names } = field;
   const { words } = view.payload;
   const { grids, columns, cut } = scoreGrids(field, view.time);
   const judge = new Judge(field);
   judge.scores.set(grids.map((grid) => sample(grid, columns, left / view.width, 1 - top / view.height)));
   const [score] = judge.scores;
-  if (field.rule === "value") return [`${names[0]} ≈ ${short(link ? lookUp(link, score) : score)}`];
+  if (field.rule === "value") return [`${names[0]} ≈ ${short(inverse ? lookUp(inverse, score) : score)}`];
 
   const winner = field.rule === "sign" ? Number(score > cut) : judge.winner();
   const lines = [`→ ${names[winner]}`];
   if (field.rule === "sign") {
-    if (link) lines.push(`P(${names[1]}) = ${percent(lookUp(link, score))}`);
+    if (inverse) lines.push(`P(${names[1]}) = ${percent(lookUp(inverse, score))}`);
   } else if (field.rule === "votes") {
     lines.push(`${words.votes}: ${names.map((name, c) => `${name} ${judge.votes[c]}`).join(" · ")}`);
-  } else if (link) {
-    lines.push(names.map((name, c) => `${name} ${percent(judge.probability(link, c))}`).join(" · "));
+  } else if (inverse) {
+    lines.push(names.map((name, c) => `${name} ${percent(judge.probability(inverse, c))}`).join(" · "));
   }
   if (field.hatched && judge.ambiguous) lines.push(field.rule === "votes" ? words.tied : words.ambiguous);
   return lines;

@@ -178,7 +178,7 @@ const DRAW = {
   Line: drawLine,
   Dots: drawDots,
   Points: (context, mark, view) => drawPoints(context, pointsOf(mark), view),
-  SheetPoints: (context, _mark, view) => drawPoints(context, view.points, view),
+  BoardPoints: (context, _mark, view) => drawPoints(context, view.points, view),
   Residuals: drawResiduals,
   Bars: drawBars,
   Map: drawMap,
@@ -219,7 +219,7 @@ export function moves(mark) {
  */
 export function describe(mark, view, left, top) {
   const x = view.x.invert(left);
-  if (mark.kind === "SheetPoints") return describeStack(view, left, top);
+  if (mark.kind === "BoardPoints") return describeStack(view, left, top);
   if (mark.kind === "Field") return describeField(mark, view, left, top);
   if (mark.kind === "Line" && (mark.reads_as || mark.readings.length)) {
     const index = locate(now(mark.x, 1, mark, view.time), x);

@@ -1,13 +1,13 @@
-// The scene's nodes as parts of the page. A part is kept and refilled while its kind stays the same.
+// The scene's nodes as blocks of the page. A block is kept and refilled while its kind stays the same.
 /** @import * as scene from "./scene.js" */
 /** @import { Stage } from "./stage.js" */
 import { make, write } from "./dom.js";
 import { textAt } from "./frames.js";
 import { resolve, scaled } from "./paint.js";
-import { PlotPart } from "./plot.js";
+import { PlotBlock } from "./plot.js";
 
-/** @returns {scene.Part} */
-function textPart() {
+/** @returns {scene.Block} */
+function textBlock() {
   const element = make("p");
   /** @type {scene.Text} */
   let node;
@@ -22,14 +22,14 @@ function textPart() {
   };
 }
 
-/** @returns {scene.Part} */
-function figurePart() {
-  const [name, value] = [make("span", "lp-figure-name"), textPart()];
+/** @returns {scene.Block} */
+function readoutBlock() {
+  const [name, value] = [make("span", "lp-readout-name"), textBlock()];
   return {
-    element: make("div", "lp-figure", [name, value.element]),
-    set(/** @type {scene.Figure} */ figure) {
-      write(name, figure.name);
-      value.set(figure.value);
+    element: make("div", "lp-readout", [name, value.element]),
+    set(/** @type {scene.Readout} */ readout) {
+      write(name, readout.name);
+      value.set(readout.value);
     },
     show: value.show,
   };
@@ -37,9 +37,9 @@ function figurePart() {
 
 /**
  * @param {Stage} stage
- * @returns {scene.Part}
+ * @returns {scene.Block}
  */
-function tablePart(stage) {
+function tableBlock(stage) {
   const element = Object.assign(make("div", "lp-table"), { tabIndex: 0 });
   /** @type {((time: number) => void)[]} */
   let cells = [];
@@ -74,52 +74,52 @@ function tablePart(stage) {
 
 /**
  * @param {Stage} stage
- * @returns {scene.Part}
+ * @returns {scene.Block}
  */
-export function groupPart(stage) {
+export function groupBlock(stage) {
   const element = make("div");
-  /** @type {{ kind: string, part: scene.Part }[]} */
+  /** @type {{ kind: string, block: scene.Block }[]} */
   const slots = [];
   return {
     element,
     set(/** @type {scene.Group} */ { kind, children, shares = [], narrowest = 0 }) {
       element.className = `lp-${kind.toLowerCase()}`;
-      for (const { part } of slots.splice(children.length)) {
-        part.dispose?.();
-        part.element.remove();
+      for (const { block } of slots.splice(children.length)) {
+        block.dispose?.();
+        block.element.remove();
       }
       children.forEach((child, i) => {
         const old = slots.at(i);
         if (old?.kind !== child.kind) {
-          slots[i] = { kind: child.kind, part: PARTS[child.kind](stage) };
-          old?.part.dispose?.();
-          if (old) old.part.element.replaceWith(slots[i].part.element);
-          else element.append(slots[i].part.element);
+          slots[i] = { kind: child.kind, block: BLOCKS[child.kind](stage) };
+          old?.block.dispose?.();
+          if (old) old.block.element.replaceWith(slots[i].block.element);
+          else element.append(slots[i].block.element);
         }
-        const { part } = slots[i];
-        part.set(child);
+        const { block } = slots[i];
+        block.set(child);
         if (kind === "Row")
-          Object.assign(part.element.style, {
+          Object.assign(block.element.style, {
             flex: `${shares[i] ?? 1} 1 0`,
             minWidth: `min(${scaled(narrowest)}, 100%)`,
           });
       });
     },
     show(time) {
-      for (const { part } of slots) part.show(time);
+      for (const { block } of slots) block.show(time);
     },
     dispose() {
-      for (const { part } of slots) part.dispose?.();
+      for (const { block } of slots) block.dispose?.();
     },
   };
 }
 
-/** @type {Record<scene.Node["kind"], (stage: Stage) => scene.Part>} */
-const PARTS = {
-  Plot: (stage) => new PlotPart(stage),
-  Text: textPart,
-  Figure: figurePart,
-  Table: tablePart,
-  Row: groupPart,
-  Column: groupPart,
+/** @type {Record<scene.Node["kind"], (stage: Stage) => scene.Block>} */
+const BLOCKS = {
+  Plot: (stage) => new PlotBlock(stage),
+  Text: textBlock,
+  Readout: readoutBlock,
+  Table: tableBlock,
+  Row: groupBlock,
+  Column: groupBlock,
 };

@@ -9,7 +9,7 @@ import { contextOf, resolve, scaled, swatch, themeOf } from "./paint.js";
 import { Pointer } from "./pointer.js";
 import { stacksOf } from "./stacks.js";
 
-const FOLLOW_THE_PEN = ["SheetPoints", "Residuals"];
+const FOLLOW_THE_PEN = ["BoardPoints", "Residuals"];
 
 /**
  * @param {scene.Mark} mark
@@ -27,7 +27,7 @@ function legendEntry(mark, theme) {
   return [make("span", "lp-entry", [key, mark.label])];
 }
 
-export class PlotPart {
+export class PlotBlock {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
@@ -168,8 +168,8 @@ export class PlotPart {
     if (!plot || this.size[0] < 60) return;
     write(this.aside, plot.aside ? textAt(plot.aside.text, plot.aside.at, time) : "");
     const before = stale || !this.view ? this.measure(plot) : this.view;
-    const hasSheet = plot.marks.some((mark) => mark.kind === "SheetPoints");
-    const view = { ...before, time, points: hasSheet ? this.stage.editor.points : before.points };
+    const hasBoard = plot.marks.some((mark) => mark.kind === "BoardPoints");
+    const view = { ...before, time, points: hasBoard ? this.stage.editor.points : before.points };
     this.view = view;
     this.stale = false;
     this.layers.forEach((marks, layer) => {

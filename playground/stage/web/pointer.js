@@ -1,6 +1,6 @@
 // Mouse, touch and keyboard on a plot: hovering, picking a place, and beginning a gesture.
 /** @import { Place } from "./gestures.js" */
-/** @import { PlotPart } from "./plot.js" */
+/** @import { PlotBlock } from "./plot.js" */
 /** @import { View } from "./scene.js" */
 import { make, write } from "./dom.js";
 import { clamp } from "./frames.js";
@@ -12,9 +12,9 @@ const REACH = { mouse: 8, touch: 18 }; // pixels within which a press takes hold
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Pointer {
-  /** @param {PlotPart} part */
-  constructor(part) {
-    this.part = part;
+  /** @param {PlotBlock} block */
+  constructor(block) {
+    this.block = block;
     this.cursor = make("div", "lp-cursor");
     this.tip = make("div", "lp-tip");
     this.cursor.hidden = this.tip.hidden = true;
@@ -22,10 +22,10 @@ export class Pointer {
     this.place = null;
     this.box = new DOMRect();
 
-    const { area, stage } = part;
+    const { area, stage } = block;
     area.append(this.cursor, this.tip);
     area.onpointerdown = (event) => {
-      const { view, plot } = part;
+      const { view, plot } = block;
       if (event.button !== 0 || !view || (stage.gestures.isActive && !event.isPrimary)) return;
       this.moveTo(this.placeOf(event, view));
       if (!plot?.action) return;
@@ -33,7 +33,7 @@ export class Pointer {
       this.press(event.pointerType === "touch" ? REACH.touch : REACH.mouse);
       if (stage.gestures.isActive) stage.gestures.follow(event, (later) => this.placeOf(later, view));
     };
-    area.onpointermove = (event) => event.isPrimary && part.view && this.moveTo(this.placeOf(event, part.view));
+    area.onpointermove = (event) => event.isPrimary && block.view && this.moveTo(this.placeOf(event, block.view));
     area.onpointerleave = area.onblur = () => this.moveTo(null);
     area.onkeydown = (event) => this.key(event);
   }
@@ -45,13 +45,13 @@ export class Pointer {
    * @returns {Place}
    */
   placeOf({ clientX, clientY }, { width, height, theme: { zoom } }) {
-    if (this.part.area.isConnected) this.box = this.part.area.getBoundingClientRect();
+    if (this.block.area.isConnected) this.box = this.block.area.getBoundingClientRect();
     return [clamp((clientX - this.box.left) / zoom, 0, width), clamp((clientY - this.box.top) / zoom, 0, height)];
   }
 
   /** @param {Place | null} place */
   moveTo(place, byKey = false) {
-    const { view, plot, stage } = this.part;
+    const { view, plot, stage } = this.block;
     this.place = place && view && [clamp(place[0], 0, view.width), clamp(place[1], 0, view.height)];
     const hasBrush = plot?.action === "draw" && stage.toolbar.choice.tool !== "point";
     this.cursor.hidden = !this.place || !(hasBrush || byKey);
@@ -68,24 +68,24 @@ export class Pointer {
   }
 
   explain() {
-    const { place, tip, part } = this;
-    const isHovering = place && !part.stage.gestures.isActive;
-    const lines = isHovering ? part.describe(...place) : [];
-    if (isHovering && part.view && part.plot?.action) {
-      lines.push(`(${short(part.view.x.invert(place[0]))}, ${short(part.view.y.invert(place[1]))})`);
+    const { place, tip, block } = this;
+    const isHovering = place && !block.stage.gestures.isActive;
+    const lines = isHovering ? block.describe(...place) : [];
+    if (isHovering && block.view && block.plot?.action) {
+      lines.push(`(${short(block.view.x.invert(place[0]))}, ${short(block.view.y.invert(place[1]))})`);
     }
     tip.hidden = lines.length === 0;
-    if (!place || !part.view || tip.hidden) return;
+    if (!place || !block.view || tip.hidden) return;
     write(tip, lines.join("\n"));
     // It slides with the pointer from one side to the other, and so never leaves the plot.
-    const lean = (100 * place[0]) / part.view.width;
+    const lean = (100 * place[0]) / block.view.width;
     const lift = place[1] > 70 ? "calc(-100% - 14px)" : "20px";
     tip.style.transform = `translate(calc(${scaled(place[0])} - ${lean}%), ${scaled(place[1])}) translateY(${lift})`;
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const { view } = this.part;
+    const { view } = this.block;
     const arrow = ARROWS[event.key];
     if (!view || !(arrow || event.key === "Enter")) return;
     event.preventDefault();
@@ -95,12 +95,12 @@ export class Pointer {
     this.moveTo([left + across * stride * view.width, top + down * stride * view.height], true);
     if (arrow) return;
     this.press(0);
-    this.part.stage.gestures.end();
+    this.block.stage.gestures.end();
   }
 
   /** @param {number} reach */
   press(reach) {
-    const { view, plot, stage } = this.part;
+    const { view, plot, stage } = this.block;
     if (!view || !this.place) return;
     if (plot?.action === "pick") {
       const shares = [this.place[0] / view.width, 1 - this.place[1] / view.height];

@@ -57,7 +57,7 @@ export interface Map extends Timed {
   levels: number[];
   label: string;
 }
-export interface Link {
+export interface InverseLink {
   low: number;
   high: number;
   values: Tensor;
@@ -71,7 +71,7 @@ export interface Field extends Timed, Stroke {
   rule: "sign" | "largest" | "votes" | "each" | "value";
   pens: number[];
   names: string[];
-  link: Link | null;
+  inverse: InverseLink | null;
   cut: Tensor | null;
   pairs: number[][];
   span: [number, number];
@@ -79,7 +79,7 @@ export interface Field extends Timed, Stroke {
   filled: boolean;
   label: string;
 }
-export type Mark = Line | Dots | Points | { kind: "SheetPoints" } | Residuals | Bars | Map | Field;
+export type Mark = Line | Dots | Points | { kind: "BoardPoints" } | Residuals | Bars | Map | Field;
 
 export interface Axis {
   title: string;
@@ -108,8 +108,8 @@ export interface Plot {
   sets: string;
   legend: boolean;
 }
-export interface Figure {
-  kind: "Figure";
+export interface Readout {
+  kind: "Readout";
   name: string;
   value: Text;
 }
@@ -126,7 +126,7 @@ export interface Group {
   shares?: number[];
   narrowest?: number;
 }
-export type Node = Plot | Text | Figure | Table | Group;
+export type Node = Plot | Text | Readout | Table | Group;
 
 export interface Clock {
   key: string;
@@ -143,7 +143,7 @@ export interface Drawing {
   erased: number[];
   cleared: boolean;
 }
-export interface Sheet {
+export interface DrawingBoard {
   key: string;
   window: [number, number, number, number];
   base: Points;
@@ -154,7 +154,14 @@ export interface Sheet {
   fitted_points: number;
 }
 export interface Payload {
-  scene: { body: Node; summary: string; clock: Clock | null; sheet: Sheet | null; waiting: boolean; step: string };
+  scene: {
+    body: Node;
+    summary: string;
+    clock: Clock | null;
+    board: DrawingBoard | null;
+    waiting: boolean;
+    step: string;
+  };
   revision: number;
   language: string;
   words: Record<string, string>;
@@ -235,7 +242,7 @@ export interface View {
   points: Point[];
 }
 /** A part of the page that shows one node of the scene. */
-export interface Part {
+export interface Block {
   element: HTMLElement;
   set(node: Node): void;
   show(time: number): void;

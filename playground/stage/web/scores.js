@@ -1,5 +1,5 @@
 // The browser's only model arithmetic: a basis times weights, and the class that the scores choose.
-/** @import { Field, Link } from "./scene.js" */
+/** @import { Field, InverseLink } from "./scene.js" */
 import { between, clamp, now } from "./frames.js";
 
 /** @type {WeakMap<Field, Float32Array[]>} */
@@ -37,7 +37,7 @@ export function scoreGrids(field, time) {
 }
 
 /**
- * @param {Link} link
+ * @param {InverseLink} inverse
  * @param {number} score
  */
 export function lookUp({ low, high, values: { data } }, score) {
@@ -105,14 +105,14 @@ export class Judge {
 
   /**
    * The probability of a class among several.
-   * @param {Link} link
+   * @param {InverseLink} inverse
    * @param {number} chosen
    */
-  probability(link, chosen) {
-    const own = lookUp(link, this.scores[chosen]);
+  probability(inverse, chosen) {
+    const own = lookUp(inverse, this.scores[chosen]);
     let total = 0;
     for (let i = 0; i < this.scores.length; i++) {
-      const gap = lookUp(link, this.scores[i]) - own;
+      const gap = lookUp(inverse, this.scores[i]) - own;
       if (gap > -9) total += i === chosen ? 1 : Math.exp(gap);
     }
     return 1 / total;

@@ -102,7 +102,7 @@ export function describeStack(view, left, top) {
   const [stack] = near.sort((a, b) => distance(a[0]) - distance(b[0]));
   if (!stack || stack.length < 2) return [];
   const { words, scene } = view.payload;
-  const names = scene.sheet?.class_names ?? [];
+  const names = scene.board?.class_names ?? [];
   const classes = names.length ? countsByPen(stack).flatMap((count, pen) => `${names[pen]}: ${count}`) : [];
   return [words.stack.replace("{count}", String(stack.length)), ...classes];
 }

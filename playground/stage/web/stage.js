@@ -1,10 +1,10 @@
-// The whole component: the bars, the scene's parts, and the loop that draws them.
+// The whole component: the bars, the scene's blocks, and the loop that draws them.
 /** @import { Node, Plot } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
-import { groupPart } from "./nodes.js";
+import { groupBlock } from "./nodes.js";
 import { themeOf } from "./paint.js";
 import { unpack } from "./payload.js";
 import { savePicture } from "./snapshot.js";
@@ -35,7 +35,7 @@ export class Stage {
       () => this.redraw(),
       (name, value) => isLive && editor.set(name, value),
     );
-    this.body = groupPart(this);
+    this.body = groupBlock(this);
     this.legend = make("div", "lp-legend");
     this.picture = make("div", "lp-column", [this.legend, this.body.element]);
     this.summary = make("p", "lp-unseen");
@@ -78,7 +78,7 @@ export class Stage {
     const { payload, clock } = this;
     const { scene } = payload;
     // A stroke must not run on onto another data set.
-    if (scene.sheet?.key !== editor.sheet?.key) this.gestures.end();
+    if (scene.board?.key !== editor.board?.key) this.gestures.end();
     editor.receive(payload);
     const plots = plotsIn(scene.body);
     if (!this.isLive) for (const plot of plots) plot.action = "";
@@ -88,7 +88,7 @@ export class Stage {
     } else {
       toolbar.element.remove();
     }
-    const hasPoints = plots.some((plot) => plot.marks.some(({ kind }) => kind === "SheetPoints"));
+    const hasPoints = plots.some((plot) => plot.marks.some(({ kind }) => kind === "BoardPoints"));
     this.legend.replaceChildren(
       ...(hasPoints
         ? markerKey(
@@ -138,10 +138,10 @@ export class Stage {
       this.request = 0;
       this.body.show(clock.time);
       toolbar.refresh();
-      const { sheet } = payload.scene;
+      const { board } = payload.scene;
       const counts = {
-        points: sheet ? editor.points.length : 0,
-        fittedPoints: sheet?.fitted_points ?? 0,
+        points: board ? editor.points.length : 0,
+        fittedPoints: board?.fitted_points ?? 0,
         frame: clock.time,
         scene: this.scenes,
       };

@@ -27,8 +27,8 @@ const splitKey = (words, theme) =>
  * @param {Theme} theme
  * @param {boolean} hasTestPoints
  */
-export function markerKey({ scene: { sheet }, words, pens }, theme, hasTestPoints) {
-  const classes = sheet?.class_names.slice(0, sheet.classes) ?? [];
+export function markerKey({ scene: { board }, words, pens }, theme, hasTestPoints) {
+  const classes = board?.class_names.slice(0, board.classes) ?? [];
   const entries = classes.map((text, pen) =>
     make("span", "lp-entry", [swatch({ ...pens[pen], size: 4, hollow: false }, theme), text]),
   );
@@ -60,12 +60,12 @@ export class Toolbar {
    * @param {Payload} payload
    * @param {Theme} theme
    */
-  set({ scene: { sheet }, words, pens }, theme) {
-    if (!sheet) return;
+  set({ scene: { board }, words, pens }, theme) {
+    if (!board) return;
     // One pen more than there are classes, to start a new class with.
-    const classes = sheet.class_names.slice(0, sheet.classes + 1);
+    const classes = board.class_names.slice(0, board.classes + 1);
     if (this.choice.pen >= classes.length) this.choice.pen = 0;
-    const signature = JSON.stringify([classes, sheet.classes, words, theme]);
+    const signature = JSON.stringify([classes, board.classes, words, theme]);
     if (signature === this.built) return this.refresh();
     this.built = signature;
     this.refreshers = [];
@@ -74,7 +74,7 @@ export class Toolbar {
     const caption = (/** @type {string} */ text) => make("span", "lp-caption-on-wide", [text]);
 
     this.pens = classes.map((className, pen) => {
-      const isNew = pen >= sheet.classes;
+      const isNew = pen >= board.classes;
       const choose = () => Object.assign(this.choice, { pen }, this.choice.tool === "erase" && { tool: "point" });
       const element = this.control([marker(pen), make("span", "lp-name", [isNew ? "+" : className])], choose, {
         pressed: () => this.choice.pen === pen,

@@ -22,23 +22,23 @@ UPLOAD = Upload.of(TABLE, CHOICES)
 
 def test_uploads_are_equal_when_their_cells_names_and_choices_are():
     same = Upload.of(TABLE.copy(), CHOICES, "another name")
-    assert (same, hash(same), same.sheet) == (UPLOAD, hash(UPLOAD), UPLOAD.sheet)
+    assert (same, hash(same), same.board) == (UPLOAD, hash(UPLOAD), UPLOAD.board)
     others = [
         Upload.of(TABLE.replace(TABLE.iloc[7, 2], 0.0), CHOICES),
         Upload.of(TABLE[::-1], CHOICES),
         Upload.of(TABLE.rename(columns={"weak": "twin", "twin": "weak"}), CHOICES),
         Upload.of(TABLE, replace(CHOICES, missing="fill")),
     ]
-    assert len({UPLOAD, *others}) == len({upload.sheet for upload in (UPLOAD, *others)}) == 5
+    assert len({UPLOAD, *others}) == len({upload.board for upload in (UPLOAD, *others)}) == 5
 
 
 def test_a_drawing_does_not_carry_over_where_dropping_rows_changes_what_its_pens_mean():
     table = pd.DataFrame({"u": [1, 2, 3, 4.0], "v": [np.nan, 1, 2, 1], "kind": [*"abcc"]})
-    sheets = {
-        Upload.of(table, TableChoices("kind", ("u", "v"), "classification", m)).sheet
+    boards = {
+        Upload.of(table, TableChoices("kind", ("u", "v"), "classification", m)).board
         for m in ("drop", "fill")
     }
-    assert len(sheets) == 2
+    assert len(boards) == 2
 
 
 @pytest.mark.parametrize(

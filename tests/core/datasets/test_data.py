@@ -12,8 +12,8 @@ from core.datasets.drawing import GRID, MOST_POINTS, Drawing, Point, from_grid, 
 from core.datasets.sources import SOURCES, SQUARE, bundled_table
 from core.experiment import Experiment
 from core.experiment.evidence import noise_variance
-from core.experiment.fitted import Study
-from core.experiment.prepared import sample_of
+from core.experiment.fitted import FittedExperiment
+from core.experiment.prepared import prepare_data
 from core.studies.slicing import slice_of
 from core.studies.thresholds import confusion, roc_curve
 
@@ -26,7 +26,7 @@ def test_a_source_repeats_with_its_seed_and_obeys_the_settings_that_it_claims(na
     experiment = Experiment().but(source=name)
 
     def rows(**changes):
-        dataset = sample_of(experiment.but(**changes)).dataset
+        dataset = prepare_data(experiment.but(**changes)).dataset
         return dataset.X.tolist(), dataset.y.tolist(), dataset.is_test.tolist()
 
     assert rows() == rows()
@@ -52,9 +52,9 @@ def test_the_split_is_stratified_and_keeps_a_rare_class_for_training():
 def test_no_edit_changes_another_row(added, erased, extra):
     experiment = Experiment(degree=2, noise_columns=2)
     drawing = Drawing(tuple(added), tuple(sorted(erased)))
-    untouched = sample_of(experiment)
-    before = sample_of(replace(experiment, drawing=drawing))
-    after = sample_of(replace(experiment, drawing=replace(drawing, added=(*added, extra))))
+    untouched = prepare_data(experiment)
+    before = prepare_data(replace(experiment, drawing=drawing))
+    after = prepare_data(replace(experiment, drawing=replace(drawing, added=(*added, extra))))
     for split in ("train", "test"):
         old, new = getattr(before, split).X, getattr(after, split).X
         assert np.array_equal(new[: len(old)], old)
@@ -66,7 +66,7 @@ def test_no_edit_changes_another_row(added, erased, extra):
 @settings(derandomize=True)
 @given(cells, cells)
 def test_the_grid_is_exact(across, up):
-    window = sample_of(Experiment().but(source="penguins")).dataset.window
+    window = prepare_data(Experiment().but(source="penguins")).dataset.window
     for frame in (SQUARE, window):
         assert to_grid(from_grid(np.array([across, up]), frame), frame).tolist() == [across, up]
 
@@ -82,43 +82,45 @@ def test_a_bad_drawing_is_refused(added):
 
 @pytest.mark.parametrize("degree", [1, 2, 6, 10])
 def test_powers_are_those_of_scikit_learn(degree):
-    sample = sample_of(Experiment(degree=degree, test_share=0.0))
+    prepared = prepare_data(Experiment(degree=degree, test_share=0.0))
     assert (
-        pytest.approx(PolynomialFeatures(degree, include_bias=False).fit_transform(sample.dataset.X))
-        == sample.train.X
+        pytest.approx(PolynomialFeatures(degree, include_bias=False).fit_transform(prepared.dataset.X))
+        == prepared.train.X
     )
-    assert sample.features.names[:5] == ("x₁", "x₂", "x₁²", "x₁x₂", "x₂²")[: sample.train.X.shape[1]]
+    assert prepared.features.names[:5] == ("x₁", "x₂", "x₁²", "x₁x₂", "x₂²")[: prepared.train.X.shape[1]]
 
 
 def test_test_points_teach_nothing():
     experiment = Experiment().but(source="penguins", degree=3)
     drawn = replace(experiment, drawing=Drawing((Point(0, 0, 1, 1), Point(GRID - 1, 9, 0, 1))))
-    assert np.array_equal(*(Study(e, sample_of(e)).run.weights for e in (experiment, drawn)))
+    assert np.array_equal(*(FittedExperiment(e, prepare_data(e)).run.weights for e in (experiment, drawn)))
 
 
 def test_the_slice_gives_the_scores_with_noise_at_zero():
     experiment = Experiment().but(source="breast_cancer", degree=4, noise_columns=3, prior="gaussian")
-    sample = sample_of(experiment)
-    run, grid = Study(experiment, sample).run, slice_of(sample, 5)
+    prepared = prepare_data(experiment)
+    run, grid = FittedExperiment(experiment, prepared).run, slice_of(prepared, 5)
     basis = grid.across[:, grid.terms[:, 0]] * grid.up[:, grid.terms[:, 1]]
-    diagonal = np.column_stack([grid.x, np.linspace(*sample.dataset.window[2:], 5)])
+    diagonal = np.column_stack([grid.x, np.linspace(*prepared.dataset.window[2:], 5)])
     scores = basis @ grid.coefficients(run.weights, np.array(run.intercept))
-    assert scores == pytest.approx(run.scores(sample.features.expand(diagonal)))
+    assert scores == pytest.approx(run.scores(prepared.features.expand(diagonal)))
 
 
 def test_with_the_scale_held_more_rows_weaken_the_prior():
     for prior, per_row in (("laplace", 1 / 0.5), ("gaussian", 1 / 0.25)):
         for size in (50, 500):
             experiment = Experiment(hold="scale", scale=0.5, size=size, prior=prior, optimizer="exact")
-            sample = sample_of(experiment)
-            assert Study(experiment, sample).settings.strength == pytest.approx(per_row / len(sample.train.y))
+            prepared = prepare_data(experiment)
+            assert FittedExperiment(experiment, prepared).settings.strength == pytest.approx(
+                per_row / len(prepared.train.y)
+            )
 
 
 def test_the_noise_variance_is_that_of_least_squares():
     experiment = Experiment().but(source="line", degree=1)
-    X, y = (sample := sample_of(experiment)).train
+    X, y = (prepared := prepare_data(experiment)).train
     residual_sum = np.polyfit(X[:, 0], y, 1, full=True)[1][0]
-    assert noise_variance(experiment, sample) == pytest.approx(residual_sum / (len(y) - 2))
+    assert noise_variance(experiment, prepared) == pytest.approx(residual_sum / (len(y) - 2))
 
 
 def test_confusion_and_roc_agree_with_scikit_learn_on_tied_scores():

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import ttest_rel
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study
-from core.experiment.prepared import sample_of
+from core.experiment.fitted import FittedExperiment
+from core.experiment.prepared import prepare_data
 from core.fitting import fit_with
 from core.results.comparison import difference, really_worse
 
@@ -25,9 +25,9 @@ FAULTS = [
 ]
 
 
-def study_of(changes):
+def fitted_of(changes):
     experiment = Experiment().but(**changes)
-    return Study(experiment, sample_of(experiment))
+    return FittedExperiment(experiment, prepare_data(experiment))
 
 
 @pytest.mark.parametrize("rows", [3, 10, 50, 4000])
@@ -53,23 +53,23 @@ def test_one_row_in_thousands_is_no_difference_and_nor_is_rounding():
 
 @pytest.mark.parametrize(("changes", "cause"), FAULTS)
 def test_the_cause_is_named_and_its_remedy_works(changes, cause):
-    study = study_of(changes)
-    assert study.diagnosis.cause == cause
-    remedy = study.diagnosis.remedy(EVERYTHING)
-    followed = fit_with(*study.sample.train, replace(study.settings, **remedy.changes))
+    fitted = fitted_of(changes)
+    assert fitted.diagnosis.cause == cause
+    remedy = fitted.diagnosis.remedy(EVERYTHING)
+    followed = fit_with(*fitted.prepared.train, replace(fitted.settings, **remedy.changes))
     assert (followed.status == "converged") == remedy.arrives
-    assert remedy.arrives or remedy.distance < study.diagnosis.distance / 10
+    assert remedy.arrives or remedy.distance < fitted.diagnosis.distance / 10
 
 
 def test_a_remedy_changes_only_what_can_be_adjusted():
-    diagnosis = study_of(LINE | {"learning_rate": 2.0}).diagnosis
+    diagnosis = fitted_of(LINE | {"learning_rate": 2.0}).diagnosis
     assert diagnosis.remedy(["epochs"]) is None
     assert diagnosis.remedy(["optimizer"]).changes == {"optimizer": "exact"}
 
 
 def test_a_run_that_has_arrived_has_no_fault_and_separable_rows_have_no_optimum():
-    assert study_of(LINE).diagnosis.cause is None
+    assert fitted_of(LINE).diagnosis.cause is None
     assert (
-        study_of({"source": "blobs", "noise": 0.1, "degree": 1, "prior": "flat"}).diagnosis.cause
+        fitted_of({"source": "blobs", "noise": 0.1, "degree": 1, "prior": "flat"}).diagnosis.cause
         == "no optimum"
     )

@@ -33,7 +33,7 @@ def worst_imbalance(path, prior):
     worst = 0
     for run in path.as_run().parts or [path.as_run()]:
         for strength, w in zip(path.strengths, run.history.parameters, strict=True):
-            objective = run.problem.objective(*priors.parts(prior, strength))
+            objective = run.problem.objective(*priors.penalty_coefficients(prior, strength))
             gradient, l1 = objective.gradient(w), objective.l1 * objective.penalised
             worst = max(
                 worst, np.where(w == 0, np.abs(gradient) - l1, np.abs(gradient + l1 * np.sign(w))).max()

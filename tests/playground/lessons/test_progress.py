@@ -8,12 +8,12 @@ import pytest
 from core.datasets.drawing import Drawing, Point
 from core.experiment import Experiment
 from playground.lessons.course import all_steps, step_at
-from playground.lessons.progress import Attempt, Progress
-from playground.lessons.setup import Trial
+from playground.lessons.progress import Attempt, LessonProgress
+from playground.lessons.setup import LessonSetup
 from playground.pages.learn.judging import Judge
 from playground.pages.learn.lending import joined, with_experiment
-from playground.state.cache import Lab
-from playground.state.workspace import Work
+from playground.state.cache import ResultCache
+from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_kept
 
 DRAWING = Drawing((Point(5, 6, 1, 0),), (2,))
@@ -21,17 +21,17 @@ STEP = step_at("curves", 2)
 
 
 def through_the_browser(progress):
-    return Progress(json.loads(json.dumps(progress.entries)))
+    return LessonProgress(json.loads(json.dumps(progress.entries)))
 
 
 def test_progress_comes_back_from_the_browser():
     attempt = Attempt({"degree": 4}, DRAWING, 1)
-    progress = through_the_browser(Progress().at(STEP).passing("links 1").attempted(attempt))
+    progress = through_the_browser(LessonProgress().at(STEP).passing("links 1").attempted(attempt))
     assert (progress.step, progress.passed, progress.attempt) == (STEP, {"links 1"}, attempt)
 
 
 def test_every_step_keeps_its_attempt():
-    progress = Progress()
+    progress = LessonProgress()
     for step in all_steps():
         progress = progress.at(step).attempted(Attempt(drawing=DRAWING))
     assert {through_the_browser(progress).at(step).attempt.drawing for step in all_steps()} == {DRAWING}
@@ -49,7 +49,7 @@ def test_every_step_keeps_its_attempt():
     ],
 )
 def test_a_damaged_attempt_is_dropped_and_the_steps_passed_stay(attempt):
-    progress = Progress({f"attempt {STEP.key}": attempt}).at(STEP).passing("links 1", "gone 1")
+    progress = LessonProgress({f"attempt {STEP.key}": attempt}).at(STEP).passing("links 1", "gone 1")
     assert (progress.attempt, progress.passed) == (Attempt(), {"links 1"})
 
 
@@ -61,19 +61,23 @@ def test_joining_drawings_loses_nothing_and_doubles_nothing():
 
 
 def test_a_lessons_drawing_gives_way_to_the_next_until_the_visitor_changes_it():
-    def opened(drawing, work):
-        return from_link(to_kept(with_experiment(work, Experiment(source="blobs", drawing=drawing)))).work
+    def opened(drawing, workspace):
+        return from_link(
+            to_kept(with_experiment(workspace, Experiment(source="blobs", drawing=drawing)))
+        ).workspace
 
-    work = opened(DRAWING, Work(Experiment(drawing=DRAWING)))
-    assert opened(Drawing(), work).all_drawings() == {"moons": DRAWING}
-    assert opened(Drawing(), work.moved_to(Experiment(source="xor"))).all_drawings() == {"moons": DRAWING}
+    workspace = opened(DRAWING, Workspace(Experiment(drawing=DRAWING)))
+    assert opened(Drawing(), workspace).all_drawings() == {"moons": DRAWING}
+    assert opened(Drawing(), workspace.moved_to(Experiment(source="xor"))).all_drawings() == {
+        "moons": DRAWING
+    }
     changed = replace(DRAWING, erased=())
-    work = work.moved_to(work.experiment.but(drawing=changed))
-    assert opened(Drawing(), work).all_drawings() == {"moons": DRAWING, "blobs": changed}
+    workspace = workspace.moved_to(workspace.experiment.but(drawing=changed))
+    assert opened(Drawing(), workspace).all_drawings() == {"moons": DRAWING, "blobs": changed}
 
 
 def test_conditions_compare_measures_and_can_do_nothing_else():
-    judge = Judge(STEP, Trial(Lab()).but(STEP.preset).but({"degree": 2}))
+    judge = Judge(STEP, LessonSetup(ResultCache()).but(STEP.preset).but({"degree": 2}))
     assert judge.value("abs(line.degree - start.degree) * 2 + -degree / 4") == 3.5
     assert judge.value("1 < degree <= 2")
     assert not judge.value("1 < degree < 2")

@@ -35,9 +35,9 @@ def differ(errors, others):
 
 
 class Judged:
-    def __init__(self, study, run=None):
-        self.study, self.run, self.model = study, run or study.run, study.settings.model
-        self.train, self.test = study.sample.train, study.sample.test
+    def __init__(self, fitted, run=None):
+        self.fitted, self.run, self.model = fitted, run or fitted.run, fitted.settings.model
+        self.train, self.test = fitted.prepared.train, fitted.prepared.test
         self.scale = self.train.X.std(axis=0) if self.run.settings.standardize else 1.0
 
     def scores(self, rows):
@@ -45,7 +45,7 @@ class Judged:
 
     def predictions(self, rows):
         z = self.scores(rows)
-        if self.study.sample.dataset.is_regression:
+        if self.fitted.prepared.dataset.is_regression:
             return np.exp(z) if self.model in ("poisson", "log_linear") else z
         cut = 0.5 if self.model == "least_squares_classifier" else 0
         return np.unique(self.train.y)[z.argmax(axis=1) if z.ndim > 1 else (z > cut).astype(int)]
@@ -63,7 +63,7 @@ class Judged:
     @property
     def errors(self):
         predicted, y = self.predictions(self.test), self.test.y
-        return np.abs(predicted - y) if self.study.sample.dataset.is_regression else 1.0 * (predicted != y)
+        return np.abs(predicted - y) if self.fitted.prepared.dataset.is_regression else 1.0 * (predicted != y)
 
     def losses(self, rows, z=None):
         z, y = self.scores(rows) if z is None else z, rows.y
@@ -106,7 +106,7 @@ class Judged:
 
     @property
     def lowest(self):
-        return self.objective(self.study.optimum.weights, self.study.optimum.intercept)
+        return self.objective(self.fitted.optimum.weights, self.fitted.optimum.intercept)
 
     @property
     def gap(self):
@@ -117,9 +117,9 @@ class Judged:
         return np.count_nonzero(self.run.weights)
 
     def again(self, frames=2, **changes):
-        settings = {name: value for name, value in vars(self.study.settings).items() if value is not None}
+        settings = {name: value for name, value in vars(self.fitted.settings).items() if value is not None}
         return Judged(
-            self.study, core.fit(*self.train, frames=frames, record="updates", **settings | changes)
+            self.fitted, core.fit(*self.train, frames=frames, record="updates", **settings | changes)
         )
 
     def updates(self):

@@ -37,7 +37,7 @@ def check_tile(runs, name, text):
             check_tile(runs, f"{which} {pair[1]}", own)
     elif weight := re.fullmatch("L([12]): weight of (.+)", name):
         run = list(runs.values())[int(weight[1]) - 1]
-        value = (run.run.weights * run.scale)[run.study.sample.features.names.index(weight[2])]
+        value = (run.run.weights * run.scale)[run.fitted.prepared.features.names.index(weight[2])]
         assert reads_as(text.removeprefix("exactly "), value)
     elif name in ("Probability", "Odds", "Log-odds", "Score z"):  # at the threshold that the view opens on
         cut = 0.5 if run.model == "least_squares_classifier" else 0
@@ -122,7 +122,7 @@ def _check_prior(run, row):
 def _check_result(run, row, title):
     if goal := re.search(r"get ([\d.]+)% of the way", title):
         costs = [row.pop(name) for name in ("Epochs", "Updates", "Rows read")]
-        if not run.study.optimum:
+        if not run.fitted.optimum:
             return
         if not run.run.parts:  # Several models are checked together, at even steps.
             epochs, updates = run.arrival(1 - float(goal[1]) / 100)

@@ -62,7 +62,7 @@ def settles(runs, count):
 
 @claim(r"(?:@: )?The model never predicts @\.")
 def never(runs, panel, name):
-    pen = first(runs).study.sample.dataset.class_names.index(name)
+    pen = first(runs).fitted.prepared.dataset.class_names.index(name)
     # After another warning about the same panel, the sentence does not name it again.
     about = [subject(runs, panel)] if panel else runs.values()
     assert any(pen not in [*run.predictions(run.train), *run.predictions(run.test)] for run in about)
@@ -271,7 +271,7 @@ def zeros(runs, count, total):
 @claim(r"In the data's own units, the score ends as z = (.+)\.$")
 def equation(runs, formula):
     run = first(runs)
-    weights = dict(zip(run.study.sample.features.names, run.run.weights, strict=True))
+    weights = dict(zip(run.fitted.prepared.features.names, run.run.weights, strict=True))
     weights[""] = run.run.intercept
     for term in formula.replace(" − ", " + −").split(" + "):
         weight, _space, name = term.partition(" ")
@@ -280,10 +280,10 @@ def equation(runs, formula):
 
 @claim(r"Powers are taken about \(#(?:, #)?\)")
 def origin(runs, *places):
-    sample = first(runs).study.sample
+    prepared = first(runs).fitted.prepared
     if len(runs) == 1:
-        inputs = sample.dataset.X[~sample.dataset.is_test]
-        assert np.allclose(sample.train.X[:, 0], inputs[:, 0] - value_of(places[0]))
+        inputs = prepared.dataset.X[~prepared.dataset.is_test]
+        assert np.allclose(prepared.train.X[:, 0], inputs[:, 0] - value_of(places[0]))
 
 
 @claim(r"These are updates 1 to # of #\.")
@@ -327,7 +327,7 @@ def too_large(runs, sharp, blunt):
 @claim(r"For this objective 2/L = # is only a guarantee")
 def guarantee(runs, limit):
     again = first(runs).again(learning_rate=0.99 * value_of(limit))
-    assert again.study.settings.strength or np.all(np.diff(again.updates()[1]) <= 1e-12)
+    assert again.fitted.settings.strength or np.all(np.diff(again.updates()[1]) <= 1e-12)
 
 
 @claim(r"Stochastic descent from the same start, at a first rate of #\..+ Lowest at the end: (.+)\.$")

@@ -17,16 +17,16 @@ from playground.pages.descent.views.surface import surface
 from playground.pages.playground import page as playground
 from playground.pages.priors import page as priors
 from playground.settings import SETTINGS, changes_for
-from playground.stage.scene import Column, Figure, Plot, Scene, Table, Text, leaves
-from playground.state.cache import Lab
+from playground.stage.scene import Column, Plot, Readout, Scene, Table, Text, leaves
+from playground.state.cache import ResultCache
 from tests.playground.pages import sentence_checks
 from tests.playground.pages.judge import Judged
 from tests.playground.pages.reading_checks import check_step, check_table, check_tile
 
 
-def surface_words(lab, experiment, options):
+def surface_words(cache, experiment, options):
     try:
-        drawn = surface(lab, experiment, options)
+        drawn = surface(cache, experiment, options)
     except InputError:
         return Scene(Column([]), "")
     return Scene(Column([Text(drawn.note)]), drawn.warning, runs=drawn.runs)
@@ -92,7 +92,7 @@ def at_rest(text, scene):
 
 
 def check_sentences(runs, text):
-    has_optima = all(run.study.optimum for run in runs.values())
+    has_optima = all(run.fitted.optimum for run in runs.values())
     checked = set()
     for start in [0, *(gap.end() for gap in re.finditer(r"\.\s", text))]:
         for expression, check in sentence_checks.CLAIMS.items():
@@ -112,13 +112,13 @@ def check_sentences(runs, text):
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("seed", range(40))
 def test_every_claim_holds(seed, view):
-    scene = VIEWS[view](Lab(), *experiment_from(seed))
-    runs = {name: Judged(study()) for name, study in scene.runs}
+    scene = VIEWS[view](ResultCache(), *experiment_from(seed))
+    runs = {name: Judged(fitted()) for name, fitted in scene.runs}
     if not runs:  # It says only why it has no run.
         return
     nodes = [node.aside if isinstance(node, Plot) else node for node in leaves(scene.body)]
     texts = [at_rest(node.text, scene) for node in nodes if isinstance(node, Text)]
-    tiles = {node.name: at_rest(node.value.text, scene) for node in nodes if isinstance(node, Figure)}
+    tiles = {node.name: at_rest(node.value.text, scene) for node in nodes if isinstance(node, Readout)}
     run = sentence_checks.first(runs)
     # A stretch of updates ends before its run does.
     is_at_end = view != "updates" or run.run.updates_total <= 60

@@ -17,8 +17,8 @@ from playground.pages.descent.views import race, rate
 from playground.pages.playground.views import training
 from playground.pages.priors.views import geometry
 from playground.stage.scene import Table, Text
-from playground.state.cache import Lab
-from playground.state.workspace import Work
+from playground.state.cache import ResultCache
+from playground.state.workspace import Workspace
 from playground.text.language import _
 from playground.text.wording import number, percent, rounded
 from tests.playground.pages.judge import NUMBER
@@ -48,7 +48,9 @@ def test_a_rare_class_gives_no_winner_and_a_model_that_never_predicts_it_says_so
     frame = randhie.load_pandas().data
     inputs = tuple(name for name in frame if name != "hlthp")
     upload = Upload.of(frame, TableChoices("hlthp", inputs, "classification", "drop"))
-    scene = table.scene(Lab(), Experiment().but(source=UPLOAD, upload=upload, degree=1, epochs=20), {})
+    scene = table.scene(
+        ResultCache(), Experiment().but(source=UPLOAD, upload=upload, degree=1, epochs=20), {}
+    )
     assert "best for" not in scene.summary
     assert re.search(r"Laplace \(L1\).*never predicts 1", warnings_in(scene))
 
@@ -56,7 +58,9 @@ def test_a_rare_class_gives_no_winner_and_a_model_that_never_predicts_it_says_so
 def test_overfitting_is_named_where_the_test_points_show_it():
     example = next(example for example in COMPARE_EXAMPLES if "Overfitting" in example.label)
     for seed in range(5):
-        scene = compare.scene(Lab(), Experiment().but(**example.settings, data_seed=seed), example.options)
+        scene = compare.scene(
+            ResultCache(), Experiment().but(**example.settings, data_seed=seed), example.options
+        )
         assert scene.summary.startswith("Flat (no prior) overfits")
 
 
@@ -64,25 +68,25 @@ def test_racers_that_arrive_together_tie():
     # On a round bowl, one step at the automatic rate is Newton's step.
     experiment = Experiment().but(**PLAIN, source="line")
     for racers in (["batch", "newton"], ["newton", "batch"]):
-        assert "(a tie)" in race.scene(Lab(), experiment, {"racers": racers}).summary
+        assert "(a tie)" in race.scene(ResultCache(), experiment, {"racers": racers}).summary
 
 
 def perceptron_lines(experiment, first):
-    scene = training.updates_scene(Lab(), experiment, {"first_update": first})
+    scene = training.updates_scene(ResultCache(), experiment, {"first_update": first})
     formula = next(node for node in nodes(scene.body) if isinstance(node, Text) and node.style == "formula")
     return scene, formula.text
 
 
 def test_choosing_the_perceptron_leads_to_plain_features_and_leaving_it_leads_back():
-    chosen = Work().changed(model="perceptron")
+    chosen = Workspace().changed(model="perceptron")
     assert (chosen.experiment.degree, chosen.experiment.standardize) == (1, False)
     assert chosen.changed(model="logistic").experiment == Experiment()
 
 
 @pytest.mark.parametrize("first", [1, 61, 2500])
 def test_any_update_of_the_perceptron_can_be_checked_by_hand(first):
-    experiment = Work().changed(model="perceptron").experiment.but(shuffle=False)
-    X, y = Lab().sample(experiment).train
+    experiment = Workspace().changed(model="perceptron").experiment.but(shuffle=False)
+    X, y = ResultCache().prepared(experiment).train
     w, weights = np.zeros(3), []
     while len(weights) < first + 60:
         for x, sign in zip(np.column_stack([X, np.ones(len(y))]), 2 * y - 1, strict=True):
@@ -109,14 +113,14 @@ def test_with_many_features_every_term_is_written_and_they_give_the_sign():
 
 
 def test_a_control_is_free_if_any_panel_uses_it():
-    variants = variants_of(Lab(), Experiment(model="perceptron"), {"vary": "model"})
+    variants = variants_of(ResultCache(), Experiment(model="perceptron"), {"vary": "model"})
     for control in ("prior", "method", "batch_size"):
         assert {bool(variant.why_unused(control)) for variant in variants} == {False, True}
 
 
 @pytest.mark.parametrize("source", ["moons", "blobs", "overlapping"])
 def test_the_dial_stops_at_a_corner_wherever_the_text_promises_one(source):
-    scene = geometry.scene(Lab(), Experiment().but(source=source, degree=1), {})
+    scene = geometry.scene(ResultCache(), Experiment().but(source=source, degree=1), {})
     lead = next(node.text for node in nodes(scene.body) if isinstance(node, Text) and node.style == "lead")
     assert "finds a corner" in lead[0]
     assert any("at a corner" in sentence for sentence in lead)
@@ -124,10 +128,10 @@ def test_the_dial_stops_at_a_corner_wherever_the_text_promises_one(source):
 
 def test_the_limit_of_the_rate_is_only_a_guarantee_with_l1():
     experiment = Experiment(model="least_squares_classifier", strength=0.2)
-    assert "only a guarantee" in rate.scene(Lab(), experiment, {}).summary
+    assert "only a guarantee" in rate.scene(ResultCache(), experiment, {}).summary
 
 
 def test_where_no_rate_works_none_is_called_best():
     experiment = Experiment().but(source="counts", model="poisson", standardize=False)
-    summary = rate.scene(Lab(), experiment, {}).summary
+    summary = rate.scene(ResultCache(), experiment, {}).summary
     assert summary.startswith("No rate works") and "Standardise" in summary

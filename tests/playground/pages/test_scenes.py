@@ -14,7 +14,7 @@ from playground.pages.compare.examples import EXAMPLES as COMPARE_EXAMPLES
 from playground.pages.compare.views import compare
 from playground.pages.compare.views.panels import OPENING, panels_of
 from playground.pages.descent.figures.landscape import parameter_titles
-from playground.pages.descent.views.setup import ground_of
+from playground.pages.descent.views.setup import descent_setup
 from playground.pages.playground.examples import EXAMPLES as PLAYGROUND_EXAMPLES
 from playground.pages.playground.figures import formulas
 from playground.pages.playground.page import VIEWS
@@ -22,7 +22,7 @@ from playground.pages.playground.views import training
 from playground.settings import SETTINGS, changes_for, value_of
 from playground.stage.payload import pack
 from playground.stage.scene import Table, Text
-from playground.state.cache import MOST_RESULTS, Lab
+from playground.state.cache import MOST_RESULTS, ResultCache
 from playground.text.wording import number
 
 
@@ -54,25 +54,27 @@ def experiments(draw):
 @settings(derandomize=True, max_examples=250, deadline=None, suppress_health_check=list(HealthCheck))
 @given(experiments(), st.sampled_from(list(OPENING)), st.booleans(), st.sampled_from([[], [-1, 1], [0, 2]]))
 def test_every_view_of_any_experiment_can_be_sent(experiment, vary, switch, part):
-    lab, options = Lab(), {"vary": vary, "own_best": switch, "other_lines": switch, "part": part}
+    cache, options = ResultCache(), {"vary": vary, "own_best": switch, "other_lines": switch, "part": part}
     for view in (*VIEWS.values(), compare.scene):
-        scene = view(lab, experiment, options)
+        scene = view(cache, experiment, options)
         assert b"nan" not in pack(scene).split(b'"revision"')[0].replace(b"malignant", b"")
         assert scene.summary
-        assert scene.sheet.drawing == experiment.drawing
+        assert scene.board.drawing == experiment.drawing
     for name in ("model", "method", "prior"):
         assert value_of(experiment, name) in SETTINGS[name].choices_for(experiment)
     try:
-        study = lab.study(experiment)
+        fitted = cache.fitted(experiment)
     except InputError:
         return
-    assert all([*formulas.objective(study), *formulas.update_rule(study), formulas.update_note(study)])
+    assert all([*formulas.objective(fitted), *formulas.update_rule(fitted), formulas.update_note(fitted)])
 
 
 def test_the_opening_comparison_makes_its_point_with_no_warning():
-    lab = Lab()
-    scene = compare.scene(lab, Experiment(), {})
-    flat, laplace, gaussian, _ = (lab.study(panel.experiment) for panel in panels_of(lab, Experiment(), {}))
+    cache = ResultCache()
+    scene = compare.scene(cache, Experiment(), {})
+    flat, laplace, gaussian, _ = (
+        cache.fitted(panel.experiment) for panel in panels_of(cache, Experiment(), {})
+    )
     assert warnings_in(scene) == ""
     assert flat.train.loss[-1] < laplace.train.loss[-1]
     assert flat.test.loss[-1] > 2 * laplace.test.loss[-1]
@@ -89,7 +91,7 @@ def test_the_opening_comparison_makes_its_point_with_no_warning():
 )
 def test_every_example_has_a_fit(example):
     view = compare.scene if "vary" in example.options else VIEWS[example.options["view"]]
-    assert view(Lab(), Experiment().but(**example.settings), example.options).clock
+    assert view(ResultCache(), Experiment().but(**example.settings), example.options).clock
 
 
 @pytest.mark.parametrize(
@@ -104,12 +106,14 @@ def test_every_example_has_a_fit(example):
     ],
 )
 def test_bad_input_gets_a_sentence(changes, words):
-    assert words in warnings_in(training.scene(Lab(), Experiment().but(**changes), {}))
+    assert words in warnings_in(training.scene(ResultCache(), Experiment().but(**changes), {}))
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam", "newton"])
 def test_the_numbers_of_an_update_add_up_as_they_are_shown(optimizer):
-    scene = training.updates_scene(Lab(), Experiment(optimizer=optimizer, degree=3, prior="elastic_net"), {})
+    scene = training.updates_scene(
+        ResultCache(), Experiment(optimizer=optimizer, degree=3, prior="elastic_net"), {}
+    )
     (table,) = (node for node in nodes(scene.body) if isinstance(node, Table))
     for _name, *cells in table.rows:
         columns = [
@@ -120,18 +124,18 @@ def test_the_numbers_of_an_update_add_up_as_they_are_shown(optimizer):
 
 
 def test_compared_runs_share_axes_and_align_on_epochs():
-    scene = compare.scene(Lab(), Experiment(epochs=20), {"vary": "batch_size"})
+    scene = compare.scene(ResultCache(), Experiment(epochs=20), {"vary": "batch_size"})
     plots = [column.children for column in scene.body.children[0].children]
     assert len({(bars.y.low, bars.y.high) for _plane, bars in plots}) == 1
     assert {plane.marks[0].at[-1] for plane, _bars in plots} == {len(scene.clock.labels) - 1}
 
 
 def test_the_lab_is_bounded_and_remembers_what_was_used_last():
-    lab, computed = Lab(), []
+    cache, computed = ResultCache(), []
     for key in [0, *range(1, 3 * MOST_RESULTS)]:
-        lab.remember(key, lambda key=key: computed.append(key))
-        lab.remember(0, lambda: computed.append(0))
-    lab.remember(1, lambda: computed.append(1))
+        cache.remember(key, lambda key=key: computed.append(key))
+        cache.remember(0, lambda: computed.append(0))
+    cache.remember(1, lambda: computed.append(1))
     assert (computed.count(0), computed.count(1)) == (1, 2)
 
 
@@ -154,7 +158,9 @@ def test_numbers_have_few_digits(value, text):
 
 @pytest.mark.parametrize("fit_intercept", [False, True])
 def test_the_landscape_names_every_parameter_of_several_scores(fit_intercept):
-    ground = ground_of(Lab(), Experiment().but(source="iris", degree=1, fit_intercept=fit_intercept), {})
-    titles = parameter_titles(ground.sample, ground.landscape)
-    assert len(titles) == ground.landscape.anchor.size
+    descent = descent_setup(
+        ResultCache(), Experiment().but(source="iris", degree=1, fit_intercept=fit_intercept), {}
+    )
+    titles = parameter_titles(descent.prepared, descent.landscape)
+    assert len(titles) == descent.landscape.anchor.size
     assert sum(title.startswith("intercept") for title in titles) == 3 * fit_intercept

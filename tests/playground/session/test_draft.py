@@ -6,9 +6,9 @@ import pytest
 
 from core.datasets.drawing import Drawing, Point
 from core.experiment import UPLOAD
-from core.experiment.prepared import sample_of
+from core.experiment.prepared import prepare_data
 from playground.session.draft import Draft, TableFile
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.file import from_file, merged, to_file
 from playground.storage.link import from_link, to_kept, to_link
 
@@ -19,42 +19,42 @@ FILE = TableFile("mine.csv", f"id;u;v;kind;price\n{ROWS}".encode())
 GAPS = TableFile("gaps.csv", b"u,v,kind\n1,2,a\n9,,b\n2,1,\n3,4,a\n4,3,b\n5,5,b\n2.5,1.5,a\n")
 SAMPLES = Path(__file__).parents[1] / "storage" / "samples"
 STORED = {
-    "tab": lambda work: from_link(to_kept(work)).work,
-    "link": lambda work: from_link(to_link(work)[0]).work,
-    "file": lambda work: from_file(to_file(work)).work,
+    "tab": lambda workspace: from_link(to_kept(workspace)).workspace,
+    "link": lambda workspace: from_link(to_link(workspace)[0]).workspace,
+    "file": lambda workspace: from_file(to_file(workspace)).workspace,
 }
 
 
-def given(file, work=None, draft=None):
+def given(file, workspace=None, draft=None):
     draft = (draft or Draft()).followed_by(file)
-    return draft, draft.settle(work or Work())
+    return draft, draft.settle(workspace or Workspace())
 
 
 def test_a_file_becomes_the_experiment_with_settings_that_suit_it():
-    draft, work = given(FILE)
-    experiment = work.experiment
+    draft, workspace = given(FILE)
+    experiment = workspace.experiment
     assert (experiment.source, experiment.model, experiment.degree) == (UPLOAD, "linear", 1)
     assert experiment.upload.choices.features == ("u", "v", "kind")
     draft.choose_target("kind")
-    experiment = draft.settle(work).experiment
+    experiment = draft.settle(workspace).experiment
     assert (experiment.model, experiment.upload.choices.features) == ("logistic", ("u", "v", "price"))
 
 
 def test_a_step_that_fails_says_why_and_changes_nothing():
-    draft, work = given(FILE)
-    broken, after = given(TableFile("broken.csv", 'a,b\n1,"2\n'), work, draft)
-    assert (after, broken.replaces) == (work, draft)
+    draft, workspace = given(FILE)
+    broken, after = given(TableFile("broken.csv", 'a,b\n1,"2\n'), workspace, draft)
+    assert (after, broken.replaces) == (workspace, draft)
     assert "never closed" in broken.problem
     draft.choose(features=[])
-    assert draft.settle(work) == work
+    assert draft.settle(workspace) == workspace
     assert draft.problem == "Pick at least one feature."
 
 
 def test_a_correction_answers_a_refusal():
-    draft, work = given(TableFile("pasted", "a;b\n1,234;1,000\n2,345;2,500\n3,456;7,125\n"))
+    draft, workspace = given(TableFile("pasted", "a;b\n1,234;1,000\n2,345;2,500\n3,456;7,125\n"))
     assert "decimal" in draft.problem
     draft.correct(decimal=",")
-    assert draft.settle(work).experiment.upload.table.a.tolist() == [1.234, 2.345, 3.456]
+    assert draft.settle(workspace).experiment.upload.table.a.tolist() == [1.234, 2.345, 3.456]
 
 
 @pytest.mark.parametrize(
@@ -63,23 +63,25 @@ def test_a_correction_answers_a_refusal():
 )
 @pytest.mark.parametrize("stored", STORED.values(), ids=STORED)
 def test_the_same_table_brings_everything_back(stored, features, changes):
-    draft, work = given(FILE)
+    draft, workspace = given(FILE)
     draft.correct(encoding="Windows-1252")
-    work = draft.settle(work)
+    workspace = draft.settle(workspace)
     draft.choose_target("kind")
     draft.choose(features=features, missing="fill")
-    work = draft.settle(work).changed(epochs=5, model="probit", optimizer="exact", test_share=0.0, **changes)
-    reopened = stored(stored(work))
+    workspace = draft.settle(workspace).changed(
+        epochs=5, model="probit", optimizer="exact", test_share=0.0, **changes
+    )
+    reopened = stored(stored(workspace))
     assert reopened.experiment.upload is None
     again, back = given(FILE, reopened)
-    assert (back.experiment, back.awaited) == (work.experiment, None)
+    assert (back.experiment, back.awaited) == (workspace.experiment, None)
     assert again.corrections == {"encoding": "Windows-1252"}
 
 
 def test_another_table_gets_neither_the_corrections_nor_the_choices_of_the_awaited_one():
-    draft, work = given(TableFile("a.csv", "a;b;c\n1,234;1,000;x\n2,345;2,500;y\n3,456;7,125;x\n"))
+    draft, workspace = given(TableFile("a.csv", "a;b;c\n1,234;1,000;x\n2,345;2,500;y\n3,456;7,125;x\n"))
     draft.correct(decimal=",")
-    reopened = STORED["link"](draft.settle(work).changed(optimizer="exact"))
+    reopened = STORED["link"](draft.settle(workspace).changed(optimizer="exact"))
     again, back = given(TableFile("b.csv", "a;b;c\n1.5;1;2\n2.5;4;3\n3.5;7;9\n"), reopened)
     assert (again.corrections, back.experiment.optimizer) == ({}, "adam")
     assert back.experiment.upload.table.a.tolist() == [1.5, 2.5, 3.5]
@@ -93,34 +95,36 @@ def test_a_workbook_comes_back_on_its_sheet_whose_name_is_not_stored():
                 book, sheet_name=name, index=False
             )
     file = TableFile("book.xlsx", content.getvalue())
-    draft, work = given(file)
+    draft, workspace = given(file)
     draft.correct(sheet="secret")
-    work = draft.settle(work)
-    assert b"secret" not in to_file(work)
-    again, back = given(file, STORED["file"](work))
-    assert (again.corrections, back.experiment) == ({"sheet": "secret"}, work.experiment)
+    workspace = draft.settle(workspace)
+    assert b"secret" not in to_file(workspace)
+    again, back = given(file, STORED["file"](workspace))
+    assert (again.corrections, back.experiment) == ({"sheet": "secret"}, workspace.experiment)
 
 
 def test_a_first_format_file_without_its_table_keeps_its_settings_and_its_drawing():
-    saved = from_file((SAMPLES / "without-table-1.json").read_bytes()).work
-    whole = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).work
-    draft, work = given(GAPS, saved)
+    saved = from_file((SAMPLES / "without-table-1.json").read_bytes()).workspace
+    whole = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).workspace
+    draft, workspace = given(GAPS, saved)
     draft.choose(missing="drop")
-    assert draft.settle(work).experiment == whole.experiment
+    assert draft.settle(workspace).experiment == whole.experiment
 
 
 def test_drawn_and_erased_points_stay_whether_gaps_are_dropped_or_filled():
-    draft, work = given(GAPS)
+    draft, workspace = given(GAPS)
     draft.choose(missing="drop")
-    work = draft.settle(work).changed(test_share=0.0, drawing=Drawing((Point(50000, 9000, 1, 0),), (3,)))
-    dropped = sample_of(work.experiment).dataset.X.tolist()
+    workspace = draft.settle(workspace).changed(
+        test_share=0.0, drawing=Drawing((Point(50000, 9000, 1, 0),), (3,))
+    )
+    dropped = prepare_data(workspace.experiment).dataset.X.tolist()
     draft.choose(missing="fill")
-    filled = sample_of(draft.settle(work).experiment).dataset.X.tolist()
+    filled = prepare_data(draft.settle(workspace).experiment).dataset.X.tolist()
     assert [3, 4] not in filled
     assert filled == [dropped[0], [9, 3], *dropped[1:]]
 
 
 def test_a_reload_names_the_table_that_is_in_use():
-    _, work = given(FILE)
-    opened = merged(work, from_file((SAMPLES / "experiment-1.json").read_bytes()).work)
+    _, workspace = given(FILE)
+    opened = merged(workspace, from_file((SAMPLES / "experiment-1.json").read_bytes()).workspace)
     assert STORED["tab"](opened).awaited.name == "houses.csv"

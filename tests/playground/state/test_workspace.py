@@ -7,12 +7,12 @@ import pytest
 from core.datasets.drawing import Drawing, Point
 from core.experiment import UPLOAD, Experiment
 from playground.lessons.course import step_at
-from playground.lessons.progress import Progress
-from playground.session import Visit
+from playground.lessons.progress import LessonProgress
+from playground.session import Session
 from playground.session.edits import edits_after
 from playground.session.offers import Offer
 from playground.settings import changes_for
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_kept
 from playground.ui.examples import Example
 from tests.awkward import awkward_experiment
@@ -20,10 +20,10 @@ from tests.awkward import awkward_experiment
 ONE, TWO = Drawing((Point(1, 2, 0, 0),)), Drawing((Point(3, 4, 1, 0),), (5,))
 
 
-def chosen(work, name, value):
+def chosen(workspace, name, value):
     """As the sidebar does it, with a reload afterwards unless that would lose a table."""
-    work = work.changed(**changes_for(work.experiment, name, value))
-    return work if work.experiment.upload else from_link(to_kept(work)).work
+    workspace = workspace.changed(**changes_for(workspace.experiment, name, value))
+    return workspace if workspace.experiment.upload else from_link(to_kept(workspace)).workspace
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def chosen(work, name, value):
     ids=["blank", "penguins", "table"],
 )
 def test_the_other_task_and_another_data_set_are_only_looked_at(experiment):
-    regressing = chosen(chosen(Work(experiment), "task", "regression"), "model", "absolute")
+    regressing = chosen(chosen(Workspace(experiment), "task", "regression"), "model", "absolute")
     regressing = chosen(regressing, "source", "line")
     back = chosen(regressing, "task", "classification")
     assert back.experiment == experiment
@@ -48,30 +48,32 @@ def test_the_other_task_and_another_data_set_are_only_looked_at(experiment):
     "seen", [{"source": UPLOAD, "model": "linear"}, {"source": "xor"}, {"source": 3}, []]
 )
 def test_a_task_whose_record_is_of_no_use_opens_as_usual(seen):
-    work = Work(private={"last_seen": {"regression": seen}})
-    assert chosen(work, "task", "regression").experiment.source == "wave"
+    workspace = Workspace(private={"last_seen": {"regression": seen}})
+    assert chosen(workspace, "task", "regression").experiment.source == "wave"
 
 
 def test_an_example_brings_back_a_cleared_data_set_and_undo_spares_what_was_drawn_since():
     cleared = Drawing(ONE.added, (), True)
-    visit = Visit(Work(Experiment(prior="gaussian", drawing=cleared)))
+    session = Session(Workspace(Experiment(prior="gaussian", drawing=cleared)))
     for example in (Example("first", {"degree": 2}), Example("second", {"source": "xor"})):
-        visit.replace_work(example.opened_in(visit.work), "example", is_ready_made=True)
-    assert visit.work.all_drawings() == {}
-    visit.change(drawing=TWO)
-    visit.offer = Offer.from_record(json.loads(json.dumps(visit.offer.record())))
-    visit.accept_offer()
-    assert (visit.experiment, visit.work.shelf) == (
+        session.replace_workspace(example.opened_in(session.workspace), "example", is_ready_made=True)
+    assert session.workspace.all_drawings() == {}
+    session.change(drawing=TWO)
+    session.offer = Offer.from_record(json.loads(json.dumps(session.offer.record())))
+    session.accept_offer()
+    assert (session.experiment, session.workspace.shelf) == (
         Experiment(prior="gaussian", drawing=cleared),
         {"xor": TWO},
     )
-    assert visit.offer is None
+    assert session.offer is None
 
 
 def test_nothing_is_offered_where_nothing_is_discarded():
-    visit = Visit(Work(Experiment(drawing=ONE)))
-    visit.replace_work(Example("", {"degree": 2}).opened_in(visit.work), "example", is_ready_made=True)
-    assert (visit.offer, visit.experiment.drawing) == (None, ONE)
+    session = Session(Workspace(Experiment(drawing=ONE)))
+    session.replace_workspace(
+        Example("", {"degree": 2}).opened_in(session.workspace), "example", is_ready_made=True
+    )
+    assert (session.offer, session.experiment.drawing) == (None, ONE)
 
 
 def test_edits_reach_their_own_sheet_in_any_order_and_only_once():
@@ -89,8 +91,8 @@ def test_edits_reach_their_own_sheet_in_any_order_and_only_once():
         edit(8, "strength", -1),
         edit(9, "epochs", 5),
     ]
-    work, lessons = Work(Experiment(drawing=ONE)), {}
+    workspace, lessons = Workspace(Experiment(drawing=ONE)), {}
     for one in edits_after(2, records):
-        work, lessons = one.applied_to(work, lessons)
-    assert work == Work(Experiment(strength=0.5, drawing=ONE), {"threshold": 30}, {"xor": TWO})
-    assert Progress(lessons).at(step).attempt.drawing == TWO
+        workspace, lessons = one.applied_to(workspace, lessons)
+    assert workspace == Workspace(Experiment(strength=0.5, drawing=ONE), {"threshold": 30}, {"xor": TWO})
+    assert LessonProgress(lessons).at(step).attempt.drawing == TWO

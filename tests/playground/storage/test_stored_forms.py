@@ -16,9 +16,9 @@ from core.data.reading import limits
 from core.data.upload import Upload
 from core.datasets.drawing import GRID, Drawing, Point
 from core.experiment import CHOICES, RANGES, UPLOAD, Experiment
-from core.experiment.prepared import sample_of
+from core.experiment.prepared import prepare_data
 from core.messages import InputError
-from playground.state.workspace import Work
+from playground.state.workspace import Workspace
 from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.storage.link import from_link, to_kept, to_link
 from tests.awkward import AWKWARD, awkward_experiment
@@ -52,16 +52,16 @@ def works(draw):
         values[name] = draw(st.sampled_from([None, values[name]]))
     experiment = Experiment(drawing=draw(drawings), **values).but()
     shelf = draw(st.dictionaries(st.sampled_from(["a", "b"]), drawings.filter(lambda d: d != Drawing())))
-    return Work(experiment, draw(options), shelf)
+    return Workspace(experiment, draw(options), shelf)
 
 
 @seeded
 @given(works())
-def test_work_comes_back_from_a_link_a_tab_and_a_file(work):
-    token, lacks_drawing = to_link(work)
-    assert (*from_link(token), lacks_drawing) == (replace(work, shelf={}), False, False)
-    assert from_link(to_kept(work)).work == work
-    assert from_file(to_file(work, passed=["links 1"])) == (work, {"links 1"})
+def test_work_comes_back_from_a_link_a_tab_and_a_file(workspace):
+    token, lacks_drawing = to_link(workspace)
+    assert (*from_link(token), lacks_drawing) == (replace(workspace, shelf={}), False, False)
+    assert from_link(to_kept(workspace)).workspace == workspace
+    assert from_file(to_file(workspace, passed=["links 1"])) == (workspace, {"links 1"})
 
 
 @seeded
@@ -75,25 +75,25 @@ def test_a_table_comes_back_from_a_file(names, numbers, labels, file_name):
     columns = [[1, 2, 4, 2**60 + 1], [0.5, 0.25, 1.0, 3.0], numbers, pd.array(labels, dtype="str")]
     table = pd.DataFrame(dict(zip(names, columns, strict=True)))
     upload = Upload.of(table, TableChoices(names[0], names[1:2], "regression", "fill"), file_name)
-    work = Work(Experiment().but(source=UPLOAD, upload=upload, drawing=DRAWING))
-    opened = from_file(to_file(work, with_table=True)).work
+    workspace = Workspace(Experiment().but(source=UPLOAD, upload=upload, drawing=DRAWING))
+    opened = from_file(to_file(workspace, with_table=True)).workspace
     assert_frame_equal(opened.experiment.upload.table, table, check_exact=True)
     assert opened.experiment.upload.name == file_name
-    assert opened == work
+    assert opened == workspace
 
 
 def test_the_first_link_format_still_opens():
-    work, lacks_drawing = from_link(LINK)
-    experiment = work.experiment
+    workspace, lacks_drawing = from_link(LINK)
+    experiment = workspace.experiment
     assert (experiment.source, experiment.prior, experiment.strength) == ("circles", "elastic_net", 0.05)
     assert (experiment.degree, experiment.batch_size, experiment.drawing) == (2, None, DRAWING)
-    assert (work.options, work.awaited, lacks_drawing) == ({"vary": "degree"}, None, False)
+    assert (workspace.options, workspace.awaited, lacks_drawing) == ({"vary": "degree"}, None, False)
 
 
 def test_the_first_file_format_still_opens():
-    work = from_file(FILE).work
-    dataset = sample_of(work.experiment).dataset
-    assert (work.options, work.shelf, work.experiment.model) == (
+    workspace = from_file(FILE).workspace
+    dataset = prepare_data(workspace.experiment).dataset
+    assert (workspace.options, workspace.shelf, workspace.experiment.model) == (
         {"own_best": True},
         {"moons": DRAWING},
         "linear",
@@ -104,60 +104,64 @@ def test_the_first_file_format_still_opens():
 
 
 def test_a_first_format_drawing_on_a_table_with_dropped_rows_stays_where_it_was():
-    work = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).work
-    dataset = sample_of(work.experiment).dataset
+    workspace = from_file((SAMPLES / "drawn-table-1.json").read_bytes()).workspace
+    dataset = prepare_data(workspace.experiment).dataset
     # The rows that release 0.1.0 fitted: (3, 4) is erased, and the last one is drawn.
     rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [1.76, 4.335]]
     assert pytest.approx(np.array(rows), abs=1e-4) == dataset.X
-    assert (dataset.y.tolist(), work.shelf) == ([0, 1, 1, 0, 1], {})
+    assert (dataset.y.tolist(), workspace.shelf) == ([0, 1, 1, 0, 1], {})
 
 
 def test_the_second_formats_still_open():
-    work, passed = from_file((SAMPLES / "experiment-2.json").read_bytes())
-    upload = work.experiment.upload
-    assert (passed, work.shelf, upload.corrections) == ({"links 1"}, {"moons": DRAWING}, {"decimal": "."})
-    assert work.private == {"new_rows": {"table": upload.digest, "rows": [{"0": 7.5}]}}
+    workspace, passed = from_file((SAMPLES / "experiment-2.json").read_bytes())
+    upload = workspace.experiment.upload
+    assert (passed, workspace.shelf, upload.corrections) == (
+        {"links 1"},
+        {"moons": DRAWING},
+        {"decimal": "."},
+    )
+    assert workspace.private == {"new_rows": {"table": upload.digest, "rows": [{"0": 7.5}]}}
     rows = [[1, 2], [4, 3], [5, 5], [2.5, 1.5], [2.52, 4.335]]
-    assert pytest.approx(np.array(rows), abs=1e-4) == sample_of(work.experiment).dataset.X
+    assert pytest.approx(np.array(rows), abs=1e-4) == prepare_data(workspace.experiment).dataset.X
 
-    in_link = from_link((SAMPLES / "link-2.txt").read_text().strip()).work
-    in_file = from_file((SAMPLES / "without-table-2.json").read_bytes()).work
+    in_link = from_link((SAMPLES / "link-2.txt").read_text().strip()).workspace
+    in_file = from_file((SAMPLES / "without-table-2.json").read_bytes()).workspace
     for opened in (in_link, in_file):
         assert opened.lacks_table
-        assert merged(work, opened).experiment == work.experiment
+        assert merged(workspace, opened).experiment == workspace.experiment
 
 
 def scattered(count):
     rng = np.random.default_rng(0)
     points = rng.integers(0, (GRID, GRID, 6, 2), (count, 4)).tolist()
     erased = np.sort(rng.choice(2000, 1000, replace=False)).tolist()
-    return Work(Experiment(size=2000, drawing=Drawing(tuple(map(Point._make, points)), tuple(erased))))
+    return Workspace(Experiment(size=2000, drawing=Drawing(tuple(map(Point._make, points)), tuple(erased))))
 
 
 def test_a_thousand_points_fit_in_a_link_with_room_for_the_address():
-    work = scattered(1000)
-    token, _ = to_link(work)
-    assert from_link(token) == (work, False)
+    workspace = scattered(1000)
+    token, _ = to_link(workspace)
+    assert from_link(token) == (workspace, False)
     assert len(token) < 7500
 
 
 def test_a_drawing_too_large_for_a_link_is_left_out_and_kept_elsewhere():
-    work = scattered(5000)
-    token, lacks_drawing = to_link(work)
+    workspace = scattered(5000)
+    token, lacks_drawing = to_link(workspace)
     assert lacks_drawing
     assert from_link(token).lacks_drawing
-    assert from_link(token).work.experiment == Experiment(size=2000)
-    assert from_file(to_file(work)).work == from_link(to_kept(work)).work == work
+    assert from_link(token).workspace.experiment == Experiment(size=2000)
+    assert from_file(to_file(workspace)).workspace == from_link(to_kept(workspace)).workspace == workspace
 
 
 def test_a_table_stays_out_of_links_and_out_of_files_unless_asked_for():
-    work = Work(awkward_experiment().but(strength=0.2), private={"name": "secret.csv"})
-    token, _ = to_link(work)
+    workspace = Workspace(awkward_experiment().but(strength=0.2), private={"name": "secret.csv"})
+    token, _ = to_link(workspace)
     in_link = zlib.decompress(base64.urlsafe_b64decode(token[2:] + "==")).decode()
-    for text in (in_link, to_file(work).decode()):
+    for text in (in_link, to_file(workspace).decode()):
         assert len(text) < 1000
         assert not any(json.dumps(word)[1:-1] in text for word in (*AWKWARD, "secret"))
-    for opened in (from_link(token).work, from_file(to_file(work)).work):
+    for opened in (from_link(token).workspace, from_file(to_file(workspace)).workspace):
         assert (opened.lacks_table, opened.experiment.upload, opened.experiment.strength) == (True, None, 0.2)
 
 
@@ -219,27 +223,27 @@ def places_in(value):
 @pytest.mark.parametrize(
     "wrong", [None, True, -1, 1e999, 10**30, "x", "\ud800", [], [[]], {"a": 1}], ids=ascii
 )
-@pytest.mark.parametrize("sample", ["experiment-1", "drawn-table-1", "experiment-2", "without-table-2"])
-def test_a_file_with_any_one_value_changed_is_refused_or_usable(sample, wrong):
-    record, refused = json.loads((SAMPLES / f"{sample}.json").read_bytes()), 0
+@pytest.mark.parametrize("prepared", ["experiment-1", "drawn-table-1", "experiment-2", "without-table-2"])
+def test_a_file_with_any_one_value_changed_is_refused_or_usable(prepared, wrong):
+    record, refused = json.loads((SAMPLES / f"{prepared}.json").read_bytes()), 0
     for holder, key in list(places_in(record)):
         right, holder[key] = holder[key], wrong
         content, holder[key] = json.dumps(record).encode(), right
         try:
-            work = from_file(content).work
+            workspace = from_file(content).workspace
         except InputError:
             refused += 1
         else:
-            assert np.isfinite(sample_of(work.experiment).train.X).all()
-            assert from_file(to_file(work, with_table=True)).work.experiment.sheet
+            assert np.isfinite(prepare_data(workspace.experiment).train.X).all()
+            assert from_file(to_file(workspace, with_table=True)).workspace.experiment.board
     assert refused > 30
 
 
 def test_a_file_too_large_to_open_is_not_written_either(monkeypatch):
-    work = Work(awkward_experiment())
-    content = to_file(work, with_table=True)
+    workspace = Workspace(awkward_experiment())
+    content = to_file(workspace, with_table=True)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", len(content) - 1)
-    for attempt in (lambda: from_file(content), lambda: to_file(work, with_table=True)):
+    for attempt in (lambda: from_file(content), lambda: to_file(workspace, with_table=True)):
         with pytest.raises(InputError, match="at most"):
             attempt()
 
@@ -247,7 +251,7 @@ def test_a_file_too_large_to_open_is_not_written_either(monkeypatch):
 def test_a_table_too_large_for_a_file_is_refused_before_it_is_written(monkeypatch):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 4))).add_prefix("v")
     upload = Upload.of(table, TableChoices("v0", ("v1",), "regression", "drop"))
-    size = len(to_file(Work(Experiment(upload=upload)), with_table=True))
+    size = len(to_file(Workspace(Experiment(upload=upload)), with_table=True))
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(1.02 * size))
     check_table_fits(upload)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", int(0.98 * size))
@@ -257,7 +261,7 @@ def test_a_table_too_large_for_a_file_is_refused_before_it_is_written(monkeypatc
 
 def test_a_file_replaces_only_the_drawings_that_it_has():
     other = Drawing((Point(1, 1, 0, 0),))
-    own = Work(Experiment(drawing=other), shelf={"xor": other, "circles": other})
-    opened = merged(own, Work(Experiment(source="spiral"), shelf={"xor": DRAWING}))
+    own = Workspace(Experiment(drawing=other), shelf={"xor": other, "circles": other})
+    opened = merged(own, Workspace(Experiment(source="spiral"), shelf={"xor": DRAWING}))
     assert opened.all_drawings() == {"moons": other, "circles": other, "xor": DRAWING}
-    assert merged(own, Work(awkward_experiment()).without_table()).all_drawings() == own.all_drawings()
+    assert merged(own, Workspace(awkward_experiment()).without_table()).all_drawings() == own.all_drawings()

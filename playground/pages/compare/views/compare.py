@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from playground.figures.curves import axis_for, trail
-from playground.figures.plane import caption, sheet_of
+from playground.figures.plane import board_of, caption
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.weights import reach_of, weights_plot
 from playground.figures.without_fit import or_points
@@ -18,7 +18,7 @@ from playground.pages.compare.views.verdict import verdict
 from playground.pages.playground.views.training import model_plane, picked_part, strategy_note, warning_for
 from playground.settings import SETTINGS
 from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text, shown
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.advice import state_of
 from playground.text.language import _, sentences
@@ -26,66 +26,70 @@ from playground.text.wording import number, percent
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    panels, vary = panels_of(lab, experiment, options), VARY.of(options)
-    studies = [lab.study(panel.experiment) for panel in panels]
-    timeline = timeline_of([study.run for study in studies], "compare")
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    panels, vary = panels_of(cache, experiment, options), VARY.of(options)
+    fits = [cache.fitted(panel.experiment) for panel in panels]
+    timeline = timeline_of([fitted.run for fitted in fits], "compare")
     same_loss = vary not in ("model", "multiclass")
-    sentence = verdict(vary, panels, studies)
-    sample = lab.sample(experiment)
+    sentence = verdict(vary, panels, fits)
+    prepared = cache.prepared(experiment)
     units = _("The weights are those of the standardised features.") if experiment.standardize else ""
-    has_target = any(study.optimum not in (None, study.run) for study in studies)
+    has_target = any(fitted.optimum not in (None, fitted.run) for fitted in fits)
     dashes = _("A dashed line is the exact optimum that the run is heading for.") if has_target else ""
-    is_picked = any(picked_part(study, options) is not None for study in studies)
+    is_picked = any(picked_part(fitted, options) is not None for fitted in fits)
     picked = (
         _("The planes show one two-class model, and all else is of the models together.") if is_picked else ""
     )
     body: list[Node] = [
-        _side_by_side(panels, studies, timeline, options),
+        _side_by_side(panels, fits, timeline, options),
         Text(sentence, "lead"),
-        Row([] if timeline.is_still else _curves(panels, studies, timeline, same_loss), narrowest=220),
-        Text(_warnings(panels, studies, options), "warning"),
-        _results(panels, studies, same_loss),
-        Text(sentences(picked, dashes, units, strategy_note(studies)), "caption"),
-        caption(experiment, sample),
+        Row([] if timeline.is_still else _curves(panels, fits, timeline, same_loss), narrowest=220),
+        Text(_warnings(panels, fits, options), "warning"),
+        _results(panels, fits, same_loss),
+        Text(sentences(picked, dashes, units, strategy_note(fits)), "caption"),
+        caption(experiment, prepared),
     ]
-    runs = [shown(panel.title, study) for panel, study in zip(panels, studies, strict=True)]
-    return Scene(Column(body), sentence, timeline.clock, sheet_of(experiment, sample), runs=runs)
+    runs = [shown(panel.title, fitted) for panel, fitted in zip(panels, fits, strict=True)]
+    return Scene(Column(body), sentence, timeline.clock, board_of(experiment, prepared), runs=runs)
 
 
-def _side_by_side(panels: list[Panel], studies: list[Study], timeline: Timeline, options: Options) -> Row:
-    reaches = sorted(reach_of([study.run]) for study in studies)
+def _side_by_side(
+    panels: list[Panel], fits: list[FittedExperiment], timeline: Timeline, options: Options
+) -> Row:
+    reaches = sorted(reach_of([fitted.run]) for fitted in fits)
     # One panel's enormous weights run off the axis, rather than flatten all the others.
     reach = min(reaches[-1], 10 * reaches[-2])
-    has_lanes = any(study.run.strategy for study in studies)
+    has_lanes = any(fitted.run.strategy for fitted in fits)
     heights = (0.6 if timeline.is_still else 0.48, 0.34 if timeline.is_still or has_lanes else 0.2)
     columns = []
-    for panel, study in zip(panels, studies, strict=True):
-        at, run = timeline.at(study.run), study.run
+    for panel, fitted in zip(panels, fits, strict=True):
+        at, run = timeline.at(fitted.run), fitted.run
         looks = {"title": panel.title, "colour": panel.colour, "height": heights[0]}
         bars = weights_plot(
-            study.sample, run, at, panel.colour, reach, None, reach > 4 * reaches[0], heights[1]
+            fitted.prepared, run, at, panel.colour, reach, None, reach > 4 * reaches[0], heights[1]
         )
         if len(panels) == 4:  # narrow, so the caption says that they are standardised
             bars = replace(bars, title=_("Weights"))
-        columns.append(Column([model_plane(study, at, options, panel.colour, **looks), bars]))
+        columns.append(Column([model_plane(fitted, at, options, panel.colour, **looks), bars]))
     return Row(columns, narrowest=150)
 
 
-def _curves(panels: list[Panel], studies: list[Study], timeline: Timeline, same_loss: bool) -> list[Node]:
+def _curves(
+    panels: list[Panel], fits: list[FittedExperiment], timeline: Timeline, same_loss: bool
+) -> list[Node]:
     def overlay(title: str, series: list[np.ndarray], up: Axis) -> Plot:
         marks = [
-            trail(study, values, timeline, colour=panel.colour, label=panel.title)
-            for panel, study, values in zip(panels, studies, series, strict=True)
+            trail(fitted, values, timeline, colour=panel.colour, label=panel.title)
+            for panel, fitted, values in zip(panels, fits, series, strict=True)
         ]
         # The panels above are the legend.
         return Plot(title, timeline.axis, up, marks, 0.3, legend=False)
 
-    splits = [[study.train for study in studies], [study.test for study in studies if study.test]]
+    splits = [[fitted.train for fitted in fits], [fitted.test for fitted in fits if fitted.test]]
     if same_loss:
         titles = _("Training loss, without the penalty"), _("Test loss")
         measured = [[evaluation.loss for evaluation in split] for split in splits]
-    elif studies[0].sample.dataset.is_regression:  # different losses cannot share an axis
+    elif fits[0].prepared.dataset.is_regression:  # different losses cannot share an axis
         titles = _("Training MAE"), _("Test MAE")
         measured = [[evaluation.mae for evaluation in split] for split in splits]
     else:
@@ -95,18 +99,18 @@ def _curves(panels: list[Panel], studies: list[Study], timeline: Timeline, same_
     plots: list[Node] = [
         overlay(title, series, up) for title, series in zip(titles, measured, strict=True) if series
     ]
-    count = max(study.weight_count for study in studies)
+    count = max(fitted.weight_count for fitted in fits)
     return [
         *plots,
-        overlay(_("Nonzero weights"), [study.nonzero for study in studies], Axis("", 0, 1.1 * count)),
+        overlay(_("Nonzero weights"), [fitted.nonzero for fitted in fits], Axis("", 0, 1.1 * count)),
     ]
 
 
-def _warnings(panels: list[Panel], studies: list[Study], options: Options) -> str:
+def _warnings(panels: list[Panel], fits: list[FittedExperiment], options: Options) -> str:
     """Each note once, with the panels that it is about."""
     about: dict[str, list[str]] = {}
-    for panel, study in zip(panels, studies, strict=True):
-        if note := warning_for(study, options):
+    for panel, fitted in zip(panels, fits, strict=True):
+        if note := warning_for(fitted, options):
             about.setdefault(note, []).append(panel.title)
     return "\n".join(
         note if len(titles) == len(panels) else _("{panel}: {note}", panel=" / ".join(titles), note=note)
@@ -114,14 +118,14 @@ def _warnings(panels: list[Panel], studies: list[Study], options: Options) -> st
     )
 
 
-def _results(panels: list[Panel], studies: list[Study], same_loss: bool) -> Table:
-    first = studies[0]
-    columns: dict[str, Callable[[Study], str]] = {}
+def _results(panels: list[Panel], fits: list[FittedExperiment], same_loss: bool) -> Table:
+    first = fits[0]
+    columns: dict[str, Callable[[FittedExperiment], str]] = {}
     for name in ("strength", "batch_size", "learning_rate"):
         # What the panels really ran with, wherever that is not one value in the sidebar.
-        if len({getattr(study.run.settings, name) for study in studies} - {None}) > 1:
+        if len({getattr(fitted.run.settings, name) for fitted in fits} - {None}) > 1:
             columns[_(SETTINGS[name].label)] = partial(_setting, name)
-    if first.sample.dataset.is_regression:
+    if first.prepared.dataset.is_regression:
         columns[_("Training MSE")] = lambda s: number(s.train.mse[-1], beside=s.train.mse[0])
         if not first.test:
             columns[_("Training MAE")] = lambda s: number(s.train.mae[-1], beside=s.train.mae[0])
@@ -131,7 +135,7 @@ def _results(panels: list[Panel], studies: list[Study], same_loss: bool) -> Tabl
     else:
         columns[_("Training accuracy")] = lambda s: percent(s.train.accuracy[-1])
         columns[_("Test accuracy")] = lambda s: percent(s.test.accuracy[-1]) if s.test else "–"
-    if same_loss and not first.sample.dataset.is_regression:
+    if same_loss and not first.prepared.dataset.is_regression:
         columns[_("Training loss")] = lambda s: number(s.train.loss[-1])
         columns[_("Test loss")] = lambda s: number(s.test.loss[-1]) if s.test else "–"
     columns[_("Nonzero weights")] = lambda s: f"{s.nonzero[-1]} / {s.weight_count}"
@@ -142,12 +146,11 @@ def _results(panels: list[Panel], studies: list[Study], same_loss: bool) -> Tabl
     columns[_("Updates")] = lambda s: f"{int(s.run.updates_total):,}"
     columns[_("Status")] = lambda s: state_of(s.diagnosis)
     rows = [
-        [panel.title, *(cell(s) for cell in columns.values())]
-        for panel, s in zip(panels, studies, strict=True)
+        [panel.title, *(cell(s) for cell in columns.values())] for panel, s in zip(panels, fits, strict=True)
     ]
     return Table(["", *columns], rows, _("At the end of the run"), [panel.colour for panel in panels])
 
 
-def _setting(name: str, study: Study) -> str:
-    value = getattr(study.run.settings, name)
+def _setting(name: str, fitted: FittedExperiment) -> str:
+    value = getattr(fitted.run.settings, name)
     return "–" if value is None else number(value)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.experiment import Experiment
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.messages import N_, InputError
 from playground.settings import SETTINGS, Variant
 from playground.stage.palette import PRIOR_COLOURS, SERIES
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
 from playground.text.language import _
 
@@ -56,24 +56,24 @@ def values_of(experiment: Experiment, options: Options) -> list[Any]:
     return list(dict.fromkeys(wanted))[:MOST_PANELS]
 
 
-def variants_of(lab: Lab, experiment: Experiment, options: Options) -> list[Variant]:
+def variants_of(cache: ResultCache, experiment: Experiment, options: Options) -> list[Variant]:
     """What each panel runs, but for a strength that cross-validation has yet to find."""
-    vary, rows = VARY.of(options), len(lab.sample(experiment).train.y)
+    vary, rows = VARY.of(options), len(cache.prepared(experiment).train.y)
     variants = [Variant.of(experiment, vary, value, rows) for value in values_of(experiment, options)]
     if OWN_BEST.of(options) or vary == "strength":
         return [Variant(one.experiment, {*one.fixed, "strength", "scale", "hold"}) for one in variants]
     return variants
 
 
-def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]:
+def panels_of(cache: ResultCache, experiment: Experiment, options: Options) -> list[Panel]:
     vary = VARY.of(options)
-    _check_it_can_vary(vary, experiment, lab.sample(experiment))
+    _check_it_can_vary(vary, experiment, cache.prepared(experiment))
     values, setting = values_of(experiment, options), SETTINGS[vary]
     if len(values) < 2:
         raise InputError("Pick two to four panels to compare.")
     panels = []
     for value, (varied, _fixed), colour in zip(
-        values, variants_of(lab, experiment, options), SERIES, strict=False
+        values, variants_of(cache, experiment, options), SERIES, strict=False
     ):
         title = setting.show(value)
         if vary in TITLES and value is not None:
@@ -81,17 +81,17 @@ def panels_of(lab: Lab, experiment: Experiment, options: Options) -> list[Panel]
         elif vary in TITLES:
             title = _("Batch of all rows") if vary == "batch_size" else _("Automatic rate")
         if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
-            varied = varied.but(hold="strength", strength=float(lab.validation(varied).best))
+            varied = varied.but(hold="strength", strength=float(cache.validation(varied).best))
         panels.append(Panel(title, PRIOR_COLOURS[value] if vary == "prior" else colour, varied))
     return panels
 
 
-def _check_it_can_vary(vary: str, experiment: Experiment, sample: Sample) -> None:
+def _check_it_can_vary(vary: str, experiment: Experiment, prepared: PreparedData) -> None:
     if reason := experiment.unused().get("optimizer" if vary == "method" else vary):
         raise InputError("{reason} So there is nothing to compare.", reason=reason)
-    if vary == "multiclass" and len(sample.classes) < 3:
+    if vary == "multiclass" and len(prepared.classes) < 3:
         raise InputError(
             "The strategies differ only with three classes or more. Draw a third with the + pen."
         )
-    if vary == "degree" and sample.dataset.is_slice:
+    if vary == "degree" and prepared.dataset.is_slice:
         raise InputError("Polynomial features are for data with one or two inputs.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.experiment.fitted import NamedStudies, Study
+from core.experiment.fitted import FittedExperiment, NamedFits
 from core.messages import N_
 from core.results.comparison import is_worse, really_worse
 from playground.pages.compare.views.panels import Panel
@@ -13,39 +13,39 @@ from playground.text.wording import number, percent
 _NOTICEABLE = 0.15  # A reader would take a test loss this much above the best for overfitting.
 
 
-def verdict(vary: str, panels: list[Panel], studies: list[Study]) -> str:
-    named = [(panel.title, study) for panel, study in zip(panels, studies, strict=True)]
-    diverged = [title for title, study in named if study.run.status == "diverged"]
-    finite = [(title, study) for title, study in named if title not in diverged]
-    parts = [_("{panels} diverged.", panels=listed(diverged))] if diverged else []
+def verdict(vary: str, panels: list[Panel], fits: list[FittedExperiment]) -> str:
+    named = [(panel.title, fitted) for panel, fitted in zip(panels, fits, strict=True)]
+    diverged = [title for title, fitted in named if fitted.run.status == "diverged"]
+    finite = [(title, fitted) for title, fitted in named if title not in diverged]
+    phrases = [_("{panels} diverged.", panels=listed(diverged))] if diverged else []
     if len(finite) < 2:
-        return sentences(*parts)
+        return sentences(*phrases)
     if vary in ("method", "batch_size", "learning_rate"):
-        return sentences(*parts, _race(finite) or _quality(finite))
+        return sentences(*phrases, _race(finite) or _quality(finite))
     if vary in ("prior", "strength", "degree"):
-        parts += [_overfitting(finite), *_shrinking(finite), _sparsity(finite)]
+        phrases += [_overfitting(finite), *_shrinking(finite), _sparsity(finite)]
     if vary == "multiclass":
         counts = [
             _("{panel} trains {count}", panel=title, count=len(s.run.parts) or 1) for title, s in finite
         ]
-        parts.append(_("Number of models: {counts}.", counts=listed(counts)))
-    said_so_far = [part for part in parts if part]
+        phrases.append(_("Number of models: {counts}.", counts=listed(counts)))
+    said_so_far = [part for part in phrases if part]
     return sentences(*said_so_far, _quality(finite) if len(said_so_far) < 3 else "")
 
 
-def _quality(named: NamedStudies) -> str:
+def _quality(named: NamedFits) -> str:
     """Who predicts best, if the test rows can tell."""
-    titles, studies = [title for title, _study in named], [study for _title, study in named]
-    judged, has_test = [study.test or study.train for study in studies], studies[0].test is not None
+    titles, fits = [title for title, _study in named], [fitted for _title, fitted in named]
+    judged, has_test = [fitted.test or fitted.train for fitted in fits], fits[0].test is not None
     write: Callable[..., str]
-    if studies[0].sample.dataset.is_regression:
+    if fits[0].prepared.dataset.is_regression:
         measure, values = _("Test MAE") if has_test else _("Training MAE"), [e.mae[-1] for e in judged]
         write = partial(number, beside=judged[0].mae[0])
     else:
         measure = _("Test accuracy") if has_test else _("Training accuracy")
         values, write = [e.accuracy[-1] for e in judged], percent
     low, high = write(min(values)), write(max(values))
-    worse = really_worse([study.test_errors for study in studies]) if has_test else []
+    worse = really_worse([fitted.test_errors for fitted in fits]) if has_test else []
     if low == high and not worse:
         return _("{measure} is {value} for all.", measure=measure, value=low)
     if not has_test:
@@ -61,7 +61,7 @@ def _quality(named: NamedStudies) -> str:
             measure=measure,
             low=low,
             high=high,
-            rows=len(studies[0].test_errors),
+            rows=len(fits[0].test_errors),
         )
     scored = [
         _("{name} ({detail})", name=title, detail=write(value, apart_from=values))
@@ -76,10 +76,10 @@ def _quality(named: NamedStudies) -> str:
     return _(sentence, measure=measure, leaders=listed(leaders), losers=losers)
 
 
-def _overfitting(named: NamedStudies) -> str:
+def _overfitting(named: NamedFits) -> str:
     """The closest fit to the training rows overfits, if it does really worse on the test rows."""
     title, closest = min(named, key=lambda pair: pair[1].train.loss[-1])
-    tested = [(study.test.loss[-1], study) for _title, study in named if study.test]
+    tested = [(fitted.test.loss[-1], fitted) for _title, fitted in named if fitted.test]
     # Where a run that jumps about happened to stop says little.
     if not closest.test or closest.experiment.model == "perceptron" or any(map(_jumps_about, named)):
         return ""
@@ -104,12 +104,12 @@ def _overfitting(named: NamedStudies) -> str:
     return ""
 
 
-def _jumps_about(pair: tuple[str, Study]) -> bool:
+def _jumps_about(pair: tuple[str, FittedExperiment]) -> bool:
     return pair[1].diagnosis.cause in ("rate too large", "batch noise")
 
 
-def _shrinking(named: NamedStudies) -> list[str]:
-    by_prior = {study.run.settings.prior: (title, study) for title, study in named}
+def _shrinking(named: NamedFits) -> list[str]:
+    by_prior = {fitted.run.settings.prior: (title, fitted) for title, fitted in named}
     if not {"flat", "gaussian"} <= by_prior.keys():
         return []
     (title, shrunk), free = by_prior["gaussian"], by_prior["flat"][1]
@@ -127,11 +127,11 @@ def _shrinking(named: NamedStudies) -> list[str]:
     ]
 
 
-def _sparsity(named: NamedStudies) -> str:
-    title, study = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
-    kept, count = int(study.nonzero[-1]), study.weight_count
+def _sparsity(named: NamedFits) -> str:
+    title, fitted = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
+    kept, count = int(fitted.nonzero[-1]), fitted.weight_count
     # Zeros are a prior's doing only if it has an L1 part, and tell panels apart only if they differ.
-    if study.run.settings.prior not in ("laplace", "elastic_net") or kept == count:
+    if fitted.run.settings.prior not in ("laplace", "elastic_net") or kept == count:
         return ""
     if all(other.nonzero[-1] == kept for _title, other in named):
         return ""
@@ -140,15 +140,15 @@ def _sparsity(named: NamedStudies) -> str:
     return _("{panel} keeps only {kept} of {count} weights.", panel=title, kept=kept, count=count)
 
 
-def _race(named: NamedStudies) -> str:
+def _race(named: NamedFits) -> str:
     """Who is first to stay 99% of the way from the start to the optimum."""
-    if not all(study.optimum for _title, study in named):
+    if not all(fitted.optimum for _title, fitted in named):
         return ""
     exact = [
-        _("{panel} needs no steps.", panel=title) for title, study in named if study.optimum is study.run
+        _("{panel} needs no steps.", panel=title) for title, fitted in named if fitted.optimum is fitted.run
     ]
     arrivals = {
-        title: study.stopwatch.arrival(0.01) for title, study in named if study.optimum is not study.run
+        title: fitted.stopwatch.arrival(0.01) for title, fitted in named if fitted.optimum is not fitted.run
     }
     epochs = {title: arrival.epochs for title, arrival in arrivals.items() if arrival}
     times = [

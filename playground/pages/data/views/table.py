@@ -6,14 +6,14 @@ import numpy as np
 
 from core.experiment import Experiment
 from playground.figures.parts import PART
-from playground.figures.plane import caption, plane, sheet_of
+from playground.figures.plane import board_of, caption, plane
 from playground.pages.compare.views import compare
 from playground.pages.compare.views.panels import VARY, values_option, variants_of
 from playground.pages.playground.views import training
 from playground.settings import Variant
 from playground.stage.marks import Bars
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, leaves
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
 
@@ -26,19 +26,19 @@ def _comparing(experiment: Experiment, options: Options) -> Options:
     return {**options, VARY.name: "prior", values_option("prior").name: priors, PART.name: []}
 
 
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     if "prior" in experiment.unused():
-        return training.scene(lab, experiment, {**options, PART.name: []})
-    compared = compare.scene(lab, experiment, _comparing(experiment, options))
-    is_slice, named = lab.sample(experiment).dataset.is_slice, _largest(compared.body)
+        return training.scene(cache, experiment, {**options, PART.name: []})
+    compared = compare.scene(cache, experiment, _comparing(experiment, options))
+    is_slice, named = cache.prepared(experiment).dataset.is_slice, _largest(compared.body)
     return replace(compared, body=_for_a_table(compared.body, is_slice, named))
 
 
-def variants(lab: Lab, experiment: Experiment, options: Options) -> list[Variant]:
+def variants(cache: ResultCache, experiment: Experiment, options: Options) -> list[Variant]:
     """The experiments in the picture. The chosen prior's comes first, and the choice of prior is free."""
     if "prior" in experiment.unused():
         return [Variant(experiment)]
-    shown = variants_of(lab, experiment, _comparing(experiment, options))
+    shown = variants_of(cache, experiment, _comparing(experiment, options))
     shown.sort(key=lambda variant: variant.experiment.prior != experiment.prior)
     return [Variant(variant.experiment, set(variant.fixed) - {"prior"}) for variant in shown]
 
@@ -89,8 +89,8 @@ def _narrowed(plot: Plot, named: list[int]) -> Plot:
     return replace(plot, x=across, marks=marks)
 
 
-def points_scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sample = lab.sample(experiment.but(degree=1, noise_columns=0))
-    body = Column([plane(sample, title=_("Points"), height=0.92), caption(experiment, sample)])
-    summary = _("Points on the plane: {count:,}.", count=len(sample.dataset.y))
-    return Scene(body, summary, sheet=sheet_of(experiment, sample))
+def points_scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    prepared = cache.prepared(experiment.but(degree=1, noise_columns=0))
+    body = Column([plane(prepared, title=_("Points"), height=0.92), caption(experiment, prepared)])
+    summary = _("Points on the plane: {count:,}.", count=len(prepared.dataset.y))
+    return Scene(body, summary, board=board_of(experiment, prepared))

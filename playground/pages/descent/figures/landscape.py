@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.studies.descent.landscape import Landscape
 from core.studies.descent.race import Racer
 from playground.figures.updates import parameter_names
@@ -33,20 +33,20 @@ class Entry:
     racer: Racer
 
 
-def parameter_titles(sample: Sample, landscape: Landscape) -> list[str]:
+def parameter_titles(prepared: PreparedData, landscape: Landscape) -> list[str]:
     """What each parameter is called, in the order of `Landscape.pair`."""
-    exact, features = landscape.exact, len(sample.features.names)
+    exact, features = landscape.exact, len(prepared.features.names)
     width = features + exact.settings.fit_intercept
     return [
         _("weight of {feature}", feature=name)
         if index % width < features
         else _("intercept {name}", name=name)
-        for index, name in enumerate(parameter_names(sample, exact))
+        for index, name in enumerate(parameter_names(prepared, exact))
     ]
 
 
-def axis_titles(sample: Sample, landscape: Landscape) -> list[str]:
-    titles = [parameter_titles(sample, landscape)[index] for index in landscape.pair]
+def axis_titles(prepared: PreparedData, landscape: Landscape) -> list[str]:
+    titles = [parameter_titles(prepared, landscape)[index] for index in landscape.pair]
     if landscape.exact.settings.standardize:
         return [_("{parameter} (standardised)", parameter=title) for title in titles]
     return titles
@@ -64,23 +64,25 @@ def depth(landscape: Landscape) -> np.ndarray:
     return 1 - np.sqrt(np.clip(rise, 0, 1))
 
 
-def landscape_plot(sample: Sample, landscape: Landscape, start: np.ndarray, marks: Sequence[Mark]) -> Plot:
+def landscape_plot(
+    prepared: PreparedData, landscape: Landscape, start: np.ndarray, marks: Sequence[Mark]
+) -> Plot:
     (left, right), (bottom, top) = landscape.across[[0, -1]].tolist(), landscape.up[[0, -1]].tolist()
     levels = 255 * (np.arange(1, LEVELS) / LEVELS) ** 2
-    ground: list[Mark] = [Map(255 * depth(landscape) ** 2, GROUND, 0.55, levels.tolist())]
+    descent: list[Mark] = [Map(255 * depth(landscape) ** 2, GROUND, 0.55, levels.tolist())]
     for count, axis in enumerate(landscape.creases):
         ends = level(0.0, left, right) if axis else upright(0.0, bottom, top)
-        ground.append(Line(*ends, width=1, dash="dash", opacity=0.6, label="" if count else _("L1 crease")))
+        descent.append(Line(*ends, width=1, dash="dash", opacity=0.6, label="" if count else _("L1 crease")))
     flags = [Dots(start[:1], start[1:], hollow=True, size=7, text=[_("start")])]
     if landscape.has_optimum:
         goal = landscape.project(landscape.anchor[None]).T
         flags.append(Dots(goal[0], goal[1], shape="star", size=6, label=_("optimum")))
-    across, up = axis_titles(sample, landscape)
+    across, up = axis_titles(prepared, landscape)
     return Plot(
         _("A slice of the objective") if landscape.is_slice else _("The objective"),
         Axis(across, left, right),
         Axis(up, bottom, top),
-        [*ground, *marks, *flags],
+        [*descent, *marks, *flags],
         square=True,
         action="pick",
         sets=START.name,
@@ -146,11 +148,11 @@ def distance_plot(
 
 def landscape_note(landscape: Landscape) -> str:
     """What the picture is, and what it leaves out."""
-    count, parts = landscape.anchor.size, []
+    count, phrases = landscape.anchor.size, []
     if not landscape.is_slice:
-        parts.append(_("The model has just these two parameters, so this is its true surface."))
+        phrases.append(_("The model has just these two parameters, so this is its true surface."))
     elif landscape.has_optimum:
-        parts.append(
+        phrases.append(
             _(
                 "A slice through the optimum: 2 of {count} parameters vary, and the rest are held at their "
                 "best values.",
@@ -158,11 +160,11 @@ def landscape_note(landscape: Landscape) -> str:
             )
         )
     else:
-        parts.append(
+        phrases.append(
             _("A slice: 2 of {count} parameters vary, and the rest are held at a good fit.", count=count)
         )
     if landscape.is_slice:
-        parts.append(
+        phrases.append(
             _(
                 "Runs start on the slice but move all {count}, so a path is a projection, and may cross the "
                 "contours at any angle.",
@@ -170,7 +172,7 @@ def landscape_note(landscape: Landscape) -> str:
             )
         )
     if landscape.exact.parts:
-        parts.append(_("J is the mean over {count} two-class models.", count=len(landscape.exact.parts)))
+        phrases.append(_("J is the mean over {count} two-class models.", count=len(landscape.exact.parts)))
     if not np.isclose(np.ptp(landscape.across) / np.ptp(landscape.up), 1):
-        parts.append(_("The axes have different scales: the valley is even narrower than it looks."))
-    return sentences(*parts)
+        phrases.append(_("The axes have different scales: the valley is even narrower than it looks."))
+    return sentences(*phrases)

@@ -13,7 +13,7 @@ TICKS = 160
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class RaceClock:
     unit: str
     knee: float  # where even turns into logarithmic
     ticks: np.ndarray  # what has been spent at each tick of the clock
@@ -38,10 +38,10 @@ class Course:
         return Clock("race", _("Training time"), labels)
 
 
-def course_of(spent: Sequence[np.ndarray], unit: str, is_whole: bool) -> Course:
+def race_clock_of(spent: Sequence[np.ndarray], unit: str, is_whole: bool) -> RaceClock:
     """`spent` has each racer's epochs, updates or rows, frame by frame."""
     end = max(float(values[-1]) for values in spent) or 1.0
     first_step = min(float(values[:2][-1]) or end for values in spent)
     knee = max(2 * first_step, end / (4000 if is_whole else 800))
     ticks = np.append(knee * np.expm1(np.linspace(0, np.log1p(end / knee), TICKS))[:-1], end)
-    return Course(unit, knee, np.unique(ticks.round()) if is_whole else ticks)
+    return RaceClock(unit, knee, np.unique(ticks.round()) if is_whole else ticks)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.studies.descent.landscape import Landscape
 from playground.pages.descent.figures.landscape import Entry, axis_titles, ceiling, depth
 from playground.stage.palette import PRIOR_COLOURS
@@ -16,7 +16,7 @@ _SHADES = [[0, "#dfe5f2"], [0.6, "#a3b1d1"], [1, "#5d6f9c"]]
 _HOVER = "(%{x:.3g}, %{y:.3g})<br>J = %{z:.4g}"
 
 
-def surface_figure(sample: Sample, landscape: Landscape, entries: Sequence[Entry]) -> go.Figure:
+def surface_figure(prepared: PreparedData, landscape: Landscape, entries: Sequence[Entry]) -> go.Figure:
     """Each path is drawn at its own J, so on a slice it need not lie on the surface."""
     bottom = landscape.lowest
     top = max(ceiling(landscape), float(entries[0].racer.run.history.objective[0]))
@@ -56,7 +56,7 @@ def surface_figure(sample: Sample, landscape: Landscape, entries: Sequence[Entry
             _trace(name, place, history.objective[[frame]], mode="markers", marker=marker | {"size": 6})
         )
 
-    across, up = axis_titles(sample, landscape)
+    across, up = axis_titles(prepared, landscape)
     scene = {
         "xaxis": {"title": {"text": across}, "range": landscape.across[[0, -1]].tolist()},
         "yaxis": {"title": {"text": up}, "range": landscape.up[[0, -1]].tolist()},

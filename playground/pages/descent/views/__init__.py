@@ -1,1 +1,1 @@
-"""The views of the Descent page. Each follows from a lab, an experiment and options."""
+"""The views of the Descent page. Each follows from a result cache, an experiment and options."""

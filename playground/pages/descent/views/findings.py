@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.optimizers import OPTIMIZERS
 from core.results.comparison import difference
 from core.results.run import Run
@@ -34,7 +34,7 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
             size=sizes[np.nanargmin(sweep.left[:, -1])],
         )
     epochs = sweep.epochs_to(goal)
-    parts = [
+    phrases = [
         _(
             "Batch size {size:,} did best here: {share} of the way down in {time} (epochs: {epochs}).",
             size=sizes[best],
@@ -49,27 +49,27 @@ def verdict(sweep: BatchSweep, goal: float) -> str:
         for size, time in zip(sizes, times, strict=True)
         if size != sizes[best] and time <= TIMING_ERROR * times[best]
     ]:
-        parts.append(_("Within the error of timing, these are as quick: {sizes}.", sizes=listed(level)))
+        phrases.append(_("Within the error of timing, these are as quick: {sizes}.", sizes=listed(level)))
     if best > 0 and sweep.seconds[0] > TIMING_ERROR * sweep.seconds[best]:
         factor = number(sweep.seconds[0] / sweep.seconds[best], 2)
-        parts.append(_("Single rows take {factor} times as long for each epoch.", factor=factor))
+        phrases.append(_("Single rows take {factor} times as long for each epoch.", factor=factor))
     elif best > 0 and not epochs[0] <= epochs[best]:
-        parts.append(_("Single rows are too noisy to get there as soon."))
+        phrases.append(_("Single rows are too noisy to get there as soon."))
     if best < len(sizes) - 1 and np.isnan(epochs[-1]):
-        parts.append(_("The full batch, with one update an epoch, ran out of epochs."))
+        phrases.append(_("The full batch, with one update an epoch, ran out of epochs."))
     elif best < len(sizes) - 1 and epochs[-1] > epochs[best]:
         factor = number(epochs[-1] / epochs[best], 2)
-        parts.append(
+        phrases.append(
             _("The full batch makes fewer updates, and needs {factor} times the epochs.", factor=factor)
         )
     if sweep.strays(goal)[best]:
-        parts.append(
+        phrases.append(
             _("But size {size:,} does not stay there: its last steps are too large.", size=sizes[best])
         )
-    return sentences(*parts)
+    return sentences(*phrases)
 
 
-def findings(sweep: BatchSweep, sample: Sample, score: str) -> list[tuple[str, str]]:
+def findings(sweep: BatchSweep, prepared: PreparedData, score: str) -> list[tuple[str, str]]:
     memory = _(
         "By arithmetic: a batch grows from {least} to {most}, and the updates in an epoch fall from {many} "
         "to {few}. Our loop reads rows where they lie; a library that copies each batch needs that memory.",
@@ -83,7 +83,7 @@ def findings(sweep: BatchSweep, sample: Sample, score: str) -> list[tuple[str, s
         (_("Does the noise fall as theory says?"), _noise(sweep)),
         (_("Does the direction stop improving?"), _direction(sweep)),
         (_("Is the path smoother?"), _smoothness(sweep)),
-        (_("Is the model more accurate?"), _accuracy(sweep, sample, score)),
+        (_("Is the model more accurate?"), _accuracy(sweep, prepared, score)),
         (_("What does a larger batch cost?"), memory),
     ]
 
@@ -168,13 +168,13 @@ def _smoothness(sweep: BatchSweep) -> str:
     )
 
 
-def _accuracy(sweep: BatchSweep, sample: Sample, score: str) -> str:
+def _accuracy(sweep: BatchSweep, prepared: PreparedData, score: str) -> str:
     kept = np.flatnonzero(np.isfinite(sweep.score))
     if len(kept) < 2:
         return _("Too few runs have a score to tell.")
     small, large = kept[[0, -1]]
     first, last = sweep.score[[small, large]]
-    show = number if sample.dataset.is_regression else percent
+    show = number if prepared.dataset.is_regression else percent
     found = _(
         "{score}: {first} at size {small:,}, and {last} at size {large:,}.",
         score=score,
@@ -183,7 +183,7 @@ def _accuracy(sweep: BatchSweep, sample: Sample, score: str) -> str:
         small=int(sweep.sizes[small]),
         large=int(sweep.sizes[large]),
     )
-    if not len(sample.test.y):
+    if not len(prepared.test.y):
         return sentences(_("Only test points could tell."), found)
     if not difference(sweep.errors[small], sweep.errors[large]).is_real:
         why = _("That is no real difference. Every size aims at the same optimum, by a different route.")

@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study, settings_for
+from core.experiment.fitted import FittedExperiment, settings_for
 from core.studies.descent.batch_sweep import BatchSweep, sweep_batches, with_generated_rows
 from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.batch_sweep import sweep_plots
 from playground.pages.descent.views.findings import findings, method_note, verdict
 from playground.pages.descent.views.setup import exact_of, stepping
 from playground.stage.scene import Column, Node, Row, Scene, ShownRun, Text
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Options, one_of
 from playground.text.advice import warning_about_rows
 from playground.text.language import _
@@ -30,22 +30,22 @@ def swept(experiment: Experiment, options: Options) -> Experiment:
     return stepping(experiment, "newton").but(batch_size=1)
 
 
-def sweep_of(lab: Lab, experiment: Experiment, options: Options) -> BatchSweep:
+def sweep_of(cache: ResultCache, experiment: Experiment, options: Options) -> BatchSweep:
     experiment = swept(experiment, options)
 
     def sweep() -> BatchSweep:
-        sample = lab.sample(experiment)
-        return sweep_batches(sample, exact_of(lab, experiment), settings_for(experiment, sample), check)
+        prepared = cache.prepared(experiment)
+        return sweep_batches(prepared, exact_of(cache, experiment), settings_for(experiment, prepared), check)
 
-    return lab.remember(("batches", experiment), sweep)
+    return cache.remember(("batches", experiment), sweep)
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sweep, goal = sweep_of(lab, experiment, options), GOAL.of(options)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    sweep, goal = sweep_of(cache, experiment, options), GOAL.of(options)
     experiment = swept(experiment, options)
-    sample, exact = lab.sample(experiment), exact_of(lab, experiment)
-    is_tested, is_regression = len(sample.test.y) > 0, sample.dataset.is_regression
+    prepared, exact = cache.prepared(experiment), exact_of(cache, experiment)
+    is_tested, is_regression = len(prepared.test.y) > 0, prepared.dataset.is_regression
     if is_regression:
         score = _("Test R²") if is_tested else _("Training R²")
     else:
@@ -54,14 +54,14 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     body: list[Node] = [Row(plots[first : first + 3], narrowest=240) for first in range(0, len(plots), 3)]
     body += [Text(lead, "lead"), Text(warning_about_rows(exact, options), "warning")]
     claims = [
-        Column([Text(claim, "heading"), Text(finding)]) for claim, finding in findings(sweep, sample, score)
+        Column([Text(claim, "heading"), Text(finding)]) for claim, finding in findings(sweep, prepared, score)
     ]
     body += [Row(claims[:3], narrowest=240), Row(claims[3:], narrowest=240)]
     body.append(Text(method_note(sweep, experiment, exact), "caption"))
     runs = [
         ShownRun(
             _("Batch of {value}", value=size),
-            partial(Study, experiment, sample, None, replace(sweep.settings, batch_size=size)),
+            partial(FittedExperiment, experiment, prepared, None, replace(sweep.settings, batch_size=size)),
         )
         for size in sweep.sizes.tolist()
     ]

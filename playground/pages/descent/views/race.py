@@ -6,7 +6,7 @@ import numpy as np
 
 from core.experiment import Experiment
 from core.experiment.fitted import settings_for
-from core.experiment.prepared import Sample
+from core.experiment.prepared import PreparedData
 from core.messages import N_
 from core.optimizers import OPTIMIZERS
 from core.studies.descent.race import Racer, finish_line, lowest, race_from, winners
@@ -14,13 +14,13 @@ from playground.figures.plane import plane, prediction
 from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.batch_sweep import way_down
 from playground.pages.descent.figures.landscape import Entry, distance_plot, landscape_plot, path_marks
-from playground.pages.descent.figures.race_clock import Course, course_of
-from playground.pages.descent.views.setup import Ground, ground_of
+from playground.pages.descent.figures.race_clock import RaceClock, race_clock_of
+from playground.pages.descent.views.setup import DescentSetup, descent_setup
 from playground.settings import SETTINGS, Variant
 from playground.stage.marks import Dots, Field, Line, Mark, Precise, level
 from playground.stage.palette import SERIES
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Table, Text
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Option, Options, one_of
 from playground.text import advice
 from playground.text.language import _, listed, sentences
@@ -53,16 +53,16 @@ def variants_of(experiment: Experiment, options: Options, rows: int) -> dict[str
     return {method: Variant.of(experiment, "method", method, rows) for method in methods}
 
 
-def entries_of(ground: Ground, options: Options) -> list[Entry]:
-    sample = ground.sample
+def entries_of(descent: DescentSetup, options: Options) -> list[Entry]:
+    prepared = descent.prepared
 
     def racer(experiment: Experiment) -> Racer:
-        settings = settings_for(experiment, sample)
-        return ground.remember(
-            settings, lambda: race_from(sample, ground.landscape, ground.start, settings, check)
+        settings = settings_for(experiment, prepared)
+        return descent.remember(
+            settings, lambda: race_from(prepared, descent.landscape, descent.start, settings, check)
         )
 
-    variants = variants_of(ground.experiment, options, len(sample.train.y))
+    variants = variants_of(descent.experiment, options, len(prepared.train.y))
     return [
         Entry(racer_name(method), colour, racer(variant.experiment))
         for (method, variant), colour in zip(variants.items(), SERIES, strict=False)
@@ -70,55 +70,55 @@ def entries_of(ground: Ground, options: Options) -> list[Entry]:
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    ground, measure = ground_of(lab, experiment, options), MEASURE.of(options)
-    entries, sample = entries_of(ground, options), ground.sample
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    descent, measure = descent_setup(cache, experiment, options), MEASURE.of(options)
+    entries, prepared = entries_of(descent, options), descent.prepared
     spent, unit = [entry.racer.spent(measure) for entry in entries], _(MEASURES[measure])
-    course = course_of(spent, unit, is_whole=measure != "epochs")
-    ats = [course.at(values) for values in spent]
+    race_clock = race_clock_of(spent, unit, is_whole=measure != "epochs")
+    ats = [race_clock.at(values) for values in spent]
 
     across = 2 if len(entries) == 4 else 3
     height = 0.34 if len(entries) <= 3 else 0.3
-    planes = [_small_plane(sample, entry, at, height) for entry, at in zip(entries, ats, strict=True)]
+    planes = [_small_plane(prepared, entry, at, height) for entry, at in zip(entries, ats, strict=True)]
     rows: list[Node] = [
         Row([*planes[first : first + across], *[Column([])] * (first + across - len(planes))], narrowest=90)
         for first in range(0, len(planes), across)
     ]
-    xs = [course.stretched(values) for values in spent]
-    distances = distance_plot(entries, ats, xs, course.axis, height=1 - len(rows) * height, legend=False)
-    distances = replace(distances, marks=[*distances.marks, *_finish_marks(entries, measure, course)])
-    paths = landscape_plot(sample, ground.landscape, ground.start, path_marks(entries, ats))
-    return ground.scene(
+    xs = [race_clock.stretched(values) for values in spent]
+    distances = distance_plot(entries, ats, xs, race_clock.axis, height=1 - len(rows) * height, legend=False)
+    distances = replace(distances, marks=[*distances.marks, *_finish_marks(entries, measure, race_clock)])
+    paths = landscape_plot(prepared, descent.landscape, descent.start, path_marks(entries, ats))
+    return descent.scene(
         entries,
         Row([paths, Column([*rows, distances])]),
         sentences(outcome(entries), _ravine_note(entries)),
-        course.clock,
+        race_clock.clock,
         _results(entries),
         warning=faults(entries, options),
     )
 
 
-def _finish_marks(entries: list[Entry], measure: str, course: Course) -> list[Mark]:
+def _finish_marks(entries: list[Entry], measure: str, race_clock: RaceClock) -> list[Mark]:
     """The finish line, and a diamond where each racer passes it for good, from the moment that it does."""
     racers = [entry.racer for entry in entries]
     finish = finish_line(racers)
     height = finish * racers[0].distance[0]
-    marks: list[Mark] = [Line(*level(height, 0, course.axis.high), width=1, dash="dash", opacity=0.6)]
+    marks: list[Mark] = [Line(*level(height, 0, race_clock.axis.high), width=1, dash="dash", opacity=0.6)]
     for entry in entries:
         if arrival := entry.racer.arrival(finish):
             spent = np.array([0.0, getattr(arrival, measure)])
-            x = np.array([[np.nan], course.stretched(spent[1:])])
+            x = np.array([[np.nan], race_clock.stretched(spent[1:])])
             marks.append(
-                Dots(x, np.array([height]), entry.colour, "diamond", 5, at=course.at(spent), snap=True)
+                Dots(x, np.array([height]), entry.colour, "diamond", 5, at=race_clock.at(spent), snap=True)
             )
     return marks
 
 
-def _small_plane(sample: Sample, entry: Entry, at: np.ndarray, height: float) -> Plot:
-    marks = prediction(sample, entry.racer.run, at, entry.colour)
+def _small_plane(prepared: PreparedData, entry: Entry, at: np.ndarray, height: float) -> Plot:
+    marks = prediction(prepared, entry.racer.run, at, entry.colour)
     fields = [_coarser(mark) for mark in marks if isinstance(mark, Field)]
     curves = [mark for mark in marks if isinstance(mark, Line)]  # on top, or the crowded points would hide it
-    plot = plane(sample, fields, curves, entry.name, colour=entry.colour, height=height)
+    plot = plane(prepared, fields, curves, entry.name, colour=entry.colour, height=height)
     return replace(plot, x=replace(plot.x, title="", ticks=[]), y=replace(plot.y, title="", ticks=[]))
 
 

@@ -11,11 +11,11 @@ from core.studies.descent.race import lowest
 from core.studies.descent.rate_sweep import UPDATES, RateSweep, at_rate, sweep_rates, under_schedules
 from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.landscape import Entry, distance_plot, landscape_plot, path_marks
-from playground.pages.descent.views.setup import Ground, ground_of
+from playground.pages.descent.views.setup import DescentSetup, descent_setup
 from playground.stage.marks import Dots, Line, Mark, upright
 from playground.stage.palette import SERIES
 from playground.stage.scene import Axis, Clock, Column, Plot, Row, Scene, Text
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Options
 from playground.text import advice
 from playground.text.language import _, listed, sentences
@@ -31,51 +31,51 @@ OWN = SERIES[4]
 _LEAST, _MOST = 1e-8, 30.0  # shares of the first distance that the sweep's plot holds
 
 
-def sweep_of(ground: Ground) -> RateSweep:
-    schedule = ground.experiment.schedule
-    return ground.remember(
+def sweep_of(descent: DescentSetup) -> RateSweep:
+    schedule = descent.experiment.schedule
+    return descent.remember(
         ("rates", schedule),
-        lambda: sweep_rates(ground.sample, ground.landscape, ground.start, schedule, check),
+        lambda: sweep_rates(descent.prepared, descent.landscape, descent.start, schedule, check),
         len(LOOKS),
     )
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    ground = ground_of(lab, experiment, options)
-    sweep, sample, landscape = sweep_of(ground), ground.sample, ground.landscape
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    descent = descent_setup(cache, experiment, options)
+    sweep, prepared, landscape = sweep_of(descent), descent.prepared, descent.landscape
     entries = [
         Entry(f"η = {number(racer.run.settings.learning_rate or 0)}", LOOKS[regime][1], racer)
         for regime, racer in sweep.examples.items()
     ]
     own = None
     if rate := experiment.learning_rate:
-        racer = at_rate(sample, landscape, ground.start, rate, experiment.schedule, check)
+        racer = at_rate(prepared, landscape, descent.start, rate, experiment.schedule, check)
         entries.append(own := Entry(_("yours, {rate}", rate=number(rate)), OWN, racer))
     ats = [entry.racer.spent("epochs") for entry in entries]
     epochs = Axis(_("epoch: one update on all rows"), 0, UPDATES)
     distances = replace(distance_plot(entries, ats, ats, epochs, height=0.5), title="J − J*")
-    paths = landscape_plot(sample, landscape, ground.start, path_marks(entries, ats))
+    paths = landscape_plot(prepared, landscape, descent.start, path_marks(entries, ats))
     clock = Clock(
         "rate", _("Training time"), [_("Epoch {epoch}", epoch=epoch) for epoch in range(UPDATES + 1)]
     )
     top = Row([paths, Column([_sweep_plot(sweep, own), distances])])
-    scheduled = _scheduled(ground)
-    lead = outcome(sweep, experiment.schedule) if sweep.works else _no_rate_works(ground)
+    scheduled = _scheduled(descent)
+    lead = outcome(sweep, experiment.schedule) if sweep.works else _no_rate_works(descent)
     # Where no rate works, or there is no optimum, the rows are to blame and not the rate.
     rate_matters = sweep.works and landscape.has_optimum
     fault = ""
     if rate_matters and own and advice.is_fault(own.racer.diagnosis):
         fault = advice.explanation(own.racer.diagnosis, options)
-    return ground.scene([*entries, *scheduled], top, lead, clock, _schedules(scheduled), warning=fault)
+    return descent.scene([*entries, *scheduled], top, lead, clock, _schedules(scheduled), warning=fault)
 
 
-def _no_rate_works(ground: Ground) -> str:
-    experiment = ground.experiment
+def _no_rate_works(descent: DescentSetup) -> str:
+    experiment = descent.experiment
     found = _("No rate works here: from this start, none gets near the optimum.")
-    if experiment.standardize or "standardize" not in advice.adjustable(ground.options):
+    if experiment.standardize or "standardize" not in advice.adjustable(descent.options):
         return found
-    standardised = sweep_of(ground_of(ground.lab, experiment.but(standardize=True), ground.options))
+    standardised = sweep_of(descent_setup(descent.cache, experiment.but(standardize=True), descent.options))
     return sentences(found, _("Standardise the features, and some do.") if standardised.works else "")
 
 
@@ -106,38 +106,38 @@ def _sweep_plot(sweep: RateSweep, own: Entry | None) -> Plot:
 
 def outcome(sweep: RateSweep, schedule: str | None) -> str:
     diverging = sweep.rates[np.array(sweep.regimes) == "diverging"]
-    parts = [_("Batch descent does best at a rate of {rate}.", rate=number(sweep.best))]
+    phrases = [_("Batch descent does best at a rate of {rate}.", rate=number(sweep.best))]
     if len(diverging) and sweep.is_sharp:
-        parts.append(_("It first diverges at {rate}.", rate=number(diverging[0])))
+        phrases.append(_("It first diverges at {rate}.", rate=number(diverging[0])))
     elif len(diverging):
-        parts.append(_("At {rate} it first ends above its start.", rate=number(diverging[0])))
+        phrases.append(_("At {rate} it first ends above its start.", rate=number(diverging[0])))
     if sweep.limit is None:
-        parts.append(_("This loss has no bound on its curvature, so theory gives no safe rate."))
+        phrases.append(_("This loss has no bound on its curvature, so theory gives no safe rate."))
     elif not sweep.is_sharp:
-        parts.append(
+        phrases.append(
             _(
                 "For this objective 2/L = {limit} is only a guarantee: larger rates can work.",
                 limit=number(sweep.limit),
             )
         )
     elif schedule in (None, "constant"):
-        parts.append(
+        phrases.append(
             _(
                 "Theory puts the limit at 2/L = {limit}, where L is the largest curvature.",
                 limit=number(sweep.limit),
             )
         )
     else:
-        parts.append(
+        phrases.append(
             _("A falling rate can start above 2/L = {limit} and still recover.", limit=number(sweep.limit))
         )
-    return sentences(*parts)
+    return sentences(*phrases)
 
 
-def _scheduled(ground: Ground) -> list[Entry]:
-    racers = ground.remember(
+def _scheduled(descent: DescentSetup) -> list[Entry]:
+    racers = descent.remember(
         "schedules",
-        lambda: under_schedules(ground.sample, ground.landscape, ground.start, check),
+        lambda: under_schedules(descent.prepared, descent.landscape, descent.start, check),
         len(SCHEDULES),
     )
     return [Entry(_(SCHEDULES[name].label), SERIES[i], racers[name]) for i, name in enumerate(SCHEDULES)]

@@ -7,14 +7,14 @@ from typing import TypeVar
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study, settings_for
-from core.experiment.prepared import Sample
+from core.experiment.fitted import FittedExperiment, settings_for
+from core.experiment.prepared import PreparedData
 from core.results.run import Run
 from core.studies.descent.landscape import Landscape, exact_fit, exact_settings, landscape_of
-from playground.figures.plane import caption, sheet_of
+from playground.figures.plane import board_of, caption
 from playground.pages.descent.figures.landscape import START, Entry, landscape_note
 from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, shown
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Options, pair_option
 from playground.text.advice import warning_about_rows
 from playground.text.language import _, sentences
@@ -25,25 +25,25 @@ AXES = pair_option("descent_axes", lambda index: type(index) is int and index >=
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
-    lab: Lab
+class DescentSetup:
+    cache: ResultCache
     experiment: Experiment
-    sample: Sample
+    prepared: PreparedData
     landscape: Landscape
     start: np.ndarray
     options: Options
 
     def remember(self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
         """For results that follow from the landscape, the start and `key`. Each run holds the rows."""
-        return self.lab.remember(
+        return self.cache.remember(
             (self.landscape, *self.start.tolist(), key),
             compute,
-            lambda _result: runs * self.sample.train.X.size,
+            lambda _result: runs * self.prepared.train.X.size,
         )
 
     def shown(self, entries: Sequence[Entry]) -> list[ShownRun]:
         return [
-            shown(name, Study(self.experiment, self.sample, check, racer.settings, racer.run))
+            shown(name, FittedExperiment(self.experiment, self.prepared, check, racer.settings, racer.run))
             for name, racer in ((entry.name, entry.racer) for entry in entries)
         ]
 
@@ -53,27 +53,27 @@ class Ground:
         warning = sentences(warning, warning_about_rows(self.landscape.exact, self.options))
         note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
         body = [top, Text(warning, "warning"), Text(lead, "lead"), Text(note, "caption")]
-        body += [*rest, caption(self.experiment, self.sample)]
-        sheet = sheet_of(self.experiment, self.sample)
-        return Scene(Column(body), sentences(lead, warning), clock, sheet, runs=self.shown(entries))
+        body += [*rest, caption(self.experiment, self.prepared)]
+        board = board_of(self.experiment, self.prepared)
+        return Scene(Column(body), sentences(lead, warning), clock, board, runs=self.shown(entries))
 
 
-def exact_of(lab: Lab, experiment: Experiment) -> Run:
-    sample = lab.sample(experiment)
-    settings = exact_settings(settings_for(experiment, sample))
-    return lab.remember(
-        ("exact", sample, settings),
-        lambda: exact_fit(sample, settings, check),
-        lambda _run: sample.train.X.size,
+def exact_of(cache: ResultCache, experiment: Experiment) -> Run:
+    prepared = cache.prepared(experiment)
+    settings = exact_settings(settings_for(experiment, prepared))
+    return cache.remember(
+        ("exact", prepared, settings),
+        lambda: exact_fit(prepared, settings, check),
+        lambda _run: prepared.train.X.size,
     )
 
 
-def ground_of(lab: Lab, experiment: Experiment, options: Options) -> Ground:
-    exact, axes = exact_of(lab, experiment), AXES.of(options)
+def descent_setup(cache: ResultCache, experiment: Experiment, options: Options) -> DescentSetup:
+    exact, axes = exact_of(cache, experiment), AXES.of(options)
     pair = (axes[0], axes[1]) if axes else None
-    landscape = lab.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
+    landscape = cache.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
     start = landscape.place_of(START.of(options) or landscape.far_side)
-    return Ground(lab, experiment, lab.sample(experiment), landscape, start, options)
+    return DescentSetup(cache, experiment, cache.prepared(experiment), landscape, start, options)
 
 
 def stepping(experiment: Experiment, *without: str) -> Experiment:

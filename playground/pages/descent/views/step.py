@@ -15,12 +15,12 @@ from playground.figures.timeline import leading, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.landscape import Entry, landscape_plot, path_marks
-from playground.pages.descent.views.setup import Ground, ground_of, stepping
+from playground.pages.descent.views.setup import DescentSetup, descent_setup, stepping
 from playground.settings import SETTINGS, value_of
 from playground.stage.marks import Line
 from playground.stage.palette import ACCENT, SERIES
-from playground.stage.scene import Column, Figure, Row, Scene, Text
-from playground.state.cache import Lab, check
+from playground.stage.scene import Column, Readout, Row, Scene, Text
+from playground.state.cache import ResultCache, check
 from playground.state.options import Options
 from playground.text import advice
 from playground.text.language import _, sentences
@@ -30,59 +30,61 @@ SHOWN = 40
 ARROW = 0.22  # the longer arrow, as a share of the map
 
 
-def racer_of(ground: Ground) -> Racer:
-    if ground.landscape.exact.parts:
+def racer_of(descent: DescentSetup) -> Racer:
+    if descent.landscape.exact.parts:
         raise InputError(SEVERAL_MODELS)
-    settings = settings_for(stepping(ground.experiment), ground.sample)
+    settings = settings_for(stepping(descent.experiment), descent.prepared)
 
-    return ground.remember(
-        settings, lambda: race_from(ground.sample, ground.landscape, ground.start, settings, check)
+    return descent.remember(
+        settings, lambda: race_from(descent.prepared, descent.landscape, descent.start, settings, check)
     )
 
 
-def stepper_of(ground: Ground) -> Racer:
+def stepper_of(descent: DescentSetup) -> Racer:
     """The first updates of that run, with a frame for each."""
-    whole = racer_of(ground)
-    return ground.remember(("step", whole.settings), lambda: replace(whole, run=whole.run.stretch(1, SHOWN)))
+    whole = racer_of(descent)
+    return descent.remember(("step", whole.settings), lambda: replace(whole, run=whole.run.stretch(1, SHOWN)))
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    ground = ground_of(lab, experiment, options)
-    racer, sample, landscape = stepper_of(ground), ground.sample, ground.landscape
-    run, updates, whole = racer.run, racer.run.updates, racer_of(ground)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    descent = descent_setup(cache, experiment, options)
+    racer, prepared, landscape = stepper_of(descent), descent.prepared, descent.landscape
+    run, updates, whole = racer.run, racer.run.updates, racer_of(descent)
     if updates is None or len(run.history) < 2:
         raise InputError("No update can be made from this start. Choose another start or a smaller rate.")
     timeline = timeline_of([run], "step", seconds_a_tick=1)
     at = timeline.at(run)
     entry = Entry(
-        SETTINGS["method"].show(value_of(stepping(experiment), "method", len(sample.train.y))), ACCENT, racer
+        SETTINGS["method"].show(value_of(stepping(experiment), "method", len(prepared.train.y))),
+        ACCENT,
+        racer,
     )
 
     batch, full = (values.reshape(len(at), -1)[1:] for values in (updates.gradient, updates.full_gradient))
     angles, lengths = angle_between(batch, full), np.linalg.norm([batch, full], axis=-1)
 
-    def figure(name: str, values: list[str]) -> Figure:
-        return Figure(name, Text(["–", *values], at=leading(at)))
+    def readout(name: str, values: list[str]) -> Readout:
+        return Readout(name, Text(["–", *values], at=leading(at)))
 
-    figures = [
-        figure(_("Rows in the batch"), [number(len(rows)) for rows in updates.batches[1:]]),
-        figure(_("Angle to the full gradient"), [f"{angle:.0f}°" for angle in angles]),
-        figure(_("Length: batch | full"), [f"{number(a, 2)} | {number(b, 2)}" for a, b in lengths.T]),
-        figure(_("Change in J"), [number(change, 2) for change in np.diff(run.history.objective)]),
+    readouts = [
+        readout(_("Rows in the batch"), [number(len(rows)) for rows in updates.batches[1:]]),
+        readout(_("Angle to the full gradient"), [f"{angle:.0f}°" for angle in angles]),
+        readout(_("Length: batch | full"), [f"{number(a, 2)} | {number(b, 2)}" for a, b in lengths.T]),
+        readout(_("Change in J"), [number(change, 2) for change in np.diff(run.history.objective)]),
     ]
     data = plane(
-        sample,
-        prediction(sample, run, at),
-        batch_rings(sample, run, at),
+        prepared,
+        prediction(prepared, run, at),
+        batch_rings(prepared, run, at),
         _("The batch in the data"),
         height=0.56,
     )
     marks = [*path_marks([entry], [at]), *_arrows(landscape, updates, at)]
     beside = Column(
         [
-            Row([data, Column([*figures])], (2, 1), narrowest=110),
-            update_table(sample, run, at, landscape.pair),
+            Row([data, Column([*readouts])], (2, 1), narrowest=110),
+            update_table(prepared, run, at, landscape.pair),
         ]
     )
     lead = _(
@@ -100,8 +102,8 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     )
     fault = advice.explanation(whole.diagnosis, options) if whole.diverged else ""
     # The legend needs the heading's room.
-    top = Row([replace(landscape_plot(sample, landscape, ground.start, marks), aside=None), beside])
-    return ground.scene(
+    top = Row([replace(landscape_plot(prepared, landscape, descent.start, marks), aside=None), beside])
+    return descent.scene(
         [replace(entry, racer=whole)], top, lead, timeline.clock, Text(note, "caption"), warning=fault
     )
 

@@ -11,7 +11,7 @@ from playground.figures.without_fit import or_points
 from playground.stage.marks import Line, Mark, upright
 from playground.stage.palette import ACCENT
 from playground.stage.scene import Axis, Column, Plot, Scene, Text
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options, one_of
 from playground.text.language import _, said
 from playground.text.wording import number
@@ -27,9 +27,9 @@ def chosen(options: Options) -> Logistic:
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sample, yours = lab.sample(experiment), chosen(options)
-    dataset, loss = sample.dataset, number(yours.loss(*along_first_input(sample)))
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    prepared, yours = cache.prepared(experiment), chosen(options)
+    dataset, loss = prepared.dataset, number(yours.loss(*along_first_input(prepared)))
     across = Axis(said(dataset.names[0]), *dataset.window[:2])
     x, points = np.linspace(across.low, across.high, 401), points_of(dataset)
     middle = Line(*upright(yours.location, -1, 3), width=1, dash="dot")
@@ -37,7 +37,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         middle,
         Line(x, Logistic().distribution(x), "muted", 1.5, "dash", label=_("sigmoid")),
         Line(x, yours.distribution(x), ACCENT, 2.5, label="F", reads_as="F"),
-        replace(points, y=(points.pen == sample.classes[-1]).astype(float)),
+        replace(points, y=(points.pen == prepared.classes[-1]).astype(float)),
     ]
     bell: list[Mark] = [
         middle,

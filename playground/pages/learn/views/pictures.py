@@ -13,20 +13,20 @@ from playground.pages.learn.views import by_hand, logistic_distribution, squared
 from playground.pages.playground.views import score, training
 from playground.pages.priors.views import geometry, penalty, posterior
 from playground.stage.marks import Dots, Line
-from playground.stage.scene import Column, Figure, Node, Plot, Row, Scene, Table, Text, leaves
-from playground.state.cache import Lab
+from playground.stage.scene import Column, Node, Plot, Readout, Row, Scene, Table, Text, leaves
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
 
 
-class Parts:
+class SceneContents:
     """What a scene is made of, each kind in reading order."""
 
     def __init__(self, scene: Scene) -> None:
         nodes = list(leaves(scene.body))
         self.plots = [node for node in nodes if isinstance(node, Plot)]
         self.tables = [node for node in nodes if isinstance(node, Table)]
-        self.figures = [node for node in nodes if isinstance(node, Figure)]
+        self.readouts = [node for node in nodes if isinstance(node, Readout)]
         self.texts = [node for node in nodes if isinstance(node, Text)]
 
     def plot(self, index: int, height: float) -> Plot:
@@ -43,143 +43,145 @@ class Parts:
 
     @property
     def numbers(self) -> Row:
-        return Row([figure for figure in self.figures if figure.value.text != "–"], narrowest=110)
+        return Row([readout for readout in self.readouts if readout.value.text != "–"], narrowest=110)
 
 
 def _beside(main: Node, rest: Node) -> Row:
     return Row([main, rest], (3, 2), 210)
 
 
-def _bars(p: Parts, height: float, index: int = -1) -> Plot:
+def _bars(p: SceneContents, height: float, index: int = -1) -> Plot:
     """A narrow heading has no room to count the zeros, which are rings anyway."""
     return replace(p.plot(index, height), aside=None)
 
 
-def _fit(p: Parts) -> list[Node]:
+def _fit(p: SceneContents) -> list[Node]:
     return [p.plot(0, 0.9), p.numbers]
 
 
-def _weights(p: Parts) -> list[Node]:
+def _weights(p: SceneContents) -> list[Node]:
     return [_beside(p.plot(0, 0.85), _bars(p, 0.85)), p.numbers]
 
 
-def _training(p: Parts) -> list[Node]:
+def _training(p: SceneContents) -> list[Node]:
     return [_beside(p.plot(0, 0.9), Column([p.plot(1, 0.5), _bars(p, 0.4)])), p.numbers]
 
 
-def _perceptron(p: Parts) -> list[Node]:
+def _perceptron(p: SceneContents) -> list[Node]:
     return [_beside(p.plot(0, 0.8), p.plot(1, 0.8)), *p.text("formula", "lead")]
 
 
-def _squash(p: Parts) -> list[Node]:
+def _squash(p: SceneContents) -> list[Node]:
     return [p.row(0.75, 0, 1)]
 
 
-def _threshold(p: Parts) -> list[Node]:
-    return [p.row(0.66, 0, 1), Row(p.figures[:3], narrowest=90), p.tables[0]]
+def _threshold(p: SceneContents) -> list[Node]:
+    return [p.row(0.66, 0, 1), Row(p.readouts[:3], narrowest=90), p.tables[0]]
 
 
-def _link(p: Parts) -> list[Node]:
+def _link(p: SceneContents) -> list[Node]:
     return [_beside(p.plot(0, 0.85), p.stack(0.85 / (len(p.plots) - 1), *range(1, len(p.plots)))), p.numbers]
 
 
-def _panels(p: Parts) -> list[int]:
+def _panels(p: SceneContents) -> list[int]:
     """The planes of a comparison. Each is followed by its weights."""
     return list(range(0, 2 * len(p.tables[0].rows), 2))
 
 
-def _planes(p: Parts) -> list[Node]:
+def _planes(p: SceneContents) -> list[Node]:
     first, *others = _panels(p)
     if len(others) == 1:
         return [p.row(0.9, first, *others)]
     return [_beside(p.plot(first, 0.9), p.stack(0.5, *others))]
 
 
-def _planes_and_weights(p: Parts) -> list[Node]:
+def _planes_and_weights(p: SceneContents) -> list[Node]:
     height = 1.3 / len(_panels(p))
     columns = [Column([p.plot(i, height), _bars(p, 0.36, i + 1)]) for i in _panels(p)]
     return [Row(columns, narrowest=170), *p.text("lead")]
 
 
-def _update(p: Parts) -> list[Node]:
+def _update(p: SceneContents) -> list[Node]:
     """Every update reads all the rows, so there is no batch to point out. A dot marks each step."""
-    ground, points = p.plot(0, 0.8), p.plot(1, 0.8)
-    marks = [mark for mark in ground.marks if not (isinstance(mark, Line) and mark.arrow)]
+    descent, points = p.plot(0, 0.8), p.plot(1, 0.8)
+    marks = [mark for mark in descent.marks if not (isinstance(mark, Line) and mark.arrow)]
     steps = [Dots(m.x, m.y, m.colour, size=3) for m in marks if isinstance(m, Line) and m.trail]
     unringed = [mark for mark in points.marks if not isinstance(mark, Dots)]
     line = replace(points, title=_("Fitted curve"), marks=unringed)
-    return [Row([replace(ground, marks=[*steps, *marks]), line], (4, 3), 220), p.tables[0]]
+    return [Row([replace(descent, marks=[*steps, *marks]), line], (4, 3), 220), p.tables[0]]
 
 
-def _batch(p: Parts) -> list[Node]:
-    return [p.row(0.8, 0, 1), Row(p.figures[:2], narrowest=110)]
+def _batch(p: SceneContents) -> list[Node]:
+    return [p.row(0.8, 0, 1), Row(p.readouts[:2], narrowest=110)]
 
 
-def _race(p: Parts) -> list[Node]:
+def _race(p: SceneContents) -> list[Node]:
     return [_beside(p.plot(0, 0.85), replace(p.plot(-1, 0.85), title="J − J*", legend=True))]
 
 
-def _rates(p: Parts) -> list[Node]:
+def _rates(p: SceneContents) -> list[Node]:
     return [Row([p.plot(0, 0.66), p.plot(2, 0.66)], narrowest=260), p.plot(1, 0.55)]
 
 
-def _batch_costs(p: Parts) -> list[Node]:
+def _batch_costs(p: SceneContents) -> list[Node]:
     return [p.row(0.55, 0, 1), Row([p.plot(2, 0.6), replace(p.plot(3, 0.6), legend=True)], narrowest=170)]
 
 
-def _batch_gains(p: Parts) -> list[Node]:
+def _batch_gains(p: SceneContents) -> list[Node]:
     return [p.row(0.42, 0, 2), p.row(0.42, 4, 5), p.row(0.42, 6, 7)]
 
 
-def _penalties(p: Parts) -> list[Node]:
+def _penalties(p: SceneContents) -> list[Node]:
     return [p.row(0.4, 0, 2), p.row(0.4, 1, 3), p.tables[0]]
 
 
-def _geometry(p: Parts) -> list[Node]:
+def _geometry(p: SceneContents) -> list[Node]:
     return [Row([p.plot(0, 0.72), p.plot(1, 0.72)], narrowest=260), *p.text("lead")]
 
 
-def _product(p: Parts, posterior: Plot) -> Row:
+def _product(p: SceneContents, posterior: Plot) -> Row:
     """The titles read as an equation, so the likelihood and the prior come first."""
     return Row([p.stack(0.45, 0, 1), posterior], (2, 3), 210)
 
 
-def _mode(p: Parts) -> list[Node]:
+def _mode(p: SceneContents) -> list[Node]:
     """The posterior without its mean and its draws."""
     hill = p.plot(2, 0.9)
     marks = [mark for mark in hill.marks if not isinstance(mark, Dots) or mark.shape != "circle"]
     return [_product(p, replace(hill, marks=marks))]
 
 
-def _posterior(p: Parts) -> list[Node]:
+def _posterior(p: SceneContents) -> list[Node]:
     return [_product(p, p.plot(2, 0.9)), *p.text("lead")]
 
 
 @dataclass(frozen=True)
 class Picture:
     view: View
-    arrange: Callable[[Parts], list[Node]] | None
+    arrange: Callable[[SceneContents], list[Node]] | None
     page: str  # that has the whole view, or the nearest to it
     options: dict[str, Any] = field(default_factory=dict)  # that open it there
 
-    def scene(self, lab: Lab, experiment: Experiment, options: Options) -> Scene:
-        scene = self.view(lab, experiment, options)
-        parts = Parts(scene)
+    def scene(self, cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+        scene = self.view(cache, experiment, options)
+        parts = SceneContents(scene)
         if self.arrange is None or len(parts.plots) == 1:  # one plot: the points, and why they have no fit
             return scene
         credit = Text(_(SOURCES[experiment.source].credit), "caption")
         return replace(scene, body=Column([*self.arrange(parts), *parts.text("warning"), credit]))
 
 
-def _playground(view: View, arrange: Callable[[Parts], list[Node]] | None, name: str = "training") -> Picture:
+def _playground(
+    view: View, arrange: Callable[[SceneContents], list[Node]] | None, name: str = "training"
+) -> Picture:
     return Picture(view, arrange, "playground", {"view": name, "part": [], "other_lines": False})
 
 
-def _descent(view: View, arrange: Callable[[Parts], list[Node]] | None, name: str) -> Picture:
+def _descent(view: View, arrange: Callable[[SceneContents], list[Node]] | None, name: str) -> Picture:
     return Picture(view, arrange, "descent", {"descent_view": name, "descent_start": [], "descent_axes": []})
 
 
-def _priors(view: View, arrange: Callable[[Parts], list[Node]], name: str) -> Picture:
+def _priors(view: View, arrange: Callable[[SceneContents], list[Node]], name: str) -> Picture:
     return Picture(view, arrange, "priors", {"priors_view": name, "priors_weights": []})
 
 

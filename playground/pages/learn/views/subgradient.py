@@ -9,15 +9,15 @@ from playground.pages.learn.views.squared_sigmoid import update_clock
 from playground.stage.marks import Bars, Line, level
 from playground.stage.palette import ACCENT, PRIOR_COLOURS
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Text
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _, said
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    study = lab.study(experiment)
-    paths, names = two_steps(study), [said(name) for name in study.sample.features.names]
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    fitted = cache.fitted(experiment)
+    paths, names = two_steps(fitted), [said(name) for name in fitted.prepared.features.names]
     last, reach = len(paths.real) - 1, 1.1 * float(np.abs(paths).max()) or 1.0
     # Of the weights that end smallest, the one with the longest way to go.
     watched = int(np.lexsort((-np.abs(paths.real[0]), np.abs(paths.real[-1])))[0])

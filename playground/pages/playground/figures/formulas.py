@@ -3,21 +3,21 @@
 import math
 
 from core.experiment.evidence import SQUARED_LOSS, evidence_of
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.losses import SOFTMAX_LATEX
 from core.optimizers import L1_STEP_LATEX, OPTIMIZERS
-from core.priors import PRIORS, parts
+from core.priors import PRIORS, penalty_coefficients
 from core.schedules import SCHEDULES
 from core.solvers.descent.driver import L1_MEMORY_EPOCHS
 from playground.text.language import _, sentences
 from playground.text.wording import latex_number, number
 
 
-def objective(study: Study) -> list[str]:
-    settings, n = study.run.settings, len(study.sample.train.y)
-    is_softmax = study.run.strategy == "softmax"
-    loss = SOFTMAX_LATEX if is_softmax else study.model.latex
-    rows = "n" if study.run.strategy == "ovo" else n
+def objective(fitted: FittedExperiment) -> list[str]:
+    settings, n = fitted.run.settings, len(fitted.prepared.train.y)
+    is_softmax = fitted.run.strategy == "softmax"
+    loss = SOFTMAX_LATEX if is_softmax else fitted.model.latex
+    rows = "n" if fitted.run.strategy == "ovo" else n
     formula = rf"J(w, b) = \frac{{1}}{{{rows}}} \sum_{{i=1}}^{{{rows}}} \ell(y_i, z_i)"
     if settings.strength:
         penalty = PRIORS[settings.prior].latex
@@ -30,23 +30,23 @@ def objective(study: Study) -> list[str]:
     return [formula, rf"\ell(y, z) = {loss}, \qquad {score}"]
 
 
-def objective_note(study: Study) -> str:
-    settings, notes = study.run.settings, []
-    if study.run.parts:
+def objective_note(fitted: FittedExperiment) -> str:
+    settings, notes = fitted.run.settings, []
+    if fitted.run.parts:
         notes.append(
-            _("Each of the {count} two-class models has this objective.", count=len(study.run.parts))
+            _("Each of the {count} two-class models has this objective.", count=len(fitted.run.parts))
         )
     if settings.standardize:
         notes.append(_("x is standardised on the training rows, and w is in those units."))
     if settings.strength:
-        evidence = evidence_of(study.experiment, study.sample)
+        evidence = evidence_of(fitted.experiment, fitted.prepared)
         notes.append(
             _(
                 "Strength {strength} on {rows:,} rows is a prior of scale {scale}, or C = {c} in "
                 "scikit-learn.",
                 strength=number(settings.strength),
                 rows=evidence.rows,
-                scale=number(evidence.scale(settings.prior, settings.strength, study.experiment.l1_ratio)),
+                scale=number(evidence.scale(settings.prior, settings.strength, fitted.experiment.l1_ratio)),
                 c=number(1 / (evidence.rows * settings.strength)),
             )
         )
@@ -60,8 +60,8 @@ def objective_note(study: Study) -> str:
     return sentences(*notes)
 
 
-def update_rule(study: Study) -> list[str]:
-    settings, n = study.run.settings, len(study.sample.train.y)
+def update_rule(fitted: FittedExperiment) -> list[str]:
+    settings, n = fitted.run.settings, len(fitted.prepared.train.y)
     if settings.model == "perceptron":
         rate = latex_number(settings.learning_rate or 1)
         return [
@@ -70,7 +70,7 @@ def update_rule(study: Study) -> list[str]:
     rule = OPTIMIZERS[settings.optimizer or "exact"].latex
     if settings.optimizer in ("exact", "newton"):
         return [rule]
-    l1, l2 = parts(settings.prior, settings.strength, settings.l1_ratio)
+    l1, l2 = penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
     size = min(settings.batch_size or n, n)
     gradient = rf"g = \frac{{1}}{{{size}}} \sum_{{i \in B}} \frac{{\partial \ell}}{{\partial z_i}}\,x_i"
     assert settings.schedule and settings.learning_rate
@@ -86,8 +86,8 @@ def update_rule(study: Study) -> list[str]:
     return lines
 
 
-def update_note(study: Study) -> str:
-    settings = study.run.settings
+def update_note(fitted: FittedExperiment) -> str:
+    settings = fitted.run.settings
     notes = [_("The perceptron counts y as −1 or +1.") if settings.model == "perceptron" else ""]
     if settings.model == "perceptron" and settings.standardize:
         notes.append(_("x is standardised on the training rows, and w is in those units."))
@@ -95,7 +95,7 @@ def update_note(study: Study) -> str:
         notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
     if settings.model != "perceptron" and settings.schedule:
         notes.append(_("B is the batch, and e counts the epochs done, of E."))
-    if settings.schedule and parts(settings.prior, settings.strength, settings.l1_ratio)[0]:
+    if settings.schedule and penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)[0]:
         notes.append(
             _(
                 "The last four lines are the L1 step: it pulls each weight towards zero, never past it, "

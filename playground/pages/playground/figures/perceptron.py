@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from playground.figures.curves import trail
 from playground.figures.plane import scores_field
 from playground.figures.timeline import Timeline
@@ -13,9 +13,9 @@ from playground.text.language import _
 from playground.text.wording import number
 
 
-def weight_arrow(study: Study, at: np.ndarray) -> list[Mark]:
+def weight_arrow(fitted: FittedExperiment, at: np.ndarray) -> list[Mark]:
     """w as an arrow that stands on the line and points to the positive side."""
-    history, dataset = study.run.history, study.sample.dataset
+    history, dataset = fitted.run.history, fitted.prepared.dataset
     if history.weights.shape[1:] != (2,) or not dataset.is_drawable:
         return []
     left, right, bottom, top = dataset.window
@@ -29,8 +29,8 @@ def weight_arrow(study: Study, at: np.ndarray) -> list[Mark]:
     return [Line(ends[..., 0], ends[..., 1], ACCENT, 2.5, arrow=True, label="w", at=at)]
 
 
-def other_lines(study: Study) -> list[Mark]:
-    runs = study.other_perceptrons if study.mistake_bound else []
+def other_lines(fitted: FittedExperiment) -> list[Mark]:
+    runs = fitted.other_perceptrons if fitted.mistake_bound else []
     if not runs:
         return []
     weights, intercept = (
@@ -38,17 +38,17 @@ def other_lines(study: Study) -> list[Mark]:
         np.array([[run.intercept for run in runs]]),
     )
     style = {"filled": False, "width": 1, "opacity": 0.3, "label": _("other starts and orders")}
-    return [scores_field(study.sample, weights, intercept, rule="each", **style)]
+    return [scores_field(fitted.prepared, weights, intercept, rule="each", **style)]
 
 
-def mistakes_plot(study: Study, timeline: Timeline, height: float) -> Plot:
-    mistakes = study.run.history.mistakes
-    marks = [trail(study, np.maximum(mistakes, 0.7), timeline, colour=ACCENT)]
-    aside = Text([f"{int(count):,}" for count in mistakes], at=timeline.at(study.run))
+def mistakes_plot(fitted: FittedExperiment, timeline: Timeline, height: float) -> Plot:
+    mistakes = fitted.run.history.mistakes
+    marks = [trail(fitted, np.maximum(mistakes, 0.7), timeline, colour=ACCENT)]
+    aside = Text([f"{int(count):,}" for count in mistakes], at=timeline.at(fitted.run))
     highest = float(mistakes[-1])
     # The bound is for a start at zero.
-    if study.run.strategy is None and study.mistake_bound and not study.settings.start:
-        radius, margin, bound = study.mistake_bound
+    if fitted.run.strategy is None and fitted.mistake_bound and not fitted.settings.start:
+        radius, margin, bound = fitted.mistake_bound
         label = f"(R/γ)² = ({number(radius)}/{number(margin)})² = {number(bound)}"
         marks.insert(
             0,

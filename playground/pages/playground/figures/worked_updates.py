@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.support.lazy import lazy
 from playground.figures.timeline import leading
 from playground.stage.scene import Node, Table, Text
@@ -40,10 +40,10 @@ class Mistake:
         return MOST_DIGITS
 
 
-def worked_updates(study: Study, at: np.ndarray, in_full: bool) -> list[Node]:
+def worked_updates(fitted: FittedExperiment, at: np.ndarray, in_full: bool) -> list[Node]:
     """What led to each frame. A table of many features is made only where it is asked for `in_full`."""
-    run, names = study.run, [said(name) for name in study.sample.features.names]
-    mistakes = [_mistake(study, frame) for frame in range(len(at))]
+    run, names = fitted.run, [said(name) for name in fitted.prepared.features.names]
+    mistakes = [_mistake(fitted, frame) for frame in range(len(at))]
     is_short, has_intercept = len(names) <= MOST_IN_LINE, run.settings.fit_intercept
     idle = [_("The perceptron takes the rows in turn, and moves only when it gets one wrong.")]
     idle += [
@@ -67,8 +67,8 @@ def worked_updates(study: Study, at: np.ndarray, in_full: bool) -> list[Node]:
     return [text, _table(mistakes, [*names, "b"] if has_intercept else names, at)]
 
 
-def _mistake(study: Study, frame: int) -> Mistake | None:
-    run, updates = study.run, study.run.updates
+def _mistake(fitted: FittedExperiment, frame: int) -> Mistake | None:
+    run, updates = fitted.run, fitted.run.updates
     assert updates
     if not len(rows := updates.rows(frame)):
         return None

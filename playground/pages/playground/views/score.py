@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.fitted import Study
+from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from core.studies.thresholds import confusion, log_odds, odds, roc_curve
-from playground.figures.curves import figures_row
-from playground.figures.plane import LAST, caption, field, plane, points_of, prediction, sheet_of, shown_rows
+from playground.figures.curves import readouts_row
+from playground.figures.plane import LAST, board_of, caption, field, plane, points_of, prediction, shown_rows
 from playground.figures.timeline import timeline_of
 from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.views.training import colour_of, outcome_of
 from playground.settings import run_name
 from playground.stage.marks import Dots, Line, Mark, upright
 from playground.stage.palette import ACCENT
-from playground.stage.scene import Axis, Clock, Column, Figure, Node, Plot, Row, Scene, Table, Text, shown
-from playground.state.cache import Lab
+from playground.stage.scene import Axis, Clock, Column, Node, Plot, Readout, Row, Scene, Table, Text, shown
+from playground.state.cache import ResultCache
 from playground.state.options import Options, within
 from playground.text.advice import warning
 from playground.text.language import _, said
@@ -28,24 +28,24 @@ THRESHOLD = within("threshold", 50, 1, 99)  # in hundredths
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    study = lab.study(experiment)
-    if study.sample.dataset.is_regression:
-        return _link_scene(study, options)
-    if study.run.strategy:
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    fitted = cache.fitted(experiment)
+    if fitted.prepared.dataset.is_regression:
+        return _link_scene(fitted, options)
+    if fitted.run.strategy:
         raise InputError("The score axis is for two classes, which share one score. This data has more.")
-    return _threshold_scene(study, options)
+    return _threshold_scene(fitted, options)
 
 
-def _threshold_scene(study: Study, options: Options) -> Scene:
-    sample, run, model = study.sample, study.run, study.model
-    scores = run.scores(sample.all_features)
+def _threshold_scene(fitted: FittedExperiment, options: Options) -> Scene:
+    prepared, run, model = fitted.prepared, fitted.run, fitted.model
+    scores = run.scores(prepared.all_features)
     spread = float(np.quantile(np.abs(scores - model.cut), 0.9)) or 1.0
     reach = float(np.clip(1.2 * spread, 5, 12)) if model.has_probabilities else 1.5 * spread
-    is_hard = study.experiment.model == "perceptron"
-    cuts = reach * (2 * THRESHOLDS - 1) if is_hard else model.link(THRESHOLDS)
+    is_hard = fitted.experiment.model == "perceptron"
+    cuts = reach * (2 * THRESHOLDS - 1) if is_hard else model.link_function(THRESHOLDS)
 
-    boundary = field(sample, run, LAST, cut=cuts - model.cut)
+    boundary = field(prepared, run, LAST, cut=cuts - model.cut)
     labels = [
         _("Threshold {value}", value=number(value)) for value in (cuts if is_hard else THRESHOLDS).tolist()
     ]
@@ -62,44 +62,46 @@ def _threshold_scene(study: Study, options: Options) -> Scene:
         } | readings
     beside: list[Node] = [
         Row(
-            [Figure(name, Text([number(v) for v in values.tolist()])) for name, values in readings.items()],
+            [Readout(name, Text([number(v) for v in values.tolist()])) for name, values in readings.items()],
             narrowest=76,
         ),
-        _squash_plot(study, scores, cuts, reach),
-        _judgement(study, scores, cuts),
+        _squash_plot(fitted, scores, cuts, reach),
+        _judgement(fitted, scores, cuts),
     ]
-    main = plane(sample, [boundary], title=_("The finished model, at this threshold"), height=PLANE_HEIGHT)
+    main = plane(prepared, [boundary], title=_("The finished model, at this threshold"), height=PLANE_HEIGHT)
     advice = _(
         "Move the threshold: a point is called {name} when its score is to the right of it.",
-        name=sample.dataset.class_names[int(run.classes[-1])],
+        name=prepared.dataset.class_names[int(run.classes[-1])],
     )
-    return _assembled(study, options, Row([main, Column(beside)]), advice, advice, clock)
+    return _assembled(fitted, options, Row([main, Column(beside)]), advice, advice, clock)
 
 
-def _assembled(study: Study, options: Options, top: Node, lead: str, summary: str, clock: Clock) -> Scene:
-    experiment, sample = study.experiment, study.sample
-    fault = Text(warning(study.diagnosis, options), "warning")
-    body = Column([top, fault, Text(lead, "lead"), caption(experiment, sample)])
-    return Scene(body, summary, clock, sheet_of(experiment, sample), runs=[shown(run_name(study), study)])
+def _assembled(
+    fitted: FittedExperiment, options: Options, top: Node, lead: str, summary: str, clock: Clock
+) -> Scene:
+    experiment, prepared = fitted.experiment, fitted.prepared
+    fault = Text(warning(fitted.diagnosis, options), "warning")
+    body = Column([top, fault, Text(lead, "lead"), caption(experiment, prepared)])
+    return Scene(body, summary, clock, board_of(experiment, prepared), runs=[shown(run_name(fitted), fitted)])
 
 
-def _squash_plot(study: Study, scores: np.ndarray, cuts: np.ndarray, reach: float) -> Plot:
-    model, dataset = study.model, study.sample.dataset
+def _squash_plot(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray, reach: float) -> Plot:
+    model, dataset = fitted.model, fitted.prepared.dataset
     low, high = model.cut - reach, model.cut + reach
     step_x = np.array([low, model.cut, model.cut, high])
     marks: list[Mark] = [Line(step_x, np.array([0, 0, 1, 1]), "muted", 1.5, "dash", label=_("unit step"))]
-    drawn = scores[shown_rows(study.sample.dataset)]
+    drawn = scores[shown_rows(fitted.prepared.dataset)]
     heights = (np.sign(drawn) + 1) / 2
-    if study.experiment.model != "perceptron":
+    if fitted.experiment.model != "perceptron":
         z = np.linspace(low, high, 241)
         mean, heights = model.mean(z), model.mean(drawn)
         names = {"logistic": _("sigmoid"), "probit": _("normal distribution function")}
-        label = names.get(study.experiment.model, _("the score itself"))
+        label = names.get(fitted.experiment.model, _("the score itself"))
         marks.append(
             Line(z, mean, ACCENT, label=label, readings=_readings(z, mean) if model.has_probabilities else ())
         )
     marks += [Line(*upright(cuts, -9, 9), width=1.5), replace(points_of(dataset), x=drawn, y=heights)]
-    positive = dataset.class_names[int(study.run.classes[-1])]
+    positive = dataset.class_names[int(fitted.run.classes[-1])]
     title = f"P({said(positive)})" if model.has_probabilities else _("prediction")
     return Plot(
         _("From score to class"), Axis(_("score z"), low, high), Axis(title, -0.12, 1.12), marks, 0.43
@@ -114,10 +116,10 @@ def _readings(z: np.ndarray, probability: np.ndarray) -> list[str]:
     ]
 
 
-def _judgement(study: Study, scores: np.ndarray, cuts: np.ndarray) -> Node:
+def _judgement(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray) -> Node:
     """The confusion matrix and the ROC curve: on the test rows, if they have both classes."""
-    dataset, classes = study.sample.dataset, study.run.classes
-    on_test = all(np.any(study.sample.test.y == pen) for pen in classes)
+    dataset, classes = fitted.prepared.dataset, fitted.run.classes
+    on_test = all(np.any(fitted.prepared.test.y == pen) for pen in classes)
     rows = (dataset.is_test == on_test) & np.isin(dataset.y, classes)
     scores, is_positive = scores[rows], dataset.y[rows] == classes[-1]
     counts = confusion(scores, is_positive, cuts)
@@ -131,7 +133,7 @@ def _judgement(study: Study, scores: np.ndarray, cuts: np.ndarray) -> Node:
         ],
         _("Confusion matrix, test points") if on_test else _("Confusion matrix, training points"),
     )
-    accuracy = Figure(_("Accuracy"), Text([percent(share) for share in counts.accuracy.tolist()]))
+    accuracy = Readout(_("Accuracy"), Text([percent(share) for share in counts.accuracy.tolist()]))
     false, true, area = roc_curve(scores, is_positive)
     marks: list[Mark] = [
         Line(np.array([0, 1]), np.array([0, 1]), "muted", 1, "dot"),
@@ -143,32 +145,35 @@ def _judgement(study: Study, scores: np.ndarray, cuts: np.ndarray) -> Node:
     return Row([Column([matrix, accuracy]), roc], narrowest=200)
 
 
-def _link_scene(study: Study, options: Options) -> Scene:
-    sample, run, model = study.sample, study.run, study.model
+def _link_scene(fitted: FittedExperiment, options: Options) -> Scene:
+    prepared, run, model = fitted.prepared, fitted.run, fitted.model
     timeline = timeline_of([run], "training")
-    at, colour, scores = timeline.at(run), colour_of(study), run.scores(sample.all_features)
+    at, colour, scores = timeline.at(run), colour_of(fitted), run.scores(prepared.all_features)
     margin = 0.1 * float(np.ptp(scores)) or 1.0
     z = np.linspace(scores.min() - margin, scores.max() + margin, 120)
-    rows = shown_rows(study.sample.dataset)
-    y = sample.dataset.y[rows]
-    is_logarithmic = study.experiment.model in ("log_linear", "poisson")
+    rows = shown_rows(fitted.prepared.dataset)
+    y = prepared.dataset.y[rows]
+    is_logarithmic = fitted.experiment.model in ("log_linear", "poisson")
     with np.errstate(over="ignore"):
         link = Line(z, model.mean(z), colour, 2.5, label="exp(z)" if is_logarithmic else "z")
-    points = replace(points_of(sample.dataset), x=scores[rows], y=y)
+    points = replace(points_of(prepared.dataset), x=scores[rows], y=y)
     room = 0.08 * float(np.ptp(y)) or 1.0
-    axes = Axis(_("score z"), z[0], z[-1]), Axis(said(sample.dataset.target), y.min() - room, y.max() + room)
+    axes = (
+        Axis(_("score z"), z[0], z[-1]),
+        Axis(said(prepared.dataset.target), y.min() - room, y.max() + room),
+    )
     beside: list[Node] = [
-        figures_row(study, at),
+        readouts_row(fitted, at),
         Plot(_("The link, at the end of the run"), *axes, [link, points], 0.43),
     ]
-    marks = prediction(sample, run, at, colour)
-    main = plane(sample, marks, title=_("Fitted curve"), height=PLANE_HEIGHT)
+    marks = prediction(prepared, run, at, colour)
+    main = plane(prepared, marks, title=_("Fitted curve"), height=PLANE_HEIGHT)
     explanation = _("The mean is the score itself: the link is the identity.")
     if is_logarithmic:
         explanation = _("The mean is exp(z), so the score is its logarithm: the link is ln.")
-    if is_logarithmic and sample.dataset.is_drawable and np.any(y > 0):
+    if is_logarithmic and prepared.dataset.is_drawable and np.any(y > 0):
         up = replace(main.y, low=float(y[y > 0].min()) / 2, scale="log")
         logarithmic = replace(main, title=_("The same on a logarithmic axis"), y=up, marks=main.marks[1:])
         beside.append(replace(logarithmic, height=0.44, square=False, action=""))
     top = Row([main, Column(beside)])
-    return _assembled(study, options, top, explanation, outcome_of(study, options), timeline.clock)
+    return _assembled(fitted, options, top, explanation, outcome_of(fitted, options), timeline.clock)

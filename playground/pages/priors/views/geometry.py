@@ -14,8 +14,8 @@ from playground.pages.priors.views.pair import Pair, with_corner, written
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of, numbers
 from playground.stage.marks import Dots, Line, Mark, level, upright
 from playground.stage.palette import PRIOR_COLOURS
-from playground.stage.scene import Axis, Column, Figure, Plot, Row, Scene, Text
-from playground.state.cache import Lab
+from playground.stage.scene import Axis, Column, Plot, Readout, Row, Scene, Text
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _, sentences
 
@@ -26,11 +26,11 @@ _SHORT = {"laplace": "L1", "gaussian": "L2"}
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    pair = with_corner(Sweep(lab, experiment), options)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    pair = with_corner(Sweep(cache, experiment), options)
     sweep = pair.sweep
     fits = [pair.fit_line(p, colour=PRIOR_COLOURS[p], width=2.5) for p in BOTH]
-    points = plane(sweep.sample, fits, title=_("On the points"), height=HEIGHT_BESIDE)
+    points = plane(sweep.prepared, fits, title=_("On the points"), height=HEIGHT_BESIDE)
     beside = Column([points, _one_weight(pair, HEIGHT_BESIDE)])
     panels = Row(
         [Column([_panel(pair, prior), _readings(pair, prior)]) for prior in BOTH],
@@ -84,15 +84,15 @@ def _panel(pair: Pair, prior: str) -> Plot:
 
 
 def _readings(pair: Pair, prior: str) -> Row:
-    figures = []
+    readouts = []
     for name, weights in zip(pair.names, pair.modes(prior).T, strict=True):
         texts = [
             text if weight else _("exactly 0") for weight, text in zip(weights, numbers(weights), strict=True)
         ]
-        figures.append(
-            Figure(_("{prior}: weight of {feature}", prior=_SHORT[prior], feature=name), Text(texts))
+        readouts.append(
+            Readout(_("{prior}: weight of {feature}", prior=_SHORT[prior], feature=name), Text(texts))
         )
-    return Row(figures, narrowest=100)
+    return Row(readouts, narrowest=100)
 
 
 def _one_weight(pair: Pair, height: float) -> Plot:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from core.experiment.prepared import Sample, plain_sample
+from core.experiment.prepared import PreparedData, prepare_plain
 from core.fitting.paths import Path, path, path_settings
 from core.messages import InputError
 from core.preparation.problem import prepare
-from core.studies.priors.two_weights import Surface, surface_of, telling_pair
+from core.studies.priors.two_weights import LossSurface, surface_of, telling_pair
 from core.support.progress import Progress
 from playground.figures.parts import REST, part_name
 from playground.pages.priors.figures.linear import score_lines
@@ -27,19 +27,19 @@ CLASS = within("priors_class", 0, 0, 999)  # the one that faces the rest, among 
 
 def is_on_plane(sweep: Sweep) -> bool:
     """In a slice, only the two columns on the plane can draw a boundary on it, so they are the pair."""
-    return sweep.sample.dataset.is_slice and len(sweep.sample.dataset.axes) == 2
+    return sweep.prepared.dataset.is_slice and len(sweep.prepared.dataset.axes) == 2
 
 
 def sides_of(sweep: Sweep, options: Options) -> list[int]:
     """The negative class, or REST, and the positive one. Empty for regression."""
-    classes = sweep.sample.classes.tolist()
+    classes = sweep.prepared.classes.tolist()
     if len(classes) <= 2:
         return list(classes)
     return [REST, CLASS.of(options) if CLASS.of(options) in classes else classes[0]]
 
 
 def _targets(sweep: Sweep, sides: list[int]) -> np.ndarray:
-    y = sweep.sample.train.y
+    y = sweep.prepared.train.y
     return y == sides[-1] if sides else y
 
 
@@ -48,13 +48,13 @@ def _keywords(sweep: Sweep, prior: str) -> dict[str, Any]:
 
 
 def columns_of(sweep: Sweep, options: Options) -> tuple[int, int]:
-    count, chosen = len(sweep.sample.features.names), WEIGHTS.of(options)
+    count, chosen = len(sweep.prepared.features.names), WEIGHTS.of(options)
     if count < 2:
         raise InputError(
             "This view needs two weights, and there is one. Raise the degree, or add a noise feature."
         )
     if is_on_plane(sweep):
-        return sweep.sample.dataset.axes[0], sweep.sample.dataset.axes[1]
+        return sweep.prepared.dataset.axes[0], sweep.prepared.dataset.axes[1]
     if len(set(chosen) & set(range(count))) == 2:
         return chosen[0], chosen[1]
     undrawn = sweep.undrawn
@@ -63,7 +63,7 @@ def columns_of(sweep: Sweep, options: Options) -> tuple[int, int]:
     def choose() -> tuple[int, int]:
         try:
             settings = path_settings(_keywords(undrawn, "laplace"))
-            problem = prepare(undrawn.sample.train.X, _targets(undrawn, sides), settings)
+            problem = prepare(undrawn.prepared.train.X, _targets(undrawn, sides), settings)
         except InputError:
             return 0, 1
         return telling_pair(problem.objective())
@@ -76,24 +76,24 @@ class Pair:
     sweep: Sweep
     columns: tuple[int, int]
     sides: list[int]
-    surface: Surface
+    surface: LossSurface
     paths: dict[str, Path]
 
     @property
     def names(self) -> list[str]:
-        return [said(self.sweep.sample.features.names[column]) for column in self.columns]
+        return [said(self.sweep.prepared.features.names[column]) for column in self.columns]
 
     @property
-    def rows(self) -> Sample:
+    def rows(self) -> PreparedData:
         """What the two-weight model is fitted to: two features, and at most two classes."""
-        sample = self.sweep.sample
-        dataset = sample.dataset
+        prepared = self.sweep.prepared
+        dataset = prepared.dataset
         if REST in self.sides:
             sides = _("the rest"), dataset.class_names[self.sides[-1]]
             dataset = replace(dataset, y=(dataset.y == self.sides[-1]).astype(int), class_names=sides)
-        names = tuple(sample.features.names[column] for column in self.columns)
-        return plain_sample(
-            replace(dataset, X=sample.all_features[:, list(self.columns)], names=names, axes=(0, 1))
+        names = tuple(prepared.features.names[column] for column in self.columns)
+        return prepare_plain(
+            replace(dataset, X=prepared.all_features[:, list(self.columns)], names=names, axes=(0, 1))
         )
 
     def modes(self, prior: str) -> np.ndarray:
@@ -106,11 +106,11 @@ class Pair:
 
     def lines(self, weights: np.ndarray, intercepts: np.ndarray, **style: Any) -> Mark:
         """Models on the data plane, from weights (ticks, lines, 2) and their intercepts."""
-        problem, sample = self.paths["laplace"].as_run().problem, self.sweep.sample
+        problem, prepared = self.paths["laplace"].as_run().problem, self.sweep.prepared
         own, intercepts = problem.scaling.to_units(np.concatenate([weights, intercepts[..., None]], axis=-1))
-        every = np.zeros((*own.shape[:-1], len(sample.features.names)))
+        every = np.zeros((*own.shape[:-1], len(prepared.features.names)))
         every[..., list(self.columns)] = own
-        return score_lines(sample, problem.model, every, intercepts, **style)
+        return score_lines(prepared, problem.model, every, intercepts, **style)
 
     def fit_line(self, prior: str, **style: Any) -> Mark:
         intercepts = self.paths[prior].as_run().history.scaled_intercept[self.sweep.dial.path_order]
@@ -133,11 +133,11 @@ class Pair:
     @property
     def treatment(self) -> str:
         """What becomes of everything that is not on the axes."""
-        sample, experiment = self.sweep.sample, self.sweep.experiment
+        prepared, experiment = self.sweep.prepared, self.sweep.experiment
         first, second = self.names
-        parts = []
-        if len(sample.features.names) > 2:
-            parts.append(
+        phrases = []
+        if len(prepared.features.names) > 2:
+            phrases.append(
                 _(
                     "This model has only {first} and {second}; every other weight is held at zero.",
                     first=first,
@@ -145,23 +145,23 @@ class Pair:
                 )
             )
         if REST in self.sides:
-            parts.append(_("The classes are {part}.", part=part_name(sample, self.sides)))
+            phrases.append(_("The classes are {part}.", part=part_name(prepared, self.sides)))
         if experiment.fit_intercept:
-            parts.append(
+            phrases.append(
                 _("The intercept has a flat prior, and takes its best value for each pair of weights.")
             )
         else:
-            parts.append(_("There is no intercept."))
+            phrases.append(_("There is no intercept."))
         if experiment.standardize:
-            parts.append(_("The weights are those of the standardised features."))
-        return sentences(*parts)
+            phrases.append(_("The weights are those of the standardised features."))
+        return sentences(*phrases)
 
 
 def pair_of(sweep: Sweep, options: Options) -> Pair:
     columns, sides, dial = columns_of(sweep, options), sides_of(sweep, options), sweep.dial
-    X, y = sweep.sample.train.X[:, list(columns)], _targets(sweep, sides)
+    X, y = sweep.prepared.train.X[:, list(columns)], _targets(sweep, sides)
 
-    def surface() -> Surface:
+    def surface() -> LossSurface:
         objective = prepare(X, y, path_settings(_keywords(sweep, "laplace"))).objective()
         return surface_of(objective, dial.evidence.noise_variance, Progress(check))
 

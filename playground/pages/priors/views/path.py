@@ -20,7 +20,7 @@ from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Mark, level, upright
 from playground.stage.palette import PRIOR_COLOURS, SERIES
 from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Options
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number, percent
@@ -32,7 +32,7 @@ _LISTED = 12
 
 
 def validations(sweep: Sweep) -> dict[str, CrossValidation]:
-    return {prior: sweep.lab.validation(sweep.experiment.but(prior=prior)) for prior in BOTH}
+    return {prior: sweep.cache.validation(sweep.experiment.but(prior=prior)) for prior in BOTH}
 
 
 def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
@@ -46,8 +46,8 @@ def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(lab, experiment)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    sweep = Sweep(cache, experiment)
     dial, order = sweep.dial, sweep.path("laplace").entry_order
     title = _("strength λ") if dial.hold == "strength" else _("prior's scale")
     across = Axis(title, dial.values[0], dial.values[-1], "log")
@@ -67,13 +67,13 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         )
         for prior, beside in zip(BOTH, judged, strict=True)
     ]
-    names = [said(sweep.sample.features.names[feature]) for feature in order]
+    names = [said(sweep.prepared.features.names[feature]) for feature in order]
     entry = _(
         "As Laplace weakens, features enter in this order: {features}.",
         features=listed(names[:_LISTED] + [_("and so on")] * (len(names) > _LISTED)),
     )
     notes = [entry] * bool(names)
-    if len(sweep.sample.classes) > 2:
+    if len(sweep.prepared.classes) > 2:
         notes.insert(
             0, _("With more than two classes, each feature has a weight, and a line, for every score.")
         )
@@ -83,7 +83,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
 def _separation(sweep: Sweep) -> str:
     keywords: dict[str, Any] = sweep.keywords("laplace") | {"prior": "flat"}
     if (
-        sweep.remember("status", lambda: fit(*sweep.sample.train, check=check, **keywords).status)
+        sweep.remember("status", lambda: fit(*sweep.prepared.train, check=check, **keywords).status)
         != "separable"
     ):
         return ""
@@ -101,7 +101,7 @@ def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis
     lines = [_traces(dial.values, weights[..., others], colour=colour, width=1, opacity=0.4)]
     dots = [_riders(dial.values, weights[..., others], colour, 2)]
     for rank, (feature, own) in enumerate(zip(named, SERIES, strict=False), 1):
-        name = said(sweep.sample.features.names[feature])
+        name = said(sweep.prepared.features.names[feature])
         label = f"{rank}. {name}" if prior == "laplace" else ""
         lines.append(_traces(dial.values, weights[..., [feature]], colour=own, width=1.75, label=label))
         dots.append(_riders(dial.values, weights[..., [feature]], own, 3.5))
@@ -157,17 +157,17 @@ def _validation_plot(prior: str, result: CrossValidation, dial: Dial, across: Ax
 
 
 def _fit(sweep: Sweep, prior: str) -> Plot:
-    sample, run, order = sweep.sample, sweep.path(prior).as_run(), sweep.dial.path_order
+    prepared, run, order = sweep.prepared, sweep.path(prior).as_run(), sweep.dial.path_order
     mark: Mark
-    if sample.dataset.is_regression and len(sample.dataset.axes) == 1:
-        mark = curve(sample, run, order, colour=PRIOR_COLOURS[prior], width=2.5)
+    if prepared.dataset.is_regression and len(prepared.dataset.axes) == 1:
+        mark = curve(prepared, run, order, colour=PRIOR_COLOURS[prior], width=2.5)
     else:
-        mark = field(sample, run, order, hatched=False)
-    return plane(sample, [mark], title=_("The fit"), height=HEIGHT)
+        mark = field(prepared, run, order, hatched=False)
+    return plane(prepared, [mark], title=_("The fit"), height=HEIGHT)
 
 
 def _lead(sweep: Sweep) -> list[str]:
-    order, sample = sweep.dial.path_order, sweep.sample
+    order, prepared = sweep.dial.path_order, sweep.prepared
     paths = [sweep.path(prior) for prior in BOTH]
     count = paths[0].weights[0].size
     kept = [np.count_nonzero(p.scaled_weights[order].reshape(-1, count), axis=1).tolist() for p in paths]
@@ -180,9 +180,9 @@ def _lead(sweep: Sweep) -> list[str]:
         )
         for one, other in zip(*kept, strict=True)
     ]
-    if not len(sample.test.y):
+    if not len(prepared.test.y):
         return lead
-    runs, rows = [p.as_run() for p in paths], sample.test
+    runs, rows = [p.as_run() for p in paths], prepared.test
     tests = [run.evaluate(*rows, frames=order) for run in runs]
     errors = [row_errors(run.problem, run.history.parameters[order], *rows) for run in runs]
     write: Callable[..., str] = percent
@@ -190,7 +190,7 @@ def _lead(sweep: Sweep) -> list[str]:
         N_("Their test accuracy is {laplace} and {gaussian}."),
         [test.accuracy for test in tests],
     )
-    if sample.dataset.is_regression:
+    if prepared.dataset.is_regression:
         sentence, scores = N_("Their test R² is {laplace} and {gaussian}."), [test.r2 for test in tests]
         write, errors = partial(number, digits=2), [error**2 for error in errors]
     for tick, (one, other) in enumerate(zip(*scores, strict=True)):

@@ -7,7 +7,7 @@ import numpy as np
 from core.experiment import Experiment
 from core.experiment.evidence import SQUARED_LOSS
 from core.messages import N_
-from core.priors import PRIORS, parts, penalty
+from core.priors import PRIORS, penalty, penalty_coefficients
 from core.studies.priors.dial import Dial
 from playground.figures.plane import field, plane
 from playground.figures.without_fit import or_points
@@ -16,7 +16,7 @@ from playground.pages.priors.views.sweep import BOTH, Sweep, name_of, numbers
 from playground.stage.marks import Line, Mark
 from playground.stage.palette import PRIOR_COLOURS
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
 
@@ -33,14 +33,14 @@ _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(lab, experiment)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    sweep = Sweep(cache, experiment)
     dial, (pull, first) = sweep.dial, sweep.landmarks
     # The axes suit a moderate prior, and hold still while the dial moves.
     moderate = pull.curvature / 25
     unit = first.scale("gaussian", moderate)
     w = 3.5 * unit * _SHAPE
-    is_drawn_on = sweep.undrawn.sample.train.y.size not in (0, dial.evidence.rows)
+    is_drawn_on = sweep.undrawn.prepared.train.y.size not in (0, dial.evidence.rows)
     before = replace(dial, evidence=first) if is_drawn_on else None
     columns = [
         Column(
@@ -51,7 +51,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
         )
         for prior in BOTH
     ]
-    fits = plane(sweep.sample, _fits(sweep), title=_("The two fits"), height=PLANE_HEIGHT)
+    fits = plane(sweep.prepared, _fits(sweep), title=_("The two fits"), height=PLANE_HEIGHT)
     top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(dial, sweep.experiment)])
     return sweep.scene(
         "penalty",
@@ -89,7 +89,7 @@ def _density(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: fl
 
 def _penalty(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: float) -> Plot:
     def heights(of: Dial) -> np.ndarray:
-        return penalty(w[:, None], *parts(prior, of.strengths(prior)[:, None]))
+        return penalty(w[:, None], *penalty_coefficients(prior, of.strengths(prior)[:, None]))
 
     marks = _lines(prior, w, heights(dial), heights(before) if before else None, 0)
     axes = Axis(_("weight w"), w[0], w[-1]), Axis(_("penalty"), -0.03 * top, top)
@@ -97,15 +97,15 @@ def _penalty(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: fl
 
 
 def _fits(sweep: Sweep) -> list[Mark]:
-    sample, order, marks = sweep.sample, sweep.dial.path_order, list[Mark]()
+    prepared, order, marks = sweep.prepared, sweep.dial.path_order, list[Mark]()
     for prior in BOTH:
         run = sweep.path(prior).as_run()
         style = {"colour": PRIOR_COLOURS[prior], "width": 2.5, "label": name_of(prior)}
         if run.strategy:
-            marks.append(field(sample, run, order, filled=False, **style))
+            marks.append(field(prepared, run, order, filled=False, **style))
         else:
             weights, intercepts = run.history.weights[order, None], run.history.intercept[order, None]
-            marks.append(score_lines(sample, run.problem.model, weights, intercepts, **style))
+            marks.append(score_lines(prepared, run.problem.model, weights, intercepts, **style))
     return marks
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.experiment import Experiment
-from core.priors import parts
+from core.priors import penalty_coefficients
 from core.studies.priors.posterior import Posterior, log_likelihood, log_prior, posterior_of, relative
-from core.studies.priors.two_weights import Surface
+from core.studies.priors.two_weights import LossSurface
 from playground.figures.plane import plane
 from playground.figures.without_fit import or_points
 from playground.pages.priors.views.pair import Pair, pair_of, written
@@ -13,7 +13,7 @@ from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Map, Mark, level, upright
 from playground.stage.palette import PRIOR_COLOURS
 from playground.stage.scene import Column, Plot, Row, Scene
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _, sentences
 
@@ -24,13 +24,14 @@ _LEVELS = (255 * np.exp(-0.5 * np.array([0.5, 1, 1.5, 2]) ** 2)).tolist()  # a n
 
 
 @or_points
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(lab, experiment)
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    sweep = Sweep(cache, experiment)
     pair, dial = pair_of(sweep, options), sweep.dial
 
     def summarise() -> dict[str, Posterior]:
         return {
-            p: posterior_of(pair.surface, pair.modes(p), *parts(p, dial.strengths(p)), DRAWS) for p in BOTH
+            p: posterior_of(pair.surface, pair.modes(p), *penalty_coefficients(p, dial.strengths(p)), DRAWS)
+            for p in BOTH
         }
 
     posteriors = sweep.remember(("posterior", pair.columns, *pair.sides, dial.hold, *dial.values), summarise)
@@ -48,7 +49,7 @@ def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
     )
 
 
-def _grid(surface: Surface) -> tuple[np.ndarray, np.ndarray]:
+def _grid(surface: LossSurface) -> tuple[np.ndarray, np.ndarray]:
     """A square round zero and the likelihood. Zero is a node, so that even the narrowest prior shows."""
     margin = np.maximum(surface.spread, 0.3 * np.abs(surface.centre).max())
     low, high = np.minimum(surface.centre, 0) - margin, np.maximum(surface.centre, 0) + margin
@@ -66,7 +67,7 @@ def _shades(log_density: np.ndarray, colour: str) -> Map:
 
 def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: np.ndarray) -> Row:
     surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
-    penalties = zip(*parts(prior, pair.sweep.dial.strengths(prior)), strict=True)
+    penalties = zip(*penalty_coefficients(prior, pair.sweep.dial.strengths(prior)), strict=True)
     likelihood = log_likelihood(surface, across, up)
     priors = np.array([log_prior(surface, across, up, *penalty) for penalty in penalties])
     zero_lines = [
@@ -99,7 +100,7 @@ def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: n
         weight_map(_("Likelihood"), _shades(likelihood, "muted"), peak(_("maximum"))),
         weight_map(_("× {prior} prior", prior=name_of(prior)), _shades(priors, colour), []),
         weight_map(_("= Posterior"), _shades(likelihood + priors, colour), summaries),
-        plane(pair.sweep.sample, fits, title=_("On the points"), height=HEIGHT),
+        plane(pair.sweep.prepared, fits, title=_("On the points"), height=HEIGHT),
     ]
     return Row(plots, narrowest=160)
 

@@ -8,16 +8,16 @@ import numpy as np
 from core.datasets.dataset import measured
 from core.experiment import RANGES, Experiment
 from core.experiment.evidence import Evidence
-from core.experiment.prepared import Sample, plain_sample
+from core.experiment.prepared import PreparedData, prepare_plain
 from core.fitting.paths import path
 from core.studies.priors.dial import Dial, Pull, dial_on, ladder
-from core.studies.priors.selection import LARGEST, Planted, Recipe, marked, planted, twins
+from core.studies.priors.selection import LARGEST, Planted, PlantedDesign, marked, planted, twins
 from playground.pages.priors.views.sweep import clock_of, name_of, numbers, runs_at
 from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
 from playground.stage.palette import PRIOR_COLOURS
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.state.options import Option, Options, one_of
 from playground.text.language import _, sentences
 from playground.text.wording import number
@@ -31,15 +31,16 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "noise": (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0),
     "seed": tuple(range(21)),
 }
-RECIPE = {
-    name: one_of(f"selection_{name}", values, getattr(Recipe, name)) for name, values in CHOICES.items()
+DESIGN = {
+    name: one_of(f"selection_{name}", values, getattr(PlantedDesign, name))
+    for name, values in CHOICES.items()
 }
 SCALE = "selection_scale"
 Fits = dict[str, np.ndarray]  # each prior's weights at each tick
 
 
-def recipe_of(options: Options) -> Recipe:
-    return Recipe(**{name: option.of(options) for name, option in RECIPE.items()})
+def design_of(options: Options) -> PlantedDesign:
+    return PlantedDesign(**{name: option.of(options) for name, option in DESIGN.items()})
 
 
 def hold_option(experiment: Experiment) -> Option[str]:
@@ -48,8 +49,8 @@ def hold_option(experiment: Experiment) -> Option[str]:
 
 def dial_of(experiment: Experiment, options: Options) -> Dial:
     """A scale means another strength on these rows than on the visitor's, so this view has its own."""
-    recipe, hold = recipe_of(options), hold_option(experiment).of(options)
-    evidence = Evidence(recipe.rows, recipe.noise**2)
+    design, hold = design_of(options), hold_option(experiment).of(options)
+    evidence = Evidence(design.rows, design.noise**2)
     scale = options.get(SCALE)
     low, high = RANGES["scale"]
     scale = scale if isinstance(scale, int | float) and low <= scale <= high else experiment.scale
@@ -58,29 +59,29 @@ def dial_of(experiment: Experiment, options: Options) -> Dial:
     )
 
 
-def scene(lab: Lab, experiment: Experiment, options: Options) -> Scene:
-    recipe, dial = recipe_of(options), dial_of(experiment, options)
-    problem, pair = planted(recipe), twins(recipe)
-    key = ("selection", recipe, dial.hold, dial.l1_ratio, *dial.values)
-    fits, twin_fits = lab.remember(key, lambda: (_fits(problem, dial), _fits(pair, dial)))
+def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    design, dial = design_of(options), dial_of(experiment, options)
+    problem, pair = planted(design), twins(design)
+    key = ("selection", design, dial.hold, dial.l1_ratio, *dial.values)
+    fits, twin_fits = cache.remember(key, lambda: (_fits(problem, dial), _fits(pair, dial)))
     lead = _lead(problem, fits, twin_fits)
     beside = Column([_scores(problem, fits), _twins_plot(pair, twin_fits)])
     about = _(
         "Linear regression on {rows} generated rows, not on your points: y depends on {useful} of {features} "
         "features. The twins are a second problem, of two features with correlation {correlation}.",
-        rows=recipe.rows,
+        rows=design.rows,
         useful=np.count_nonzero(problem.truth),
-        features=recipe.features,
+        features=design.features,
         correlation=number(np.corrcoef(pair.X.T)[0, 1], 6),
     )
     recovered = Column([_recovered(prior, fits[prior], problem.truth) for prior in THREE])
     body = Column([Row([recovered, beside], (3, 2)), Text(lead, "lead"), Text(about, "caption")])
     clock = replace(clock_of(dial, "selection"), sets=SCALE if dial.hold == "scale" else "strength")
     linear = Experiment(source="line", model="linear", l1_ratio=dial.l1_ratio, standardize=False)
-    runs = runs_at(dial, linear, _sample_of(problem, _feature_names(recipe.features)), THREE)
+    runs = runs_at(dial, linear, _prepare_planted(problem, _feature_names(design.features)), THREE)
     runs += [
-        ShownRun(_("{prior}, on the twins", prior=name), study)
-        for name, study in runs_at(dial, linear, _sample_of(pair, _twin_names()), THREE)
+        ShownRun(_("{prior}, on the twins", prior=name), fitted)
+        for name, fitted in runs_at(dial, linear, _prepare_planted(pair, _twin_names()), THREE)
     ]
     return Scene(body, lead[dial.position], clock, runs=runs)
 
@@ -93,8 +94,8 @@ def _twin_names() -> tuple[str, ...]:
     return _("twin 1"), _("twin 2")
 
 
-def _sample_of(problem: Planted, names: tuple[str, ...]) -> Sample:
-    return plain_sample(
+def _prepare_planted(problem: Planted, names: tuple[str, ...]) -> PreparedData:
+    return prepare_plain(
         measured(problem.X, problem.y, np.zeros(len(problem.y), bool), names, "y", (), (0, 1))
     )
 

@@ -10,24 +10,24 @@ import numpy as np
 from core.datasets.drawing import Drawing
 from core.experiment import Experiment
 from core.experiment.evidence import SQUARED_LOSS, Evidence, evidence_of
-from core.experiment.fitted import Study, path_keywords
-from core.experiment.prepared import SAMPLE_FIELDS, Sample
+from core.experiment.fitted import FittedExperiment, path_keywords
+from core.experiment.prepared import PREPARED_FIELDS, PreparedData
 from core.fitting.paths import Path, path, path_settings
 from core.messages import InputError
 from core.models import MODELS
 from core.preparation.problem import Problem, prepare
 from core.priors import PRIORS
 from core.studies.priors.dial import Dial, Pull, dial_on, ladder, pull_of
-from playground.figures.plane import caption, sheet_of
+from playground.figures.plane import board_of, caption
 from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text
-from playground.state.cache import Lab, check
+from playground.state.cache import ResultCache, check
 from playground.text.language import _, sentences
 from playground.text.wording import number
 
 T = TypeVar("T")
 
 BOTH = ("laplace", "gaussian")
-_TYPICAL = Evidence(50)  # for a sheet with no points of its own
+_TYPICAL = Evidence(50)  # for a board with no points of its own
 
 
 def name_of(prior: str) -> str:
@@ -55,7 +55,7 @@ def clock_of(dial: Dial, view: str) -> Clock:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    lab: Lab
+    cache: ResultCache
     asked: Experiment
     extra_tick: float | None = None
 
@@ -64,30 +64,30 @@ class Sweep:
         return smooth(self.asked)
 
     @property
-    def sample(self) -> Sample:
-        return self.lab.sample(self.asked)
+    def prepared(self) -> PreparedData:
+        return self.cache.prepared(self.asked)
 
     @property
     def undrawn(self) -> "Sweep":
         """The data set as it came. Axes and ticks are chosen on it, so that they hold still under the pen."""
-        return Sweep(self.lab, self.asked.but(drawing=Drawing()))
+        return Sweep(self.cache, self.asked.but(drawing=Drawing()))
 
     def keywords(self, prior: str) -> dict[str, Any]:
-        return path_keywords(self.experiment.but(prior=prior), self.sample)
+        return path_keywords(self.experiment.but(prior=prior), self.prepared)
 
     def remember(self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
         """For work that depends on the rows and the model, and otherwise only on `what`."""
-        names = (*SAMPLE_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
+        names = (*PREPARED_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
         key = ("priors", what, *(getattr(self.experiment, name) for name in names))
-        cells = self.sample.train.X.size if holds_rows else 0
-        return self.lab.remember(key, compute, lambda _result: cells)
+        cells = self.prepared.train.X.size if holds_rows else 0
+        return self.cache.remember(key, compute, lambda _result: cells)
 
     def problem(self) -> Problem:
-        return prepare(*self.sample.train, path_settings(self.keywords("laplace")))
+        return prepare(*self.prepared.train, path_settings(self.keywords("laplace")))
 
     @property
     def evidence(self) -> Evidence:
-        return self.remember("evidence", lambda: evidence_of(self.experiment, self.sample))
+        return self.remember("evidence", lambda: evidence_of(self.experiment, self.prepared))
 
     @property
     def landmarks(self) -> tuple[Pull, Evidence]:
@@ -111,7 +111,7 @@ class Sweep:
         strengths, keywords = self.dial.strengths(prior), self.keywords(prior)
         return self.remember(
             (prior, *strengths),
-            lambda: path(*self.sample.train, strengths=strengths, check=check, **keywords),
+            lambda: path(*self.prepared.train, strengths=strengths, check=check, **keywords),
             holds_rows=True,
         )
 
@@ -122,7 +122,7 @@ class Sweep:
         lead: list[str],
         *notes: str,
         warning: str = "",
-        rows: Sample | None = None,
+        rows: PreparedData | None = None,
     ) -> Scene:
         """`lead` has a sentence for each tick. The fits shown are to `rows`, or to the whole sample."""
         dial, model = self.dial, self.experiment.model
@@ -142,19 +142,21 @@ class Sweep:
                 ),
             )
         under = [Text(lead, "lead"), Text(warning, "warning"), Text(sentences(*notes), "caption")]
-        body = Column([top, *under, caption(self.asked, self.sample)])
+        body = Column([top, *under, caption(self.asked, self.prepared)])
         summary = sentences(lead[dial.position], warning)
-        runs = runs_at(dial, self.experiment, rows or self.sample, BOTH)
-        return Scene(body, summary, clock_of(dial, view), sheet_of(self.asked, self.sample), runs=runs)
+        runs = runs_at(dial, self.experiment, rows or self.prepared, BOTH)
+        return Scene(body, summary, clock_of(dial, view), board_of(self.asked, self.prepared), runs=runs)
 
 
-def runs_at(dial: Dial, experiment: Experiment, sample: Sample, priors: Sequence[str]) -> list[ShownRun]:
+def runs_at(
+    dial: Dial, experiment: Experiment, prepared: PreparedData, priors: Sequence[str]
+) -> list[ShownRun]:
     """The exact fit under each prior, where the dial stands."""
 
     def at_dial(prior: str) -> ShownRun:
         strength = float(dial.strengths(prior)[dial.position])
         exact = experiment.but(prior=prior, hold="strength", strength=strength, optimizer="exact")
-        return ShownRun(name_of(prior), partial(Study, exact, sample))
+        return ShownRun(name_of(prior), partial(FittedExperiment, exact, prepared))
 
     return list(map(at_dial, priors))
 

@@ -32,7 +32,7 @@ def saved(book):
     return file
 
 
-def sheet_of(rows):
+def board_of(rows):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
@@ -65,7 +65,7 @@ def test_other_columns_settle_points_and_plain_decimals_need_no_question():
 
 @pytest.mark.parametrize("code", ["0%", "0.00%", "0.0 %;[Red]-0.0 %"])
 def test_percentages_are_the_same_in_a_workbook_and_in_text(code):
-    book, _cover = sheet_of([["Read me"]])
+    book, _cover = board_of([["Read me"]])
     sheet = book.create_sheet("R&D")
     for row in [[], ["rate", "signed", "y"], [0.07, 12, 1], [0.01234, 8, 5], [1, 3, 2], ["n/a", 4, 4]]:
         sheet.append([None, *row])
@@ -79,7 +79,7 @@ def test_percentages_are_the_same_in_a_workbook_and_in_text(code):
 
 
 def test_hidden_rows_and_columns_are_read_with_a_warning():
-    book, sheet = sheet_of([["a", "b", "c"], [1, 5, 2], [4, 2, 7], [3, 8, 1]])
+    book, sheet = board_of([["a", "b", "c"], [1, 5, 2], [4, 2, 7], [3, 8, 1]])
     assert read(saved(book)).warnings == ()
     sheet.row_dimensions[3].hidden = sheet.row_dimensions[9].hidden = True
     sheet.column_dimensions["B"].hidden = sheet.column_dimensions["F"].hidden = True
@@ -173,7 +173,7 @@ def test_an_accountants_dash_is_zero(cells):
 def test_spreadsheet_errors_are_missing(error):
     for first in ("red", "1.5"):
         assert column(first, error, error).table["v"].isna().tolist() == [False, True, True]
-    book, sheet = sheet_of([["v", "y"], ["red", 1], [error, 2]])
+    book, sheet = board_of([["v", "y"], ["red", 1], [error, 2]])
     sheet["A3"].data_type = "e"
     assert read(saved(book)).table["v"].isna().tolist() == [False, True]
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 import core
 from core.experiment import Experiment
 from core.experiment.fitted import settings_for
-from core.experiment.prepared import sample_of
+from core.experiment.prepared import prepare_data
 from core.studies.descent import batch_sweep
 from core.studies.descent.batch_sweep import sweep_batches, with_generated_rows
 from core.studies.descent.gradient_noise import GOOD_ANGLE, noise_at, predicted_noise
@@ -33,14 +33,14 @@ PROBLEMS = {
 
 def set_up(**changes):
     experiment = Experiment().but(**changes)
-    sample = sample_of(experiment)
-    settings = settings_for(experiment, sample)
-    return sample, settings, exact_fit(sample, settings)
+    prepared = prepare_data(experiment)
+    settings = settings_for(experiment, prepared)
+    return prepared, settings, exact_fit(prepared, settings)
 
 
 def test_the_surface_is_the_log_loss_plus_the_penalty():
-    sample, _, exact = set_up(degree=1, fit_intercept=False, standardize=False, strength=0.1)
-    landscape, (X, y) = landscape_of(exact), sample.train
+    prepared, _, exact = set_up(degree=1, fit_intercept=False, standardize=False, strength=0.1)
+    landscape, (X, y) = landscape_of(exact), prepared.train
     assert not landscape.is_slice
     assert landscape.creases == [0, 1]
     assert 0.0 in landscape.across.round(12)
@@ -51,8 +51,8 @@ def test_the_surface_is_the_log_loss_plus_the_penalty():
 
 
 def test_the_marked_optimum_is_scikit_learns():
-    sample, _, exact = set_up(degree=3, prior="gaussian")
-    landscape, (X, y) = landscape_of(exact), sample.train
+    prepared, _, exact = set_up(degree=3, prior="gaussian")
+    landscape, (X, y) = landscape_of(exact), prepared.train
     judge = LogisticRegression(C=1 / (len(y) * 0.01), tol=1e-10).fit(StandardScaler().fit_transform(X), y)
     weights = judge.coef_[0]
     assert set(landscape.pair) == set(np.argsort(-np.abs(weights))[:2])
@@ -62,10 +62,10 @@ def test_the_marked_optimum_is_scikit_learns():
 @pytest.mark.parametrize("pair", [None, (0, 3)])
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_a_run_starts_at_the_place_and_height_that_was_chosen(problem, pair):
-    sample, settings, exact = set_up(**PROBLEMS[problem])
+    prepared, settings, exact = set_up(**PROBLEMS[problem])
     landscape = landscape_of(exact, pair)
     place = np.array([landscape.across[20], landscape.up[70]])
-    racer = race_from(sample, landscape, place, settings)
+    racer = race_from(prepared, landscape, place, settings)
     assert racer.path[0] == pytest.approx(place)
     assert racer.run.history.objective[0] == pytest.approx(landscape.heights[70, 20])
     assert landscape.heights.min() >= landscape.lowest - 1e-9
@@ -80,11 +80,13 @@ def test_separable_data_has_a_map_but_no_optimum():
 
 
 def test_the_winner_depends_on_what_is_counted():
-    sample, _, exact = set_up(**LINE)
+    prepared, _, exact = set_up(**LINE)
     landscape, runs = landscape_of(exact), []
     for size, rate in ((None, 0.5), (8, 0.1)):
         experiment = Experiment().but(**LINE, optimizer="gd", batch_size=size, learning_rate=rate, epochs=12)
-        runs.append(race_from(sample, landscape, np.array([-5.0, -2.0]), settings_for(experiment, sample)))
+        runs.append(
+            race_from(prepared, landscape, np.array([-5.0, -2.0]), settings_for(experiment, prepared))
+        )
     # On a round bowl each update at rate ½ leaves a quarter, and 4⁻⁴ is the first power below 1%.
     assert runs[0].arrival(0.01).updates == 4
     assert [winners(runs, measure, 0.01) for measure in ("updates", "epochs", "rows")] == [[0], [1], [1]]
@@ -97,26 +99,26 @@ def test_the_winner_depends_on_what_is_counted():
     [LINE, PROBLEMS["ravine"], {"source": "wave", "degree": 3, "prior": "gaussian", "strength": 1.0}],
 )
 def test_descent_diverges_from_two_over_the_largest_curvature(changes):
-    sample, settings, exact = set_up(**changes)
-    X = StandardScaler().fit_transform(sample.train.X) if settings.standardize else sample.train.X
+    prepared, settings, exact = set_up(**changes)
+    X = StandardScaler().fit_transform(prepared.train.X) if settings.standardize else prepared.train.X
     design = np.column_stack([X, np.ones(len(X))])
     ridge = np.diag([settings.strength or 0] * X.shape[1] + [0])
     limit = 2 / np.linalg.eigvalsh(design.T @ design / len(X) + ridge).max()
     landscape = landscape_of(exact)
     start = landscape.place_of(landscape.far_side)
 
-    sweep = sweep_rates(sample, landscape, start)
+    sweep = sweep_rates(prepared, landscape, start)
     assert sweep.limit == pytest.approx(limit)
     assert np.array_equal(np.array(sweep.regimes) == "diverging", sweep.rates > limit)
     assert tuple(dict.fromkeys(sweep.regimes)) == tuple(sweep.examples) == REGIMES
-    assert [at_rate(sample, landscape, start, f * limit).diverged for f in (0.99, 1.01)] == [False, True]
+    assert [at_rate(prepared, landscape, start, f * limit).diverged for f in (0.99, 1.01)] == [False, True]
 
 
 def test_the_best_rate_on_a_round_bowl_is_one_and_a_falling_rate_calms_the_noise():
-    sample, _, exact = set_up(**LINE)
+    prepared, _, exact = set_up(**LINE)
     landscape, start = landscape_of(exact), np.array([-5.0, -2.0])
-    assert sweep_rates(sample, landscape, start).best == pytest.approx(1, rel=0.1)
-    racers = under_schedules(sample, landscape, start)
+    assert sweep_rates(prepared, landscape, start).best == pytest.approx(1, rel=0.1)
+    racers = under_schedules(prepared, landscape, start)
     assert len({racer.run.settings.learning_rate for racer in racers.values()}) == 1
     assert racers["cosine"].distance[-1] < racers["constant"].distance[-20:].mean() / 100
 
@@ -143,26 +145,26 @@ def test_measured_noise_follows_the_theory_and_not_sampling_with_replacement():
 
 @pytest.mark.parametrize("problem", ["moons", "ravine", "softmax", "ovo"])
 def test_a_sweep_reports_what_fit_does_at_each_size(problem):
-    sample, settings, exact = set_up(**PROBLEMS[problem], epochs=20)
-    sweep = sweep_batches(sample, exact, settings)
+    prepared, settings, exact = set_up(**PROBLEMS[problem], epochs=20)
+    sweep = sweep_batches(prepared, exact, settings)
     assert sweep.sizes[0] == 1
     assert sweep.sizes[-1] == max(len(part.problem.y) for part in exact.parts or (exact,))
     assert (sweep.seconds > 0).all()
     for index, size in enumerate(sweep.sizes.tolist()):
-        run = core.fit(*sample.train, **vars(settings) | {"batch_size": size})
+        run = core.fit(*prepared.train, **vars(settings) | {"batch_size": size})
         first, last = run.history.objective[[0, -1]] - exact.history.objective[-1]
         assert sweep.left[index, -1] == pytest.approx(last / first, abs=1e-9)
         assert sweep.updates[index] * 20 == run.updates_total
-        X, y = sample.test
-        if sample.dataset.is_regression:
+        X, y = prepared.test
+        if prepared.dataset.is_regression:
             assert sweep.score[index] == pytest.approx(1 - np.mean((run.predict(X) - y) ** 2) / y.var())
         else:
             assert sweep.score[index] == pytest.approx(np.mean(run.predict(X) == y))
 
 
 def test_a_sweep_goes_on_past_sizes_that_diverge():
-    sample, settings, exact = set_up(**LINE, optimizer="gd", learning_rate=1.5, epochs=30)
-    sweep = sweep_batches(sample, exact, settings)
+    prepared, settings, exact = set_up(**LINE, optimizer="gd", learning_rate=1.5, epochs=30)
+    sweep = sweep_batches(prepared, exact, settings)
     assert sweep.diverged[0] and not sweep.diverged[-1]
     # The full batch leaves (1 − 1.5)² each epoch, and never rises.
     assert (sweep.epochs_to(0.01)[-1], sweep.oscillation[-1]) == (4, 0)
@@ -181,4 +183,4 @@ def test_generated_rows_keep_the_task(source):
     experiment = Experiment().but(source=source)
     generated = with_generated_rows(experiment, 1000)
     assert generated.task == experiment.task
-    assert len(sample_of(generated).train.y) == 1000
+    assert len(prepare_data(generated).train.y) == 1000

@@ -13,12 +13,12 @@ from core.studies.lessons.logistic_distribution import Logistic, along_first_inp
 from core.studies.lessons.squared_sigmoid import RATE, escapes, squared_sigmoid, squared_sigmoid_slope
 from core.studies.lessons.subgradient import two_steps
 from playground.lessons.course import step_at
-from playground.lessons.setup import Trial
-from playground.state.cache import Lab
+from playground.lessons.setup import LessonSetup
+from playground.state.cache import ResultCache
 
 
 def preset(lesson, number):
-    return Trial(Lab()).but(step_at(lesson, number).preset)
+    return LessonSetup(ResultCache()).but(step_at(lesson, number).preset)
 
 
 def test_the_logistic_distribution_is_scipys():
@@ -28,7 +28,7 @@ def test_the_logistic_distribution_is_scipys():
 
 
 def test_the_best_logistic_curve_is_the_logit_fit():
-    x, y = along_first_input(preset("sigmoid", 3).sample)
+    x, y = along_first_input(preset("sigmoid", 3).prepared)
     theirs, ours = sm.Logit(y, sm.add_constant(x)).fit(disp=0), best_logistic(x, y)
     assert ours.distribution(x) == pytest.approx(theirs.predict(), abs=1e-6)
     assert ours.loss(x, y) == pytest.approx(log_loss(y, theirs.predict()))
@@ -42,7 +42,7 @@ def test_the_slope_of_squared_error_on_a_sigmoid(y):
 
 
 def test_both_losses_descend_from_one_wrong_start():
-    run = preset("log-loss", 4).study.run
+    run = preset("log-loss", 4).fitted.run
     X, y = run.objective.design, run.objective.y
     paths = escapes(run.objective, run.history.parameters[-1], 3.0)
     start = paths["log"].parameters[0]
@@ -56,21 +56,21 @@ def test_both_losses_descend_from_one_wrong_start():
 
 
 def test_the_subgradient_hovers_round_the_optimum_that_the_real_step_reaches():
-    study = preset("priors", 4).study
-    (X, y), strength = study.sample.train, study.settings.strength
+    fitted = preset("priors", 4).fitted
+    (X, y), strength = fitted.prepared.train, fitted.settings.strength
     judge = LogisticRegression(C=1 / (len(y) * strength), l1_ratio=1, solver="saga", tol=1e-9, random_state=0)
-    best, paths = judge.fit((X - X.mean(axis=0)) / X.std(axis=0), y).coef_[0], two_steps(study)
+    best, paths = judge.fit((X - X.mean(axis=0)) / X.std(axis=0), y).coef_[0], two_steps(fitted)
     assert paths.real[0] == pytest.approx(paths.subgradient[0])
     assert paths.real[-1] == pytest.approx(best, abs=0.01)
     assert np.array_equal(paths.real[-1] == 0, best == 0)
     assert paths.subgradient.all()
-    assert np.abs(paths.subgradient[-1] - best).max() < 2 * study.settings.learning_rate * strength
+    assert np.abs(paths.subgradient[-1] - best).max() < 2 * fitted.settings.learning_rate * strength
 
 
 def test_readings_of_a_logistic_fit():
-    study = preset("sigmoid", 4).study
-    X, y = study.sample.train
+    fitted = preset("sigmoid", 4).fitted
+    X, y = fitted.prepared.train
     theirs = sm.Logit(y, sm.add_constant(X)).fit(disp=0)
     (_rejected, false_alarms), (_missed, caught) = theirs.pred_table(0.2)
-    assert np.log(readings.own_probabilities(study)).sum() == pytest.approx(theirs.llf)
-    assert readings.called_positive(study, 0.2) == (caught, false_alarms)
+    assert np.log(readings.own_probabilities(fitted)).sum() == pytest.approx(theirs.llf)
+    assert readings.called_positive(fitted, 0.2) == (caught, false_alarms)

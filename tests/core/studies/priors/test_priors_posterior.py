@@ -7,7 +7,7 @@ from scipy import optimize, special, stats
 
 import core
 from core.experiment import Experiment
-from core.experiment.prepared import sample_of
+from core.experiment.prepared import prepare_data
 from core.preparation.problem import prepare
 from core.priors import soft_threshold
 from core.settings import Settings
@@ -77,7 +77,7 @@ def test_the_surface_is_the_likelihood_at_the_best_intercept(model):
 @pytest.mark.parametrize("strength", [1e-3, 0.01, 0.1, 1.0])
 @pytest.mark.parametrize("columns", [[1, 19], [5, 14], [0, 1]])
 def test_the_laplace_mean_matches_plain_summation_on_heavy_tailed_features(columns, strength):
-    X, y = sample_of(Experiment()).train
+    X, y = prepare_data(Experiment()).train
     X = stats.zscore(X[:, columns])
     mode, posterior = posterior_for(X, y, surface_for(X, y), "laplace", strength, 400)
     spread = posterior.draws[0].std(axis=0)
@@ -96,7 +96,7 @@ def test_the_laplace_mean_matches_plain_summation_on_heavy_tailed_features(colum
 
 
 def test_only_the_mode_is_sparse_for_the_opening_pair():
-    X, y = sample_of(Experiment()).train
+    X, y = prepare_data(Experiment()).train
     X = stats.zscore(X)
     X = X[:, telling_pair(prepare(X, y, Settings()).objective())]
     mode, posterior = posterior_for(X, y, surface_for(X, y), "laplace", Experiment().strength)

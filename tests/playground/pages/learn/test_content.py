@@ -6,14 +6,14 @@ import pytest
 
 from core.datasets.drawing import Drawing, Point
 from playground.lessons.course import Prediction, Task, all_steps, lessons
-from playground.lessons.progress import Attempt, Progress
-from playground.lessons.setup import Trial
+from playground.lessons.progress import Attempt, LessonProgress
+from playground.lessons.setup import LessonSetup
 from playground.pages.learn.hands_on import SLIDERS
 from playground.pages.learn.judging import QUOTED, Judge, verdict_on
-from playground.pages.learn.views.pictures import PICTURES, Parts
+from playground.pages.learn.views.pictures import PICTURES, SceneContents
 from playground.settings import SETTINGS
 from playground.stage.payload import pack
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from playground.text.language import use_language
 from scripts.catalogues import read
 
@@ -68,24 +68,24 @@ def for_steps(wanted=lambda step: True):
 
 
 @pytest.fixture(scope="module")
-def lab():
-    return Lab()
+def cache():
+    return ResultCache()
 
 
-def verdict(step, lab, attempt):
-    return verdict_on(Progress().at(step).attempted(attempt), lab)
+def verdict(step, cache, attempt):
+    return verdict_on(LessonProgress().at(step).attempted(attempt), cache)
 
 
-def scene_of(step, lab, attempt):
-    trial = attempt.trial(lab, step)
-    return PICTURES[attempt.picture_name(step)].scene(lab, trial.experiment, trial.options)
+def scene_of(step, cache, attempt):
+    setup = attempt.setup(cache, step)
+    return PICTURES[attempt.picture_name(step)].scene(cache, setup.experiment, setup.options)
 
 
-def as_a_student(step, lab, changes):
+def as_a_student(step, cache, changes):
     """The attempt that makes these changes, which must be within the student's reach."""
-    scene = scene_of(step, lab, Attempt())
+    scene = scene_of(step, cache, Attempt())
     reach = set(step.controls) | (DRAWN if step.draw else set())
-    if any(plot.action == "pick" for plot in Parts(scene).plots):
+    if any(plot.action == "pick" for plot in SceneContents(scene).plots):
         reach.add("descent_start")
     if scene.clock and scene.clock.position is not None:
         ticks = [label.split()[-1] for label in scene.clock.labels]
@@ -93,18 +93,18 @@ def as_a_student(step, lab, changes):
         reach |= {"threshold", "strength"}
     assert changes
     assert set(changes) <= reach
-    trial = Trial(lab).but(step.preset)
-    assert all(changes[name] in stops_of(name, trial) for name in set(step.controls) & set(changes))
+    setup = LessonSetup(cache).but(step.preset)
+    assert all(changes[name] in stops_of(name, setup) for name in set(step.controls) & set(changes))
     settings = {name: value for name, value in changes.items() if name not in DRAWN}
-    return Attempt(settings, trial.but(changes).experiment.drawing)
+    return Attempt(settings, setup.but(changes).experiment.drawing)
 
 
-def stops_of(control, trial):
+def stops_of(control, setup):
     if control == "part":
         return [[-1, 0], [0, 1]]
     if control in SLIDERS:
         return SLIDERS[control][1]
-    return SETTINGS[control].choices_for(trial.experiment) or [False, True]
+    return SETTINGS[control].choices_for(setup.experiment) or [False, True]
 
 
 def test_there_are_ten_lessons_of_three_to_five_steps():
@@ -119,46 +119,46 @@ def test_the_nine_slips_are_pointed_out_where_they_belong():
 
 
 @for_steps()
-def test_its_claims_hold(step, lab):
-    preset, exercise = Trial(lab).but(step.preset), step.exercise
+def test_its_claims_hold(step, cache):
+    preset, exercise = LessonSetup(cache).but(step.preset), step.exercise
     outcome = preset.but(exercise.solution if isinstance(exercise, Task) else exercise.then)
-    for trial, claims in ((preset, step.claims), (outcome, exercise.shows)):
+    for setup, claims in ((preset, step.claims), (outcome, exercise.shows)):
         assert claims
         # A bare measure would pass whenever it is not zero.
         assert all(re.search("[<>]|[=!]=", claim) for claim in claims)
-        assert [claim for claim in claims if not Judge(step, trial).value(claim)] == []
+        assert [claim for claim in claims if not Judge(step, setup).value(claim)] == []
 
 
 @for_steps(lambda step: isinstance(step.exercise, Task))
-def test_its_task_is_open_on_arrival_and_can_be_failed_and_passed(step, lab):
+def test_its_task_is_open_on_arrival_and_can_be_failed_and_passed(step, cache):
     task = step.exercise
-    attempts = [Attempt(), as_a_student(step, lab, task.miss), as_a_student(step, lab, task.solution)]
-    verdicts = [verdict(step, lab, attempt) for attempt in attempts]
+    attempts = [Attempt(), as_a_student(step, cache, task.miss), as_a_student(step, cache, task.solution)]
+    verdicts = [verdict(step, cache, attempt) for attempt in attempts]
     assert [one.passed for one in verdicts] == [False, False, True]
     assert QUOTED.search(task.done)
     assert not re.search(r"\[\[|–", verdicts[0].feedback + verdicts[2].feedback)
 
 
 @for_steps(lambda step: getattr(step.exercise, "hints", ()))
-def test_each_way_of_going_wrong_gets_its_own_hint(step, lab):
+def test_each_way_of_going_wrong_gets_its_own_hint(step, cache):
     for hint in step.exercise.hints:
-        attempt = as_a_student(step, lab, hint.after) if hint.after else Attempt()
-        words = Judge(step, attempt.trial(lab, step)).quote(hint.say, step.exercise.check)
-        assert verdict(step, lab, attempt) == (False, words)
+        attempt = as_a_student(step, cache, hint.after) if hint.after else Attempt()
+        words = Judge(step, attempt.setup(cache, step)).quote(hint.say, step.exercise.check)
+        assert verdict(step, cache, attempt) == (False, words)
 
 
-def test_a_quoted_number_is_never_rounded_onto_its_bound(lab):
+def test_a_quoted_number_is_never_rounded_onto_its_bound(cache):
     step = all_steps()[0]
-    judge = Judge(step, Trial(lab).but(step.preset))
+    judge = Judge(step, LessonSetup(cache).but(step.preset))
     assert judge.quote("[[0.50004]]") == "0.5"
     assert judge.quote("[[0.50004]]", ["0.50004 < 0.5"]) == "0.50004"
     assert judge.quote("[[1]] points of [[2]] rows") == "1 point of 2 rows"
 
 
 @for_steps(lambda step: isinstance(step.exercise, Prediction))
-def test_its_prediction_has_one_right_answer_among_several(step, lab):
-    assert verdict(step, lab, Attempt()) is None
-    verdicts = [verdict(step, lab, Attempt(answer=index)) for index in range(len(step.exercise.choices))]
+def test_its_prediction_has_one_right_answer_among_several(step, cache):
+    assert verdict(step, cache, Attempt()) is None
+    verdicts = [verdict(step, cache, Attempt(answer=index)) for index in range(len(step.exercise.choices))]
     assert len(verdicts) > 1
     assert sum(one.passed for one in verdicts) == 1
     assert QUOTED.search(step.exercise.because)
@@ -166,13 +166,13 @@ def test_its_prediction_has_one_right_answer_among_several(step, lab):
 
 
 @for_steps()
-def test_it_has_a_picture_and_a_verdict_whatever_the_student_does(step, lab):
+def test_it_has_a_picture_and_a_verdict_whatever_the_student_does(step, cache):
     answer = 0 if isinstance(step.exercise, Prediction) else None
     for attempt in (Attempt(), Attempt(answer=answer)):
-        assert scene_of(step, lab, attempt).summary
-        assert attempt.trial(lab, step).study.run.status != "diverged"
-    trial = Attempt(answer=answer).trial(lab, step)
-    changes = [{name: stops_of(name, trial)[end]} for name in step.controls for end in (0, -1)]
+        assert scene_of(step, cache, attempt).summary
+        assert attempt.setup(cache, step).fitted.run.status != "diverged"
+    setup = Attempt(answer=answer).setup(cache, step)
+    changes = [{name: stops_of(name, setup)[end]} for name in step.controls for end in (0, -1)]
     attempts = [Attempt(change, answer=answer) for change in changes]
     if step.draw:
         one, new_class = Point(100, 100, 0, 0), Point(40_000, 9, 5, 0)
@@ -180,18 +180,18 @@ def test_it_has_a_picture_and_a_verdict_whatever_the_student_does(step, lab):
         drawings.append(Drawing((one, one._replace(pen=1), one._replace(is_test=1)), (), True))
         attempts += [Attempt(drawing=drawing, answer=answer) for drawing in drawings]
     for attempt in attempts:
-        assert pack(scene_of(step, lab, attempt), "")
-        assert re.fullmatch("[^–]+", verdict(step, lab, attempt).feedback), "no number is missing"
+        assert pack(scene_of(step, cache, attempt), "")
+        assert re.fullmatch("[^–]+", verdict(step, cache, attempt).feedback), "no number is missing"
 
 
-def test_each_picture_is_used_and_picks_the_plots_that_the_words_are_about(lab):
+def test_each_picture_is_used_and_picks_the_plots_that_the_words_are_about(cache):
     """Pictures take a view's plots by position, so a view that is rearranged has to fail here."""
     titles = {}
     for step in all_steps():
         for attempt in [Attempt(), *[Attempt(answer=0)] * isinstance(step.exercise, Prediction)]:
             name = attempt.picture_name(step)
             if name not in titles:
-                titles[name] = [plot.title for plot in Parts(scene_of(step, lab, attempt)).plots]
+                titles[name] = [plot.title for plot in SceneContents(scene_of(step, cache, attempt)).plots]
     assert titles == TITLES
     assert titles.keys() == PICTURES.keys()
 
@@ -208,10 +208,10 @@ def test_chinese_quotes_the_same_numbers_and_formulas():
             assert entry.string.count("$") % 2 == 0
 
 
-def test_feedback_is_given_in_the_students_language(lab):
+def test_feedback_is_given_in_the_students_language(cache):
     use_language("zh")
     try:
-        feedback = verdict(lessons()["perceptron"].steps[0], lab, Attempt(answer=0)).feedback
+        feedback = verdict(lessons()["perceptron"].steps[0], cache, Attempt(answer=0)).feedback
     finally:
         use_language("en")
     assert feedback.startswith("一共 7 次")

@@ -13,13 +13,13 @@ from core.data.upload import Upload
 from core.datasets.drawing import Drawing, Point, to_grid
 from core.datasets.sources import SQUARE
 from core.experiment import Experiment
-from core.studies.priors.selection import Recipe, planted
+from core.studies.priors.selection import PlantedDesign, planted
 from playground.pages.priors.views import geometry, path, penalty, posterior, selection
 from playground.pages.priors.views.sweep import Sweep
 from playground.stage.marks import Bars, Dots, Field, Line, Map
 from playground.stage.payload import pack
 from playground.stage.scene import Plot, Table, Text
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 
 ON_POINTS = [penalty, posterior, geometry, path]
 DEFAULT = Experiment()
@@ -61,7 +61,7 @@ def drawn_on(experiment, points):
     ids=str,
 )
 def test_whatever_moves_has_a_frame_for_each_tick(view, changes):
-    scene = view.scene(Lab(), DEFAULT.but(**changes), {})
+    scene = view.scene(ResultCache(), DEFAULT.but(**changes), {})
     frames = set()
     for mark in (mark for plot in nodes(scene.body, Plot) for mark in plot.marks):
         if isinstance(mark, Line | Dots):
@@ -76,18 +76,18 @@ def test_whatever_moves_has_a_frame_for_each_tick(view, changes):
 
 @pytest.mark.parametrize("hold", ["strength", "scale"])
 def test_the_dial_shows_the_exact_value_and_its_other_ticks_hold_still(hold):
-    lab, experiment = Lab(), DEFAULT.but(hold=hold)
-    usual, odd = (Sweep(lab, e).dial for e in (experiment, experiment.but(**{hold: 0.04321})))
+    cache, experiment = ResultCache(), DEFAULT.but(hold=hold)
+    usual, odd = (Sweep(cache, e).dial for e in (experiment, experiment.but(**{hold: 0.04321})))
     assert odd.values[odd.position] == 0.04321
     assert np.all(np.diff(odd.values) > 0)
     assert np.flatnonzero(usual.values != odd.values).tolist() == [odd.position]
-    drawn = Sweep(lab, drawn_on(experiment, [(3, 3, 1)] * 300)).dial
+    drawn = Sweep(cache, drawn_on(experiment, [(3, 3, 1)] * 300)).dial
     assert np.array_equal(drawn.values, usual.values)
 
 
 def test_twice_the_points_halve_the_penalty_of_a_held_scale():
     experiment = DEFAULT.but(hold="scale", scale=0.5)
-    scene = penalty.scene(Lab(), drawn_on(experiment, [(1, 1, 0)] * 120), {})
+    scene = penalty.scene(ResultCache(), drawn_on(experiment, [(1, 1, 0)] * 120), {})
     tick, (density, cost, *_rest) = scene.clock.position, nodes(scene.body, Plot)
     before, now = marks(cost, Line)
     np.testing.assert_allclose(now.y[tick], before.y[tick] / 2)
@@ -102,9 +102,9 @@ def test_twice_the_points_halve_the_penalty_of_a_held_scale():
 
 @pytest.mark.parametrize("hold", ["strength", "scale"])
 def test_the_map_point_is_scikit_learns_fit_and_the_peak_of_the_map(hold):
-    lab, experiment = Lab(), DEFAULT.but(hold=hold, scale=0.25, strength=1 / 30)
-    scene = posterior.scene(lab, experiment, {"priors_weights": [0, 1]})
-    X, y = lab.sample(experiment).train
+    cache, experiment = ResultCache(), DEFAULT.but(hold=hold, scale=0.25, strength=1 / 30)
+    scene = posterior.scene(cache, experiment, {"priors_weights": [0, 1]})
+    X, y = cache.prepared(experiment).train
     tick, plots = scene.clock.position, nodes(scene.body, Plot)
     for plot, ratio, C in ((plots[2], 1, 0.25), (plots[6], 0, 0.25**2 if hold == "scale" else 0.25)):
         judge = LogisticRegression(C=C, l1_ratio=ratio, solver="saga", tol=1e-10, max_iter=10_000)
@@ -117,7 +117,7 @@ def test_the_map_point_is_scikit_learns_fit_and_the_peak_of_the_map(hold):
 
 
 def test_the_moving_contour_passes_through_the_fit_at_every_tick():
-    scene = geometry.scene(Lab(), DEFAULT, {})
+    scene = geometry.scene(ResultCache(), DEFAULT, {})
     assert "at a corner" in scene.summary
     for plot in nodes(scene.body, Plot)[:2]:
         (contour,), (fit,) = marks(plot, Field, "equal loss"), marks(plot, Dots, "fit")
@@ -132,15 +132,15 @@ def test_the_moving_contour_passes_through_the_fit_at_every_tick():
 @pytest.mark.parametrize("hold", ["strength", "scale"])
 @pytest.mark.parametrize("prior", ["laplace", "gaussian"])
 def test_an_adopted_strength_is_the_one_that_the_other_pages_fit(prior, hold):
-    lab, experiment = Lab(), DEFAULT.but(hold=hold, source="wave")
-    sweep = Sweep(lab, experiment)
+    cache, experiment = ResultCache(), DEFAULT.but(hold=hold, source="wave")
+    sweep = Sweep(cache, experiment)
     best = path.validations(sweep)[prior].best
-    settings = lab.study(experiment.but(**path.adopted(sweep, prior, best))).settings
+    settings = cache.fitted(experiment.but(**path.adopted(sweep, prior, best))).settings
     assert (settings.prior, settings.strength) == (prior, pytest.approx(best))
 
 
 def test_selection_is_marked_as_scikit_learn_would_be():
-    scene, problem = selection.scene(Lab(), DEFAULT, {}), planted(Recipe())
+    scene, problem = selection.scene(ResultCache(), DEFAULT, {}), planted(PlantedDesign())
     tick, plots, rows = scene.clock.position, nodes(scene.body, Plot), nodes(scene.body, Table)[0].rows
     for index, ratio in ((0, 1.0), (2, 0.5)):
         weights = ElasticNet(0.01, l1_ratio=ratio, tol=1e-12, max_iter=10**5).fit(problem.X, problem.y).coef_
@@ -153,7 +153,7 @@ def test_selection_is_marked_as_scikit_learn_would_be():
 
 
 def test_generated_features_have_the_correlation_that_was_asked_for():
-    X = planted(replace(Recipe(), rows=20_000, features=4, correlation=0.6)).X
+    X = planted(replace(PlantedDesign(), rows=20_000, features=4, correlation=0.6)).X
     np.testing.assert_allclose(np.cov(X.T), 0.6 + 0.4 * np.eye(4), atol=0.04)
 
 
@@ -162,8 +162,8 @@ def test_a_wide_table_has_named_weights_and_the_planes_columns_as_its_pair():
     table = pd.DataFrame(rng.normal(size=(300, 5)), columns=["age", "dose", "mass", "pulse", "sleep"])
     table["outcome"] = 3 * table.pulse - table.dose + rng.normal(size=300)
     experiment = DEFAULT.but(source="upload", upload=Upload.of(table, suggest_choices(table)))
-    assert "in this order: pulse, dose" in words(path.scene(Lab(), experiment, {}))
-    scene = posterior.scene(Lab(), experiment.but(columns=(2, 3)), {"priors_weights": [0, 1]})
+    assert "in this order: pulse, dose" in words(path.scene(ResultCache(), experiment, {}))
+    scene = posterior.scene(ResultCache(), experiment.but(columns=(2, 3)), {"priors_weights": [0, 1]})
     likelihood, _prior, _posterior, points = nodes(scene.body, Plot)[:4]
     assert (likelihood.x.title, likelihood.y.title) == ("weight of mass", "weight of pulse")
     assert (points.x.title, points.y.title) == ("mass", "pulse")
@@ -190,6 +190,6 @@ APART = drawn_on(BLANK, [(-2, 0, 0), (-1, 1, 0), (1, 0, 1), (2, 2, 1)])
 )
 def test_awkward_cases_get_a_plain_sentence_and_can_still_be_drawn_on(views, experiment, sentence):
     for view in views:
-        scene = view.scene(Lab(), experiment, {})
+        scene = view.scene(ResultCache(), experiment, {})
         assert sentence in words(scene)
         assert any(plot.action == "draw" for plot in nodes(scene.body, Plot))

@@ -22,7 +22,7 @@ from playground.sharing.exports import tables
 from playground.sharing.exports.peers import peer_script
 from playground.sharing.exports.script import core_script
 from playground.stage.marks import Bars
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from tests.awkward import AWKWARD, awkward_experiment, awkward_table
 
 SOURCES = {"linear": "wave", "absolute": "line_with_outliers", "log_linear": "growth", "poisson": "counts"}
@@ -83,8 +83,8 @@ WITHOUT_PEER = {
 }
 
 
-def study_of(settings):
-    return Lab().study(Experiment().but(**settings))
+def fitted_of(settings):
+    return ResultCache().fitted(Experiment().but(**settings))
 
 
 def results_of(script):
@@ -95,17 +95,17 @@ def results_of(script):
 
 @pytest.mark.parametrize("name", CASES | WITHOUT_PEER)
 def test_the_core_script_repeats_the_run(name):
-    study = study_of((CASES | WITHOUT_PEER)[name])
-    found = results_of(core_script([("", study)]))
-    assert_allclose(found["weights"], study.run.weights, rtol=1e-9, atol=1e-12)
-    assert_allclose(found["intercept"], study.run.intercept, rtol=1e-9, atol=1e-12)
+    fitted = fitted_of((CASES | WITHOUT_PEER)[name])
+    found = results_of(core_script([("", fitted)]))
+    assert_allclose(found["weights"], fitted.run.weights, rtol=1e-9, atol=1e-12)
+    assert_allclose(found["intercept"], fitted.run.intercept, rtol=1e-9, atol=1e-12)
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if name not in WITHOUT_PEER])
 def test_the_peer_script_finds_the_optimum(name):
-    study = study_of(CASES[name])
-    script = peer_script([("", study)])
-    found, optimum, scale = results_of(script), study.optimum, study.run.scaling.scale
+    fitted = fitted_of(CASES[name])
+    script = peer_script([("", fitted)])
+    found, optimum, scale = results_of(script), fitted.optimum, fitted.run.scaling.scale
     assert "core" not in script.replace("score", "")
     assert np.shape(found["weights"]) == optimum.weights.shape
     assert_allclose(found["weights"] * scale, optimum.weights * scale, atol=1e-4)
@@ -113,9 +113,9 @@ def test_the_peer_script_finds_the_optimum(name):
 
 
 def test_where_the_optimum_is_not_unique_the_peer_finds_an_equal_one():
-    study = study_of({"source": "overlapping", "classes": 4, "degree": 1})
-    scale = study.run.scaling.scale
-    found, ours = results_of(peer_script([("", study)]))["weights"] * scale, study.optimum.weights * scale
+    fitted = fitted_of({"source": "overlapping", "classes": 4, "degree": 1})
+    scale = fitted.run.scaling.scale
+    found, ours = results_of(peer_script([("", fitted)]))["weights"] * scale, fitted.optimum.weights * scale
     assert_allclose(found - found[0], ours - ours[0], atol=1e-4)
     assert np.abs(found).sum() == pytest.approx(np.abs(ours).sum(), abs=1e-4)
 
@@ -123,15 +123,15 @@ def test_where_the_optimum_is_not_unique_the_peer_finds_an_equal_one():
 @pytest.mark.parametrize("name", WITHOUT_PEER)
 def test_a_model_without_a_peer_says_why(name):
     with pytest.raises(InputError, match=r"Neither|no optimum"):
-        peer_script([("", study_of(WITHOUT_PEER[name]))])
+        peer_script([("", fitted_of(WITHOUT_PEER[name]))])
 
 
 @pytest.mark.parametrize("write", [core_script, peer_script])
 def test_names_and_labels_stay_text(write):
-    study = Lab().study(awkward_experiment().but(prior="gaussian"))
-    script = write([("", study)])
+    fitted = ResultCache().fitted(awkward_experiment().but(prior="gaussian"))
+    script = write([("", fitted)])
     found = results_of(script)
-    assert found["FEATURES"] == list(study.sample.features.names)
+    assert found["FEATURES"] == list(fitted.prepared.features.names)
     assert set(found["CLASSES"]) == set(AWKWARD[:3])
     called = {
         node.func.id for node in ast.walk(ast.parse(script)) if isinstance(getattr(node, "func", 0), ast.Name)
@@ -159,29 +159,32 @@ PAGES = {
 @pytest.mark.parametrize("page", PAGES)
 def test_a_script_of_several_runs_gives_the_numbers_of_each_panel(page):
     view, options = PAGES[page]
-    scene = view(Lab(), Experiment(degree=2, strength=0.1), options)
-    runs = [(name, study()) for name, study in scene.runs]
+    scene = view(ResultCache(), Experiment(degree=2, strength=0.1), options)
+    runs = [(name, fitted()) for name, fitted in scene.runs]
     results = results_of(core_script(runs))["results"]
     assert len(results) == len(runs) > 1
-    for name, study in runs:
-        assert_allclose(results[name][0], study.run.weights, rtol=1e-9, atol=1e-12)
+    for name, fitted in runs:
+        assert_allclose(results[name][0], fitted.run.weights, rtol=1e-9, atol=1e-12)
     frame = -1 if scene.clock.position is None else scene.clock.position
-    scaled = [results[name][0] * study.run.scaling.scale for name, study in runs]
+    scaled = [results[name][0] * fitted.run.scaling.scale for name, fitted in runs]
     drawn = [np.ravel(bars[frame]) for bars in bars_in(scene.body)]
     assert len(drawn) == (0 if page in ("race", "path") else len(runs))
     for bars, weights in zip(drawn, scaled, strict=False):
         assert_allclose(bars[: len(weights)], weights, atol=1e-6)
-    table = tables.stacked([(name, tables.weights(study)) for name, study in runs])
+    table = tables.stacked([(name, tables.weights(fitted)) for name, fitted in runs])
     assert list(dict.fromkeys(table[0][1])) == list(results)
 
 
 @pytest.mark.parametrize("page", ["path", "selection"])
 def test_a_peer_script_of_several_runs_finds_each_optimum(page):
     view, options = PAGES[page]
-    runs = [(name, study()) for name, study in view(Lab(), Experiment(degree=2, strength=0.1), options).runs]
+    runs = [
+        (name, fitted())
+        for name, fitted in view(ResultCache(), Experiment(degree=2, strength=0.1), options).runs
+    ]
     results = results_of(peer_script(runs[:3]))["results"]
-    for name, study in runs[:3]:
-        assert_allclose(results[name][0], study.run.weights, atol=1e-4)
+    for name, fitted in runs[:3]:
+        assert_allclose(results[name][0], fitted.run.weights, atol=1e-4)
 
 
 def test_the_peer_script_passes_alpha_where_logistic_regression_takes_it(monkeypatch):
@@ -198,14 +201,14 @@ def test_the_peer_script_passes_alpha_where_logistic_regression_takes_it(monkeyp
             return self
 
     monkeypatch.setattr("sklearn.linear_model.LogisticRegression", WithAlpha)
-    study = study_of({"degree": 2, "prior": "gaussian"})
-    assert_allclose(results_of(peer_script([("", study)]))["weights"], study.optimum.weights, atol=1e-4)
+    fitted = fitted_of({"degree": 2, "prior": "gaussian"})
+    assert_allclose(results_of(peer_script([("", fitted)]))["weights"], fitted.optimum.weights, atol=1e-4)
 
 
 def test_a_saved_script_prints_the_weights(tmp_path):
-    study = study_of({"source": "line", "degree": 1})
-    (saved := tmp_path / "run.py").write_text(core_script([("", study)]), encoding="utf-8")
+    fitted = fitted_of({"source": "line", "degree": 1})
+    (saved := tmp_path / "run.py").write_text(core_script([("", fitted)]), encoding="utf-8")
     root = Path(__file__).parents[4]
     printed = subprocess.check_output([sys.executable, saved], text=True, env={"PYTHONPATH": str(root)})
     values = [float(line.split()[0]) for line in printed.splitlines()[-2:]]
-    assert_allclose(values, [*study.run.weights, study.run.intercept], rtol=1e-9)
+    assert_allclose(values, [*fitted.run.weights, fitted.run.intercept], rtol=1e-9)

@@ -13,12 +13,12 @@ from core.data.upload import Upload
 from core.experiment import UPLOAD, Experiment
 from core.studies import report
 from playground.sharing.exports import tables
-from playground.state.cache import Lab
+from playground.state.cache import ResultCache
 from tests.awkward import AWKWARD, awkward_experiment
 
 
-def study_of(**settings):
-    return Lab().study(Experiment().but(**settings))
+def fitted_of(**settings):
+    return ResultCache().fitted(Experiment().but(**settings))
 
 
 def read_back(columns):
@@ -34,7 +34,7 @@ def test_weights_and_odds_ratios_are_in_the_tables_own_units():
     upload = Upload.of(table, TableChoices("bought", ("income", "city"), "classification", "drop"))
     found = read_back(
         tables.weights(
-            study_of(source=UPLOAD, upload=upload, prior="flat", optimizer="exact", test_share=0.0)
+            fitted_of(source=UPLOAD, upload=upload, prior="flat", optimizer="exact", test_share=0.0)
         )
     )
     design = np.column_stack([table.income, table.city == "a", table.city == "c", np.ones(400)])
@@ -46,24 +46,24 @@ def test_weights_and_odds_ratios_are_in_the_tables_own_units():
 
 
 def test_softmax_odds_ratios_are_against_the_first_class():
-    study = study_of(source="overlapping", classes=3, degree=1, prior="flat", optimizer="exact")
-    X, y = study.sample.train
+    fitted = fitted_of(source="overlapping", classes=3, degree=1, prior="flat", optimizer="exact")
+    X, y = fitted.prepared.train
     expected = np.exp(sm.MNLogit(y, sm.add_constant(X)).fit(disp=0).params[1:].T)
-    found = read_back(tables.weights(study)).dropna()
+    found = read_back(tables.weights(fitted)).dropna()
     assert list(found.Class) == list("BBCC")
     assert_allclose(found["Odds ratio against A"], expected.ravel(), rtol=1e-5)
 
 
 @pytest.mark.parametrize("settings", [{"degree": 2}, {"model": "probit", "degree": 1}])
 def test_no_odds_ratio_where_it_would_mean_nothing(settings):
-    assert "Odds ratio" not in read_back(tables.weights(study_of(**settings)))
+    assert "Odds ratio" not in read_back(tables.weights(fitted_of(**settings)))
 
 
 def test_metrics_of_two_classes():
-    study = study_of(source="imbalanced", noise=0.8, degree=1)
-    X, y = study.sample.test
-    called, probability = study.run.predict(X), study.run.predict_proba(X)[:, 1]
-    assert report.metrics(study, study.sample.test) == pytest.approx(
+    fitted = fitted_of(source="imbalanced", noise=0.8, degree=1)
+    X, y = fitted.prepared.test
+    called, probability = fitted.run.predict(X), fitted.run.predict_proba(X)[:, 1]
+    assert report.metrics(fitted, fitted.prepared.test) == pytest.approx(
         {
             "Accuracy": judge.accuracy_score(y, called),
             "Accuracy of a constant guess": max(y.mean(), 1 - y.mean()),
@@ -73,14 +73,14 @@ def test_metrics_of_two_classes():
             "Area under the ROC curve": judge.roc_auc_score(y, probability),
         }
     )
-    assert (report.confusion_matrix(study, study.sample.test) == judge.confusion_matrix(y, called)).all()
+    assert (report.confusion_matrix(fitted, fitted.prepared.test) == judge.confusion_matrix(y, called)).all()
 
 
 def test_metrics_of_a_regression():
-    study = study_of(source="counts", model="poisson", degree=1)
-    X, y = study.sample.test
-    predicted, constant = study.run.predict(X), np.full(len(y), study.sample.train.y.mean())
-    assert list(report.metrics(study, study.sample.test).values()) == pytest.approx(
+    fitted = fitted_of(source="counts", model="poisson", degree=1)
+    X, y = fitted.prepared.test
+    predicted, constant = fitted.run.predict(X), np.full(len(y), fitted.prepared.train.y.mean())
+    assert list(report.metrics(fitted, fitted.prepared.test).values()) == pytest.approx(
         [
             judge.r2_score(y, predicted),
             judge.mean_absolute_error(y, predicted),
@@ -92,10 +92,10 @@ def test_metrics_of_a_regression():
 
 @pytest.mark.parametrize("strategy", ["softmax", "ovr", "ovo"])
 def test_the_files_agree_with_one_another(strategy):
-    study = study_of(source="penguins", degree=1, multiclass=strategy)
-    weights, history = read_back(tables.weights(study)), read_back(tables.history(study))
-    rows = read_back(tables.predictions(study))
-    assert (rows.iloc[:, :2].to_numpy() == study.sample.dataset.X).all()
+    fitted = fitted_of(source="penguins", degree=1, multiclass=strategy)
+    weights, history = read_back(tables.weights(fitted)), read_back(tables.history(fitted))
+    rows = read_back(tables.predictions(fitted))
+    assert (rows.iloc[:, :2].to_numpy() == fitted.prepared.dataset.X).all()
     assert history.iloc[-1, -9:].tolist() == weights.Weight.tolist()
     tested = rows[rows["Used for"] == "test"]
     assert (tested.species == tested["Predicted species"]).mean() == history["Test accuracy"].iloc[-1]
@@ -103,15 +103,15 @@ def test_the_files_agree_with_one_another(strategy):
 
 
 def test_predictions_follow_from_the_exported_weights():
-    study = study_of(source="growth", model="log_linear", degree=1)
-    slope, intercept = read_back(tables.weights(study)).Weight
-    rows = read_back(tables.predictions(study))
+    fitted = fitted_of(source="growth", model="log_linear", degree=1)
+    slope, intercept = read_back(tables.weights(fitted)).Weight
+    rows = read_back(tables.predictions(fitted))
     assert_allclose(rows["Predicted y"], np.exp(slope * rows.x + intercept))
 
 
 @pytest.mark.parametrize("make", [tables.weights, tables.history, tables.predictions])
 def test_no_cell_is_a_formula(make):
-    text = tables.as_csv(make(Lab().study(awkward_experiment()))).decode("utf-8-sig")
+    text = tables.as_csv(make(ResultCache().fitted(awkward_experiment()))).decode("utf-8-sig")
     words = [
         cell
         for row in csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC)
