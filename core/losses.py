@@ -7,7 +7,7 @@ numbers. Two classes are y = 0 and y = 1 throughout, so 2y − 1 is the sign of 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import erfcx, log_ndtr, logit, ndtri, xlogy
@@ -15,15 +15,36 @@ from scipy.special import erfcx, log_ndtr, logit, ndtri, xlogy
 Formula = Callable[[Any, Any], Any]
 
 
+class Corner(NamedTuple):
+    """A loss made of two straight pieces: the score at which they meet, and how steeply each rises."""
+
+    score: Any
+    left: Any  # for each unit that the score is too low
+    right: Any  # for each unit that it is too high
+
+
 @dataclass(frozen=True)
 class Loss:
+    """A loss with what the solvers need to know of it. The exact ones need `curvature` or `corner`."""
+
     value: Formula
     slope: Formula
-    curvature: Formula | None  # None for a loss with a corner
+    curvature: Formula | None = None
+    corner: Callable[[Any], Corner] | None = None  # as a function of y
     max_curvature: float = math.inf
+    has_bounded_slope: bool = False
+    is_quadratic: bool = False
+    # The perceptron's way: only a mistake is an update, and a pass with none ends the run.
+    is_mistake_driven: bool = False
+    # What a model may separate from the rest, so that the loss falls for ever and has no optimum.
+    separates: Literal["", "classes", "zero counts"] = ""
     best_constant: Callable[[Any], Any] = np.positive  # the best score for all rows, from the mean of y
     floor: Callable[[Any], Any] = np.zeros_like  # the least loss that any score could give this target
-    separates: bool = False  # whether it can fall for ever, so that some data have no optimum
+
+    @property
+    def is_exponential(self) -> bool:
+        """Whether the curvature grows with the prediction and has no bound, as that of exp(z) does."""
+        return self.curvature is not None and self.max_curvature == math.inf
 
 
 def squared(y: Any, z: Any) -> Any:
@@ -44,6 +65,10 @@ def absolute(y: Any, z: Any) -> Any:
 
 def absolute_slope(y: Any, z: Any) -> Any:
     return np.sign(z - y)
+
+
+def absolute_corner(y: Any) -> Corner:
+    return Corner(y, np.ones_like(y), np.ones_like(y))
 
 
 def poisson(y: Any, z: Any) -> Any:
@@ -131,15 +156,30 @@ def softmax_curvature(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=0)
 
 
-SQUARED = Loss(squared, squared_slope, squared_curvature, max_curvature=1.0)
-ABSOLUTE = Loss(absolute, absolute_slope, None)
+SQUARED = Loss(squared, squared_slope, squared_curvature, max_curvature=1.0, is_quadratic=True)
+ABSOLUTE = Loss(absolute, absolute_slope, corner=absolute_corner, has_bounded_slope=True)
 POISSON = Loss(
-    poisson, poisson_slope, poisson_curvature, best_constant=np.log, floor=poisson_floor, separates=True
+    poisson,
+    poisson_slope,
+    poisson_curvature,
+    separates="zero counts",
+    best_constant=np.log,
+    floor=poisson_floor,
 )
-PERCEPTRON = Loss(perceptron, perceptron_slope, None)
+PERCEPTRON = Loss(perceptron, perceptron_slope, has_bounded_slope=True, is_mistake_driven=True)
 LOGISTIC = Loss(
-    logistic, logistic_slope, logistic_curvature, max_curvature=0.25, best_constant=logit, separates=True
+    logistic,
+    logistic_slope,
+    logistic_curvature,
+    max_curvature=0.25,
+    has_bounded_slope=True,
+    separates="classes",
+    best_constant=logit,
 )
-PROBIT = Loss(probit, probit_slope, probit_curvature, max_curvature=1.0, best_constant=ndtri, separates=True)
-SOFTMAX = Loss(softmax, softmax_slope, softmax_curvature, max_curvature=0.5, separates=True)
+PROBIT = Loss(
+    probit, probit_slope, probit_curvature, max_curvature=1.0, separates="classes", best_constant=ndtri
+)
+SOFTMAX = Loss(
+    softmax, softmax_slope, softmax_curvature, max_curvature=0.5, has_bounded_slope=True, separates="classes"
+)
 SOFTMAX_LATEX = r"-\ln \frac{e^{z_y}}{\sum_c e^{z_c}}"

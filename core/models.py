@@ -1,8 +1,11 @@
-"""A model is a loss, and a link between the score z = w·x + b and the mean of y."""
+"""A model is a loss, and a link function between the score z = w·x + b and the mean of y.
+
+Its row in `MODELS` says all that the rest of the program needs to know, so nothing asks for a model by name.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
@@ -15,6 +18,13 @@ def identity(z: Any) -> Any:
     return z
 
 
+class Domain(NamedTuple):
+    """The targets that a regression model accepts, and the message for one that it does not."""
+
+    accepts: Callable[[Any], Any]
+    refusal: str
+
+
 @dataclass(frozen=True)
 class Model:
     label: str
@@ -22,15 +32,41 @@ class Model:
     task: Literal["classification", "regression"]
     latex: str
     loss: losses.Loss
-    mean: Callable[[Any], Any] = identity  # the inverse link
+    mean: Callable[[Any], Any] = identity  # the inverse of the link function
     link_function: Callable[[Any], Any] = identity
-    has_probabilities: bool = False
-    cut: float = 0.0  # the score at which two classes part
     target: Callable[[Any], Any] = identity  # what the loss is given in place of y
+    domain: Domain | None = None
+    curve_name: str = ""  # of a classifier's output from 0 to 1; a hard classifier has none
+    ratio_name: str = ""  # of exp(weight), where that means something
+    has_probabilities: bool = False
+    has_softmax: bool = False  # whether softmax extends it to many classes
+    cut: float = 0.0  # the score at which two classes part
+
+    def __post_init__(self) -> None:
+        if self.has_optimum and not (self.loss.curvature or self.loss.corner):
+            raise ValueError(f"The loss of {self.label} needs a `curvature` or a `corner` to be solved.")
 
     @property
     def smooth(self) -> bool:
         return self.loss.curvature is not None
+
+    @property
+    def is_mistake_driven(self) -> bool:
+        return self.loss.is_mistake_driven
+
+    @property
+    def has_optimum(self) -> bool:
+        """A mistake-driven loss is already 0 at w = 0, so its least value tells nothing."""
+        return not self.is_mistake_driven
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it gives only a class, by the sign of the score."""
+        return self.task == "classification" and not self.curve_name
+
+    @property
+    def is_half_mse(self) -> bool:
+        return self.task == "regression" and self.loss.is_quadratic and self.target is identity
 
 
 MODELS = {
@@ -42,6 +78,9 @@ MODELS = {
         losses.LOGISTIC,
         mean=expit,
         link_function=logit,
+        curve_name=N_("sigmoid"),
+        ratio_name=N_("Odds ratio"),
+        has_softmax=True,
         has_probabilities=True,
     ),
     "probit": Model(
@@ -52,6 +91,7 @@ MODELS = {
         losses.PROBIT,
         mean=ndtr,
         link_function=ndtri,
+        curve_name=N_("normal distribution function"),
         has_probabilities=True,
     ),
     "perceptron": Model(
@@ -67,6 +107,7 @@ MODELS = {
         "classification",
         r"\tfrac12 (y - z)^2",
         losses.SQUARED,
+        curve_name=N_("the score itself"),
         cut=0.5,
     ),
     "linear": Model(
@@ -92,6 +133,10 @@ MODELS = {
         mean=np.exp,
         link_function=np.log,
         target=np.log,
+        domain=Domain(
+            lambda y: y > 0, N_("Log-linear regression needs y above 0, but y is {value:g} in row {row}.")
+        ),
+        ratio_name=N_("Factor on the prediction"),
     ),
     "poisson": Model(
         N_("Poisson regression"),
@@ -101,5 +146,10 @@ MODELS = {
         losses.POISSON,
         mean=np.exp,
         link_function=np.log,
+        domain=Domain(
+            lambda y: y >= 0,
+            N_("Poisson regression needs counts of 0 or more, but y is {value:g} in row {row}."),
+        ),
+        ratio_name=N_("Factor on the prediction"),
     ),
 }

@@ -139,7 +139,7 @@ class Objective:
 
         It is infinite for Poisson, whose curvature has no bound, and for a loss with a corner.
         """
-        if self.row_loss == losses.SQUARED and self.l2:
+        if self.row_loss.is_quadratic and self.l2:
             return float(np.linalg.eigvalsh(self.hessian(np.zeros(self.shape)))[-1])
         return self.row_loss.max_curvature * self.largest_eigenvalue + self.l2
 

@@ -19,6 +19,19 @@ class Prior:
     density: Callable[[Any, float], Any] | None = None
     variance: Callable[[float], float] | None = None
 
+    @property
+    def has_strength(self) -> bool:
+        return any(self.shares(DEFAULT_L1_RATIO))
+
+    @property
+    def has_ratio(self) -> bool:
+        return self.shares(0.0) != self.shares(1.0)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether it has an L1 part, which can set weights to exactly zero."""
+        return self.shares(DEFAULT_L1_RATIO)[0] > 0
+
 
 def laplace_density(w: Any, scale: float) -> Any:
     return np.exp(-np.abs(w) / scale) / (2 * scale)

@@ -42,7 +42,11 @@ class Settings:
         for name, default in DEFAULTS.items():
             value = getattr(self, name)
             if value is not default:
-                object.__setattr__(self, name, _checked(name, value))
+                object.__setattr__(self, name, checked_setting(name, value))
+
+    @property
+    def is_mistake_driven(self) -> bool:
+        return MODELS[self.model].is_mistake_driven
 
 
 DEFAULTS = {field.name: field.default for field in fields(Settings)}
@@ -77,7 +81,8 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return int(value)
 
 
-def _checked(name: str, value: Any) -> Any:
+def checked_setting(name: str, value: Any) -> Any:
+    """Return the value as the field `name` holds it, or raise InputError."""
     if name in CHOICES:
         return one_of(name, value, CHOICES[name])
     if name in ("batch_size", "epochs", "seed"):
@@ -112,24 +117,24 @@ def _hashable_start(start: Any) -> tuple[Any, Any]:
 
 
 def _optimizer(settings: Settings) -> str:
-    return settings.optimizer or ("gd" if settings.model == "perceptron" else "exact")
+    return settings.optimizer or ("gd" if settings.is_mistake_driven else "exact")
 
 
 def unavailable(settings: Settings, field: str) -> dict[str, Message]:
     """The choices of "optimizer", "multiclass" or "prior" that this model refuses, each with the reason."""
     model = MODELS[settings.model]
-    if field == "optimizer" and settings.model == "perceptron":
+    if field == "optimizer" and not model.has_optimum:
         reason = Message("The perceptron's loss is already 0 at w = 0, so it has no optimum to solve for.")
         return {"exact": reason, "newton": reason}
     if field == "optimizer" and not model.smooth:
         return {"newton": Message("Newton's method needs curvature, and this loss has none.")}
     if field == "multiclass" and model.task == "regression":
         return dict.fromkeys(STRATEGIES, Message("Regression has no classes."))
-    if field == "multiclass" and settings.model != "logistic":
+    if field == "multiclass" and not model.has_softmax:
         return {"softmax": Message("Softmax extends logistic regression only.")}
-    if field == "prior" and settings.model == "perceptron":
+    if field == "prior" and not model.has_optimum:
         reason = Message("The perceptron takes no prior: shrinking its weights changes no decision.")
-        return {name: reason for name in PRIORS if name != "flat"}
+        return {name: reason for name, prior in PRIORS.items() if prior.has_strength}
     return {}
 
 
@@ -138,12 +143,11 @@ def inapplicable(settings: Settings) -> dict[str, Message]:
     reasons = {}
     if MODELS[settings.model].task == "regression":
         reasons["multiclass"] = unavailable(settings, "multiclass")["ovr"]
-    if settings.model == "perceptron":
-        reason = unavailable(settings, "prior")["laplace"]
-        reasons |= dict.fromkeys(("prior", "strength", "l1_ratio"), reason)
-    elif settings.prior == "flat":
+    if refusals := list(unavailable(settings, "prior").values()):
+        reasons |= dict.fromkeys(("prior", "strength", "l1_ratio"), refusals[0])
+    elif not PRIORS[settings.prior].has_strength:
         reasons["strength"] = Message("A flat prior has no strength.")
-    if settings.prior != "elastic_net":
+    if not PRIORS[settings.prior].has_ratio:
         reasons.setdefault("l1_ratio", Message("Only the elastic net mixes L1 and L2."))
 
     stepping = ("batch_size", "learning_rate", "schedule", "shuffle")
@@ -174,7 +178,7 @@ def _reset(settings: Settings, names: Collection[str]) -> Settings:
 
 def resolve(settings: Settings) -> Settings:
     """Refuse settings that do not go together, and fill in the defaults that do not depend on the data."""
-    own_rule = settings.model == "perceptron" and settings.optimizer is None
+    own_rule = settings.is_mistake_driven and settings.optimizer is None
     if own_rule and settings.batch_size in (None, 1):
         settings = replace(settings, optimizer="gd", batch_size=1)
     idle = inapplicable(settings)

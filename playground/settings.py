@@ -229,13 +229,13 @@ def value_of(experiment: Experiment, name: str, rows: float = math.inf) -> Any:
     `rows` is the number of training rows. A batch of that many, or more, is all of them.
     """
     if name == "batch_size":
-        size = 1 if experiment.model == "perceptron" else experiment.batch_size
+        size = 1 if experiment.is_mistake_driven else experiment.batch_size
         return None if size is None or size >= max(rows, 2) else size
     if name == "method":
-        optimizer = "gd" if experiment.model == "perceptron" else experiment.settings.optimizer or "exact"
+        optimizer = "gd" if experiment.is_mistake_driven else experiment.settings.optimizer or "exact"
         by_batch = {None: "batch", 1: "stochastic"}.get(value_of(experiment, "batch_size", rows), "minibatch")
         return by_batch if optimizer == "gd" else optimizer
-    if experiment.model == "perceptron" and name == "prior":
+    if experiment.is_mistake_driven and name == "prior":
         return "flat"
     if name == "multiclass":
         return experiment.settings.multiclass or SETTINGS[name].choices_for(experiment)[0]
@@ -285,7 +285,7 @@ def run_name(fitted: FittedExperiment) -> str:
     as_run = Experiment(
         model=ran.model, prior=ran.prior, optimizer=ran.optimizer or "exact", batch_size=ran.batch_size
     )
-    names = ("model",) if ran.model == "perceptron" else ("model", "prior", "method")
+    names = ("model",) if ran.is_mistake_driven else ("model", "prior", "method")
     return listed([SETTINGS[name].show(value_of(as_run, name, rows)) for name in names])
 
 

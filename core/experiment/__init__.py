@@ -62,6 +62,10 @@ class Experiment:
         return SOURCES[self.source].task
 
     @property
+    def is_mistake_driven(self) -> bool:
+        return MODELS[self.model].is_mistake_driven
+
+    @property
     def board(self) -> str:
         """Names the plane that the drawing is on. Points mean nothing on another."""
         if self.source == UPLOAD:
@@ -78,7 +82,7 @@ class Experiment:
     @property
     def _all_settings(self) -> Settings:
         given = {item.name: getattr(self, item.name) for item in fields(Settings)}
-        if self.model == "perceptron":
+        if self.is_mistake_driven:
             # Shown as the rule that it is; any other optimizer only blurs the lesson.
             given |= {"optimizer": None, "batch_size": None}
         return Settings(**given)
@@ -90,7 +94,7 @@ class Experiment:
         for name in ("size", "noise", "classes", "test_share", "data_seed"):
             if name not in uses:
                 reasons[name] = Message("This data set does not use it.")
-        if self.model == "perceptron":
+        if self.is_mistake_driven:
             own_rule = Message("The perceptron has a rule of its own, and takes one row at a time.")
             reasons |= {"optimizer": own_rule, "batch_size": own_rule}
         if "strength" in reasons:

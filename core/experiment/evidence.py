@@ -8,10 +8,9 @@ from core.experiment import Experiment
 from core.experiment.prepared import PreparedData
 from core.fitting import fit_with
 from core.messages import InputError
+from core.models import MODELS
 from core.priors import DEFAULT_L1_RATIO, scale_from_strength, strength_from_scale
 from core.settings import Settings
-
-SQUARED_LOSS = ("linear", "log_linear", "least_squares_classifier")
 
 
 class Evidence(NamedTuple):
@@ -33,7 +32,7 @@ def evidence_of(experiment: Experiment, prepared: PreparedData) -> Evidence:
 
 def noise_variance(experiment: Experiment, prepared: PreparedData) -> float:
     """For squared loss, the variance of the noise, from the residuals of least squares. Otherwise 1."""
-    if experiment.model not in SQUARED_LOSS:
+    if not MODELS[experiment.model].loss.is_quadratic:
         return 1.0
     X, y = prepared.train
     spare_rows = len(y) - X.shape[1] - experiment.fit_intercept

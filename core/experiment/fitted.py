@@ -132,7 +132,8 @@ class FittedExperiment:
         if not self.optimum:
             return None
         goal = self.optimum.history.scaled_weights[-1]
-        if self.run.strategy != "softmax" or self.settings.prior != "laplace":
+        is_pure_l1 = all(objective.l1 and not objective.l2 for objective in self.run.objectives)
+        if self.run.strategy != "softmax" or not is_pure_l1:
             return goal
         # Softmax ignores a shift of all classes, and so does Σ|w| while as many are above zero as below.
         ordered, count = np.sort(goal, axis=0), len(goal)

@@ -75,7 +75,7 @@ def path_settings(keywords: dict[str, Any]) -> Settings:
         raise InputError(
             "A path needs a smooth loss, and model={model} has a corner.", model=repr(settings.model)
         )
-    if settings.prior == "flat":
+    if not priors.PRIORS[settings.prior].has_strength:
         raise InputError("A flat prior has no strength to vary. Choose another prior.")
     return resolve(settings)
 

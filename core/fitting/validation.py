@@ -59,7 +59,11 @@ def cross_validate(
     fold_of_row = _deal(problem, folds, seed)
     strengths = choose_strengths(problem, settings, strengths, count)
     X = inputs.as_features(X)
-    y = problem.y if problem.classes is not None else inputs.as_numeric_target(y, len(X), settings.model)
+    y = (
+        problem.y
+        if problem.classes is not None
+        else inputs.as_numeric_target(y, len(X), problem.model.domain)
+    )
     numbered = None if problem.classes is None else np.arange(problem.class_count)
     losses = []
     for fold in range(folds):

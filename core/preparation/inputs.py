@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.messages import InputError
+from core.models import Domain
 
 LARGEST = 1e100  # Sums of squares must stay finite.
 
@@ -97,7 +98,7 @@ def as_features(X: Any) -> np.ndarray:
     return values.astype(float, copy=False)
 
 
-def as_numeric_target(y: Any, rows: int, model: str) -> np.ndarray:
+def as_numeric_target(y: Any, rows: int, domain: Domain | None) -> np.ndarray:
     values = _as_column(_as_numbers(y), rows)
     if (cell := _first_unusable(values)) is not None:
         raise InputError(
@@ -106,20 +107,9 @@ def as_numeric_target(y: Any, rows: int, model: str) -> np.ndarray:
             row=cell[0],
         )
     values = values.astype(float)
-    if model == "poisson" and (values < 0).any():
-        row = int(np.argmax(values < 0))
-        raise InputError(
-            "Poisson regression needs counts of 0 or more, but y is {value:g} in row {row}.",
-            value=float(values[row]),
-            row=row,
-        )
-    if model == "log_linear" and (values <= 0).any():
-        row = int(np.argmax(values <= 0))
-        raise InputError(
-            "Log-linear regression needs y above 0, but y is {value:g} in row {row}.",
-            value=float(values[row]),
-            row=row,
-        )
+    if domain and not (is_accepted := domain.accepts(values)).all():
+        row = int(is_accepted.argmin())
+        raise InputError(domain.refusal, value=float(values[row]), row=row)
     return values
 
 

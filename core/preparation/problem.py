@@ -111,7 +111,7 @@ def prepare(X: Any, y: Any, settings: Settings) -> Problem:
     rows, classes, strategy = len(features), None, None
     inputs.check_row_order(X, y)
     if model.task == "regression":
-        target = model.target(inputs.as_numeric_target(y, rows, settings.model))
+        target = model.target(inputs.as_numeric_target(y, rows, model.domain))
     else:
         classes, target = inputs.as_labels(y, rows)
     if rows == 0:
@@ -125,7 +125,7 @@ def prepare(X: Any, y: Any, settings: Settings) -> Problem:
     if classes is not None and len(classes) > 2:
         if len(classes) > MANY_CLASSES and not inputs.is_categorical(y):
             _refuse_measurements(classes, target)
-        strategy = settings.multiclass or ("softmax" if settings.model == "logistic" else "ovr")
+        strategy = settings.multiclass or ("softmax" if model.has_softmax else "ovr")
     scaling, design = fit_scaling(features, settings.standardize, settings.fit_intercept)
     names = inputs.column_names(X)
     return Problem(settings.model, design, target.astype(float), scaling, classes, strategy, names)

@@ -32,7 +32,7 @@ def evaluate(
     inputs.check_row_order(X, y)
     design, model, cut = problem.design_of(X), problem.model, _cut(problem, threshold)
     if problem.classes is None:
-        y = inputs.as_numeric_target(y, len(design), problem.model_name)
+        y = inputs.as_numeric_target(y, len(design), model.domain)
 
         def errors(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
             error = np.abs(model.mean(z) - y)
@@ -56,7 +56,9 @@ def evaluate(
 
     coverage = _coverage(problem, y)
     loss, right = _sum_over_rows(hits, 2, parameters, design, y, progress)
-    return Evaluation(loss if _counts(problem) else loss / len(y), accuracy=right / len(numbers))
+    return Evaluation(
+        loss if problem.model.is_mistake_driven else loss / len(y), accuracy=right / len(numbers)
+    )
 
 
 def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
@@ -108,15 +110,11 @@ def training_loss(problem: Problem, parameters: np.ndarray, shown: bool) -> np.n
 def _cut(problem: Problem, threshold: float | None) -> float:
     if threshold is None:
         return problem.model.cut
-    if problem.class_count != 2 or problem.model_name == "perceptron":
+    if problem.class_count != 2 or problem.model.is_hard:
         raise InputError("threshold needs two classes and a model whose output runs from 0 to 1.")
     if not 0 <= threshold <= 1:
         raise InputError("threshold must be between 0 and 1, not {value}.", value=threshold)
     return problem.model.link_function(threshold)
-
-
-def _counts(problem: Problem) -> bool:
-    return problem.model_name == "perceptron"
 
 
 def _shown_loss(problem: Problem) -> losses.Formula | None:
@@ -125,7 +123,7 @@ def _shown_loss(problem: Problem) -> losses.Formula | None:
             return losses.perceptron_slope(y, z) != 0
         return multiclass.winner(problem.strategy, problem.class_count, z) != y
 
-    return mistake if _counts(problem) else None
+    return mistake if problem.model.is_mistake_driven else None
 
 
 def _coverage(problem: Problem, y: np.ndarray) -> np.ndarray:

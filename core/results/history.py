@@ -41,7 +41,7 @@ class History:
     @property
     def mistakes(self) -> Any:
         """The perceptron's mistakes so far, as an array; None for other models."""
-        return self.trace.mistakes if self.problem.model_name == "perceptron" else None
+        return self.trace.mistakes if self.problem.model.is_mistake_driven else None
 
     @property
     def parameters(self) -> np.ndarray:
@@ -76,7 +76,7 @@ class History:
     @lazy
     def objective(self) -> np.ndarray:
         """J. For several binary models, the mean of theirs."""
-        if self.problem.model_name == "perceptron":
+        if self.problem.model.is_mistake_driven:
             return training_loss(self.problem, self.parameters, shown=False)
         models = self.parameters.shape[1] if self.problem.has_parts else 1
         return self.loss + penalty(self.scaled_weights.reshape(len(self), -1), self.l1, self.l2) / models

@@ -74,7 +74,7 @@ def why_no_optimum(problem: Problem, settings: Settings, status: Status) -> Note
 
 def about_columns(problem: Problem, settings: Settings) -> Iterator[Note]:
     """Why the data leave some weights undecided. With a prior, the prior decides them."""
-    if settings.strength or settings.model == "perceptron":
+    if settings.strength or not problem.model.has_optimum:
         return
     objective = problem.objective()
     rows, width = objective.design.shape

@@ -128,7 +128,7 @@ class Run:
     @property
     def optimum(self) -> "Run | None":
         """The exact fit of the same objective, which `status` needs too. The perceptron has none."""
-        if self.settings.model == "perceptron":
+        if not self.problem.model.has_optimum:
             return None
         return self if self.settings.optimizer == "exact" else self._exact
 
@@ -258,7 +258,7 @@ def assemble(
         parts.append(
             Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty), (), check)
         )
-    one_clock = settings.model != "perceptron" and settings.optimizer != "newton"
+    one_clock = not problem.model.is_mistake_driven and settings.optimizer != "newton"
     return Run(
         settings,
         History(problem, merge(traces, frames, record, one_clock), *penalty),

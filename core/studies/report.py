@@ -24,7 +24,7 @@ def ratios(fitted: FittedExperiment) -> np.ndarray | None:
     There are none for a power of an input, which cannot change while the other powers stay as they are.
     """
     run = fitted.run
-    if run.settings.model not in ("logistic", "poisson", "log_linear") or fitted.prepared.features.degree > 1:
+    if not fitted.model.ratio_name or fitted.prepared.features.degree > 1:
         return None
     if run.strategy == "softmax":
         return np.vstack([np.full_like(run.weights[0], np.nan), np.exp(run.weights[1:] - run.weights[0])])

@@ -43,11 +43,13 @@ def axis_for(title: str, series: Sequence[np.ndarray]) -> Axis:
 
 def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks: Any) -> Plot:
     train, test = fitted.train.loss, fitted.test.loss if fitted.test else None
-    is_perceptron = fitted.experiment.model == "perceptron"
+    counts_mistakes = fitted.model.is_mistake_driven
     marks = [
-        trail(fitted, train, timeline, colour=colour, width=1.5 if is_perceptron else 2, label=_("training"))
+        trail(
+            fitted, train, timeline, colour=colour, width=1.5 if counts_mistakes else 2, label=_("training")
+        )
     ]
-    if test is not None and not is_perceptron:
+    if test is not None and not counts_mistakes:
         marks.insert(0, trail(fitted, test, timeline, colour="ink", width=2, dash="dot", label=_("test")))
     up = axis_for("", [mark.y for mark in marks])
     if fitted.optimum:
@@ -55,7 +57,7 @@ def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks
         ends = level(goal, timeline.axis.low, timeline.axis.high)
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
     title = _("Loss, without the penalty") if fitted.run.settings.strength else _("Loss")
-    title = _("Misclassified training points") if is_perceptron else title
+    title = _("Misclassified training points") if counts_mistakes else title
     return Plot(title, timeline.axis, up, marks, **looks)
 
 
@@ -90,7 +92,7 @@ def readouts_row(fitted: FittedExperiment, at: np.ndarray) -> Row:
         readout(_("Training accuracy"), train.accuracy, percent),
         readout(_("Test accuracy"), test.accuracy if test else None, percent),
     ]
-    if fitted.experiment.model != "perceptron":
+    if not fitted.model.is_mistake_driven:
         readouts += [
             readout(_("Training loss"), train.loss),
             readout(_("Test loss"), test.loss if test else None),

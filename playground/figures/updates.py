@@ -6,6 +6,7 @@ import numpy as np
 
 from core.experiment.prepared import PreparedData
 from core.messages import Message
+from core.priors import PRIORS
 from core.results.run import Run
 from playground.figures.timeline import leading
 from playground.figures.weights import score_names
@@ -33,7 +34,7 @@ def batch_rings(prepared: PreparedData, run: Run, at: np.ndarray, colour: str = 
     lit = np.full((len(at), widest, 2), np.nan)
     for frame, rows in enumerate(batches, start=1):
         lit[frame, : len(rows)] = places[rows]
-    label = _("the mistake") if run.settings.model == "perceptron" else _("this batch")
+    label = _("the mistake") if run.settings.is_mistake_driven else _("this batch")
     size = 9 if widest == 1 else 7
     return [
         Dots(lit[..., 0], lit[..., 1], colour, size=size, hollow=True, label=label, at=leading(at), snap=True)
@@ -59,7 +60,7 @@ def update_table(prepared: PreparedData, run: Run, at: np.ndarray, wanted: Seque
         columns[_("gradient")] = updates.gradient
     columns[_("− step size")] = updates.step_size
     columns[_("× gradient") if run.settings.optimizer == "gd" else _("× direction")] = updates.direction
-    if run.settings.prior in ("laplace", "elastic_net"):
+    if PRIORS[run.settings.prior].is_sparse:
         columns[_("+ L1 step")] = updates.l1_step
     columns[_("= after")] = updates.after
     flat = [np.reshape(values, (len(at), -1)) for values in columns.values()]

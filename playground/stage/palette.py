@@ -5,6 +5,10 @@ _SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "plus")
 # A table may have more than six classes. The colours then come round again, with other shapes.
 PENS = tuple({"colour": CLASS_COLOURS[pen % 6], "shape": _SHAPES[(pen + pen // 6) % 6]} for pen in range(24))
 SHADES = CLASS_COLOURS[:2]  # low and high values of a target
-PRIOR_COLOURS = {"flat": "#7d8694", "laplace": "#e23d6d", "gaussian": "#0aa5c2", "elastic_net": "#9a6bf2"}
+_PRIOR_COLOURS = {"flat": "#7d8694", "laplace": "#e23d6d", "gaussian": "#0aa5c2", "elastic_net": "#9a6bf2"}
 SERIES = ("#5b6cf0", "#e6532e", "#12a383", "#c39400", "#c455cf", "#7d8694")  # anything else that is compared
 ACCENT = SERIES[0]
+
+
+def prior_colour(prior: str) -> str:
+    return _PRIOR_COLOURS.get(prior, ACCENT)

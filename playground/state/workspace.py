@@ -40,7 +40,9 @@ class Workspace:
             experiment = self._as_last_seen(experiment, experiment.task, names)
         if experiment.source != self.experiment.source and "columns" not in changes:
             experiment = self._as_last_seen(experiment, experiment.source, ["columns"])
-        if changes.keys() == {"model"} and "perceptron" in (experiment.model, self.experiment.model):
+        if changes.keys() == {"model"} and (
+            experiment.is_mistake_driven or self.experiment.is_mistake_driven
+        ):
             return self._by_hand_or_back(experiment)
         return self.moved_to(experiment)
 
@@ -50,7 +52,7 @@ class Workspace:
         # A real table's columns are in units of all sizes, which only standardising brings together.
         is_generated = experiment.source != UPLOAD and not SOURCES[experiment.source].table
         by_hand = {"degree": 1, **({"standardize": False} if is_generated else {})}
-        if left.model == "perceptron":
+        if left.is_mistake_driven:
             untouched = [name for name, value in by_hand.items() if getattr(left, name) == value]
             return self.moved_to(self._as_last_seen(experiment, "perceptron", untouched))
         before = {"degree": left.degree, "standardize": left.standardize}

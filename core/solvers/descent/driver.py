@@ -31,7 +31,7 @@ class Descent:
         assert settings.learning_rate and settings.schedule
         rows, size = len(objective.y), start.size
         batch_size, epochs = min(settings.batch_size, rows), settings.epochs
-        perceptron = objective.row_loss == losses.PERCEPTRON
+        mistake_driven = objective.row_loss.is_mistake_driven
         self.batches_per_epoch = math.ceil(rows / batch_size)
         l1_memory = L1_MEMORY_EPOCHS * self.batches_per_epoch if batch_size < rows else 1
         reach = np.abs(objective.y).max() + (np.abs(objective.design @ start.T).max() if start.any() else 0)
@@ -45,8 +45,8 @@ class Descent:
             batch_size,
             settings.shuffle and batch_size < rows,
             float(l1_memory) if objective.l1 else 0.0,
-            perceptron,
-            math.inf if perceptron else BLOW_UP * (1 + float(reach)),
+            mistake_driven,
+            math.inf if mistake_driven else BLOW_UP * (1 + float(reach)),
         )
         self.state = loop.State(
             start.flatten(),
@@ -88,8 +88,8 @@ def descend(
     assert settings.batch_size and settings.epochs
     rows, batch_size = len(objective.y), settings.batch_size
     total = settings.epochs * math.ceil(rows / batch_size)
-    perceptron = objective.row_loss == losses.PERCEPTRON
-    if perceptron:
+    mistake_driven = objective.row_loss.is_mistake_driven
+    if mistake_driven:
         marks = _candidate_marks(total, frames)
     else:
         clock_rows = clock_rows or rows
@@ -107,7 +107,7 @@ def descend(
             break
 
     trace = _collect(descent.state, objective)
-    if perceptron and len(trace.update) > frames:
+    if mistake_driven and len(trace.update) > frames:
         wanted = frame_marks(int(trace.update[-1]), frames, record)[:-1]
         trace = trace.take(distinct(np.append(np.searchsorted(trace.update, wanted), len(trace.update) - 1)))
     return _without_overflow(trace, objective)
@@ -137,14 +137,14 @@ def _candidate_marks(most: int, frames: int) -> np.ndarray:
 
 def _collect(state: loop.State, objective: Objective) -> Trace:
     rows, count, clock = len(objective.y), state.clock[loop.FRAMES], state.clock
-    perceptron = objective.row_loss == losses.PERCEPTRON
+    mistake_driven = objective.row_loss.is_mistake_driven
     # The run's end is a frame too. For the perceptron it comes some rows after the last update.
     state.frame_parameters[count], state.frame_clocks[count] = state.w, clock[:4]
     epoch, position, update, mistakes = state.frame_clocks[: count + 1].T
     seen = epoch * rows + position
     parameters = state.frame_parameters[: count + 1].reshape(-1, *objective.shape)
     statuses: dict[int, Status | None] = {
-        loop.RUNNING: "unfinished" if perceptron else None,
+        loop.RUNNING: "unfinished" if mistake_driven else None,
         loop.CLEAN_PASS: "converged",
         loop.BLOWN_UP: "diverged",
     }
@@ -157,7 +157,7 @@ def _collect(state: loop.State, objective: Objective) -> Trace:
 def _without_overflow(trace: Trace, objective: Objective) -> Trace:
     """End the trace before its first frame that is too large to use."""
     # Only Poisson's loss can overflow while the parameters still look harmless.
-    tame = objective.row_loss != losses.POISSON and np.abs(trace.parameters).max() < BLOW_UP
+    tame = not objective.row_loss.is_exponential and np.abs(trace.parameters).max() < BLOW_UP
     if tame and trace.status != "diverged":
         return trace
     values = objective.value(trace.parameters)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import losses
 from core.objective import Objective
 from core.optimizers import OPTIMIZERS
 from core.priors import soft_threshold
@@ -18,7 +17,7 @@ def with_rate(settings: Settings, objectives: list[Objective], starts: list[np.n
     """Fill in the batch size, rate and schedule. Binary models share the most careful of their rates."""
     rows = max(len(objective.y) for objective in objectives)
     settings = replace(settings, batch_size=min(settings.batch_size or rows, rows))
-    if settings.learning_rate or settings.model == "perceptron":
+    if settings.learning_rate or settings.is_mistake_driven:
         rate = settings.learning_rate or 1.0
         return replace(settings, learning_rate=rate, schedule=settings.schedule or "constant")
     # Noise, a corner or a normalised step keeps a constant rate from ever settling.
@@ -53,7 +52,7 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
     residual = residual or 1.0
     if optimizer.adaptive:
         distance = residual / math.sqrt(lengths.mean() / design.shape[1])
-        if loss == losses.POISSON:  # The first step moves every weight at once, and exp punishes overshoot.
+        if loss.is_exponential:  # The first step moves every weight at once, and exp punishes overshoot.
             # RMSprop's is ten times its rate, since its average of g² starts from zero.
             first_step = optimizer.boldness * (10 if settings.optimizer == "rmsprop" else 1)
             distance *= min(1.0, 1 / (first_step * math.sqrt(design.shape[1])))
@@ -61,13 +60,12 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
             return optimizer.boldness * distance
         return optimizer.boldness * distance * min(1.0, math.sqrt(200 / updates))
 
-    if loss == losses.POISSON:
+    if loss.is_exponential:
         curvature = max(1.0, float(objective.y.max()))
     else:
         curvature = 1 / residual if loss.curvature is None else loss.max_curvature
     # One long row can blow up a loss whose slope has no bound. It only jolts the others.
-    bounded = loss in (losses.LOGISTIC, losses.SOFTMAX, losses.ABSOLUTE)
-    one_row = float(lengths.mean() if bounded else lengths.max())
+    one_row = float(lengths.mean() if loss.has_bounded_slope else lengths.max())
     all_rows = objective.largest_eigenvalue if batch > 1 else 0.0
     steady = (curvature * (1 - noise) * all_rows + objective.l2) / optimizer.boldness
     rate = 1 / (steady + curvature * noise * one_row)
@@ -84,7 +82,7 @@ def has_diverged(objective: Objective, settings: Settings, trace: Trace) -> bool
     zero, first, last = objective.value(np.stack([np.zeros(objective.shape), start, end])) - objective.floor
     if last > 10 * max(zero, first) > 0:
         return True
-    if objective.row_loss != losses.SQUARED or settings.optimizer != "gd":
+    if not objective.row_loss.is_quadratic or settings.optimizer != "gd":
         return False
     assert settings.batch_size and settings.epochs and settings.learning_rate and settings.schedule
     if settings.batch_size < len(objective.y):

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import losses
 from core.objective import Objective
 from core.preparation.scaling import centre
 from core.solvers.exact.basis import convenient, inverse_root
@@ -30,9 +29,9 @@ def strength_range(unit: Objective) -> tuple[float, float]:
     variances = np.linalg.eigvalsh(centred.T @ centred if rows > len(spread) else centred @ centred.T) / rows
     least = variances[variances > 1e-14 * variances[-1]][0]
     least = max(least, 1e-6 * spread[spread > 0].min() ** 2)
-    curvature = (unit.y.mean() or 1.0) if unit.row_loss == losses.POISSON else unit.row_loss.max_curvature
+    curvature = (unit.y.mean() or 1.0) if unit.row_loss.is_exponential else unit.row_loss.max_curvature
     # A classifier's curvature falls as its fit improves.
-    depth = 1e-2 if unit.row_loss == losses.SQUARED else 1e-4
+    depth = 1e-2 if unit.row_loss.is_quadratic else 1e-4
     return 100 * curvature * variances[-1], depth * curvature * least
 
 
@@ -40,7 +39,7 @@ def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
     """A frame for each strength. The status is that of the last, unless one failed to converge."""
     basis = convenient(unit)
     easier = basis.express(unit)
-    quadratic = unit.row_loss == losses.SQUARED and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
+    quadratic = unit.row_loss.is_quadratic and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
     found, converged = (_by_gram if quadratic else _by_newton)(easier, strengths[strengths > 0], progress)
     path = list(unit.centred(basis.restore(np.array(found)))[1:])
     status: Status | None = "converged" if converged else "unfinished"

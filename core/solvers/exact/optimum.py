@@ -24,7 +24,7 @@ PATIENCE = 12  # Newton iterations, which are enough unless the classes are near
 def solve(objective: Objective, progress: Progress) -> Trace:
     """Two frames: zero, and the optimum. Where there is none, finite weights well on the way to infinity."""
     status: Status = "converged"
-    if objective.row_loss == losses.SQUARED and not objective.l1:
+    if objective.row_loss.is_quadratic and not objective.l1:
         answer = least_squares(objective)
     else:
         basis = convenient(objective)
@@ -35,7 +35,7 @@ def solve(objective: Objective, progress: Progress) -> Trace:
 
 
 def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
-    if objective.row_loss == losses.ABSOLUTE:
+    if objective.row_loss.corner:
         found, converged = least_absolute(objective, progress)
         return found, "converged" if converged else "unfinished"
     start, penalty, low_enough = (
@@ -58,9 +58,9 @@ def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, 
     path, _, converged = newton.minimise(intercept_only(objective), (0, 0), first, PATIENCE, low_enough)
     if not converged:
         start = path[-1]
-        if objective.row_loss != losses.POISSON:
-            # Probit's optimum is close to logistic regression's, and exists for the same data.
-            loss = losses.LOGISTIC if objective.row_loss == losses.PROBIT else objective.row_loss
+        if objective.row_loss.separates == "classes":
+            # Logistic regression's optimum exists for the same data, and is near that of a loss like probit.
+            loss = losses.LOGISTIC if objective.score_count == 1 else losses.SOFTMAX
             nearer, overlap = approach(replace(objective, row_loss=loss), low_enough, second)
             start = min(start, nearer, nearer / 1.7, key=objective.value)
         path, _, converged = newton.minimise(start, (0, 0), third, low_enough=low_enough)
@@ -100,12 +100,13 @@ def intercept_only(objective: Objective) -> np.ndarray:
 
 
 def _unbounded(objective: Objective) -> bool:
-    return objective.row_loss.separates and not objective.l1 and not objective.l2
+    return bool(objective.row_loss.separates) and not objective.l1 and not objective.l2
 
 
 def _low_enough(objective: Objective) -> float:
     """Where J may fall to 0 without ever arriving, the level at which to stop following it."""
-    if objective.row_loss == losses.POISSON:  # With every count at 0, no prior holds the intercept up.
+    if objective.row_loss.separates == "zero counts":
+        # With every count at 0, no prior holds the intercept up.
         may_vanish = not objective.y.any() and (objective.fit_intercept or _unbounded(objective))
     else:
         may_vanish = _unbounded(objective)

@@ -8,7 +8,6 @@ On whitened features the shortest Aᵀλ is either 0 or at least √n, so roundi
 import numpy as np
 from scipy.optimize import nnls
 
-from core import losses
 from core.objective import Objective
 from core.solvers.exact.curvature import pin_shift
 from core.solvers.exact.newton import TOLERANCE
@@ -56,9 +55,8 @@ def is_separable(objective: Objective, fitted: np.ndarray, converged: bool, prog
 def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
     """Each margin as a row of the data and the combination of that row's scores that must not fall."""
     y, rows = objective.y, np.arange(len(objective.y))
-    if (
-        objective.row_loss == losses.POISSON
-    ):  # A count of 0 gains from a lower score. Others must keep theirs.
+    if objective.row_loss.separates == "zero counts":
+        # A count of 0 gains from a lower score. Others must keep theirs.
         return np.append(rows, rows[y > 0]), np.append(-np.ones(len(y)), np.ones((y > 0).sum()))[:, None]
     if objective.score_count == 1:
         return rows, (2 * y - 1)[:, None]

@@ -11,6 +11,7 @@ import numpy as np
 from core.experiment.prepared import PreparedData
 from core.fitting import fit_with
 from core.messages import InputError
+from core.models import MODELS
 from core.objective import blocks, score
 from core.results.run import Run
 from core.settings import Settings, applicable
@@ -87,7 +88,7 @@ class Landscape:
 
 def exact_settings(settings: Settings) -> Settings:
     """The settings that decide the objective, and no others."""
-    if settings.model == "perceptron":
+    if not MODELS[settings.model].has_optimum:
         raise InputError(
             "The perceptron's loss is already 0 at w = 0, so there is no valley to descend. "
             "Choose another model here, or watch its updates on the Playground page."

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import losses
 from core.experiment.prepared import PreparedData
 from core.schedules import SCHEDULES
 from core.studies.descent.landscape import Landscape
@@ -51,7 +50,7 @@ def sweep_rates(
     objectives, progress = landscape.exact.objectives, Progress(check)
     smoothness = max(objective.smoothness for objective in objectives)
     limit = 2 / smoothness if 0 < smoothness < np.inf else None
-    is_sharp = objectives[0].row_loss == losses.SQUARED and not objectives[0].l1
+    is_sharp = objectives[0].row_loss.is_quadratic and not objectives[0].l1
     middle = limit or 2 * (at_rate(prepared, landscape, place, None).run.settings.learning_rate or 1)
     density = RATES_A_DECADE if prepared.train.X.size < LARGE else RATES_A_DECADE_OF_LARGE_DATA
     steps = np.arange(-3 * density, (0.75 if is_sharp else 2.75) * density) + 0.5

@@ -11,7 +11,6 @@ import numpy as np
 from scipy.interpolate import RectBivariateSpline
 from scipy.special import logsumexp
 
-from core import losses
 from core.messages import InputError
 from core.objective import Objective, blocks
 from core.preparation.scaling import centre as centre_columns
@@ -53,7 +52,7 @@ class _Profile(NamedTuple):
 def surface_of(objective: Objective, noise_variance: float, progress: Progress) -> LossSurface:
     """`objective` has two weights, one score and no penalty."""
     rows, sharpness = len(objective.y), len(objective.y) / noise_variance
-    if objective.row_loss == losses.POISSON and not objective.y.any():
+    if objective.row_loss.separates == "zero counts" and not objective.y.any():
         raise InputError("Every count is 0, so the fit sinks for ever. Add a point with a count above 0.")
     features = objective.design[:, :2]
     deviation = centre_columns(features, objective.fit_intercept)[2]
@@ -63,7 +62,7 @@ def surface_of(objective: Objective, noise_variance: float, progress: Progress) 
     reach = np.maximum(np.abs(centre) + 9 * spread, 1.5 * np.abs(centre).sum() + 4 * spread.max())
 
     # The loss bends most near zero, where scores are of order 1, so the nodes crowd there.
-    is_parabola = objective.row_loss == losses.SQUARED
+    is_parabola = objective.row_loss.is_quadratic
     count = 7 if is_parabola else int(np.clip(np.sqrt(1.2e6 / rows), 25, 91))
     units = reach if is_parabola else 0.7 / deviation
     across, up = (crowded(0.0, unit, end, count) for unit, end in zip(units, reach, strict=True))
@@ -125,7 +124,7 @@ def _best_intercepts(objective: Objective, z: np.ndarray) -> np.ndarray:
     """For each row of scores: Newton's method, with bisection wherever a step would leave the bracket."""
     loss, y = objective.row_loss, objective.y
     assert loss.curvature
-    if loss == losses.POISSON:
+    if loss.is_exponential:
         return np.log(y.sum()) - logsumexp(z, axis=1)
     constant = loss.best_constant(y.mean())
     low, high, best = constant - z.max(axis=1), constant - z.min(axis=1), constant - z.mean(axis=1)

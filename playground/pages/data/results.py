@@ -56,11 +56,11 @@ def _how_to_read(fitted: FittedExperiment) -> str:
     phrases = [_("A weight is the change in the score for one more unit of its feature, in your own units.")]
     if fitted.prepared.features.degree > 1:
         phrases = [_("The weights are of powers of your columns, so none can be read on its own.")]
-    elif run.settings.model == "logistic" and run.strategy is None:
+    elif names and fitted.model.ratio_name and run.strategy is None:
         phrases.append(
             _("That unit multiplies the odds of “{label}” by the odds ratio.", label=names[run.classes[1]])
         )
-    elif run.settings.model == "logistic":
+    elif names and fitted.model.ratio_name:
         phrases.append(
             {
                 "ovr": _("An odds ratio is of that class against the rest."),
@@ -87,7 +87,7 @@ def _caution(fitted: FittedExperiment) -> str:
         return sentences(
             _("These are not the final values."), explanation(fitted.diagnosis, with_controls({}))
         )
-    if fitted.settings.prior != "flat":
+    if fitted.settings.strength is not None:
         return _("The prior pulls them towards zero; the flat one gives the usual estimates.")
     return ""
 

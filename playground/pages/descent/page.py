@@ -59,7 +59,7 @@ def page() -> None:
     shown = [
         Variant(stepping(session.experiment) if view == "step" else stepping(session.experiment, "newton"))
     ]
-    if view in ("race", "surface") and session.experiment.model != "perceptron":
+    if view in ("race", "surface") and not session.experiment.is_mistake_driven:
         rows = len(session.cache.prepared(session.experiment).train.y)
         shown = list(race.variants_of(session.experiment, session.workspace.options, rows).values())
     own = {"race": racers_picker, "surface": racers_picker, "laboratory": sweep_pickers}.get(view)

@@ -33,7 +33,7 @@ def page() -> None:
     names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
     with above_stage():
         view = view_picker(VIEW, names)
-        if experiment.model == "perceptron" and view != "score":
+        if experiment.is_mistake_driven and view != "score":
             option_widget(
                 "switch", training.OTHER_LINES, _("Other starts and orders"), disabled=bool(strategy)
             )
@@ -63,7 +63,7 @@ def first_update_picker() -> None:
 def show_formulas() -> None:
     for fitted in (run.fitted() for run in current_session().shown):
         left, right = st.columns(2, gap="medium")
-        if fitted.experiment.model != "perceptron":
+        if not fitted.model.is_mistake_driven:
             left.markdown(f"**{_('What is minimised')}**")
             left.latex(formulas.stacked(formulas.objective(fitted)))
             left.caption(formulas.objective_note(fitted))

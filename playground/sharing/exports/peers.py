@@ -6,11 +6,14 @@ Ours minimises  mean loss + L1·Σ|w| + L2·½Σw².  Each recipe says the same 
 import textwrap
 from typing import NamedTuple
 
+import numpy as np
+
 from core import priors
 from core.experiment.fitted import FittedExperiment
-from core.messages import InputError
+from core.messages import N_, InputError
 from playground.sharing.exports.script import NamedFits, script
 
+_NO_PEER = N_("Neither scikit-learn nor statsmodels has this model with these settings.")
 # Where softmax has many optima.
 _FREEDOM = {
     "flat": "\nweights = weights - weights.mean(axis=0)",
@@ -67,7 +70,7 @@ def _absolute(l1: float, l2: float, has_intercept: bool) -> PeerCall:
         note = "The loss of the median is half the absolute error."
         return _sklearn("QuantileRegressor", "quantile=0.5, alpha=L1 / 2", note)
     if l1 or not has_intercept:
-        raise InputError("Neither scikit-learn nor statsmodels has this model with these settings.")
+        raise InputError(_NO_PEER)
     return PeerCall(
         "from sklearn.svm import SVR",
         "# With no margin, the loss of a support vector regression is the absolute error.\n"
@@ -117,7 +120,9 @@ def _recipe(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
             return _absolute(l1, l2, fitted.settings.fit_intercept)
         case "linear" | "log_linear" | "least_squares_classifier":
             return _squared(l1, l2)
-    raise InputError("The perceptron has no optimum for another library to find.")
+    if not fitted.model.has_optimum:
+        raise InputError("The perceptron has no optimum for another library to find.")
+    raise InputError(_NO_PEER)
 
 
 def _solving(fitted: FittedExperiment) -> str:
@@ -139,7 +144,7 @@ def _solving(fitted: FittedExperiment) -> str:
                 "    for a in np.unique(y) for b in np.unique(y) if a < b\n]"
             )
         case _:
-            target = "np.log(y)" if fitted.settings.model == "log_linear" else "y"
+            target = "np.log(y)" if fitted.model.target is np.log else "y"
             target = target if fitted.prepared.dataset.is_regression else "1.0 * (y == y.max())"
             return f"weights, intercept = solve(Z, {target})"
     return f"models = {models}\nweights, intercept = map(np.array, zip(*models))"

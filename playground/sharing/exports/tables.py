@@ -97,7 +97,7 @@ def weights(fitted: FittedExperiment) -> Columns:
         title = _("Pair of classes") if run.strategy == "ovo" else _("Class")
         columns.insert(0, (title, [score for score in scores for _name in names]))
     if (ratios := report.ratios(fitted)) is not None:
-        title = _("Odds ratio") if run.settings.model == "logistic" else _("Factor on the prediction")
+        title = _(fitted.model.ratio_name)
         if run.strategy == "softmax":
             title = _("Odds ratio against {label}", label=scores[0])
         columns.append((title, column(ratios)))

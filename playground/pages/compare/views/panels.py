@@ -7,7 +7,7 @@ from core.experiment import Experiment
 from core.experiment.prepared import PreparedData
 from core.messages import N_, InputError
 from playground.settings import SETTINGS, Variant
-from playground.stage.palette import PRIOR_COLOURS, SERIES
+from playground.stage.palette import SERIES, prior_colour
 from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
 from playground.text.language import _
@@ -82,7 +82,7 @@ def panels_of(cache: ResultCache, experiment: Experiment, options: Options) -> l
             title = _("Batch of all rows") if vary == "batch_size" else _("Automatic rate")
         if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
             varied = varied.but(hold="strength", strength=float(cache.validation(varied).best))
-        panels.append(Panel(title, PRIOR_COLOURS[value] if vary == "prior" else colour, varied))
+        panels.append(Panel(title, prior_colour(value) if vary == "prior" else colour, varied))
     return panels
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from core.experiment.fitted import FittedExperiment, NamedFits
 from core.messages import N_
+from core.priors import PRIORS
 from core.results.comparison import is_worse, really_worse
 from playground.pages.compare.views.panels import Panel
 from playground.text.language import _, listed, sentences
@@ -81,12 +82,12 @@ def _overfitting(named: NamedFits) -> str:
     title, closest = min(named, key=lambda pair: pair[1].train.loss[-1])
     tested = [(fitted.test.loss[-1], fitted) for _title, fitted in named if fitted.test]
     # Where a run that jumps about happened to stop says little.
-    if not closest.test or closest.experiment.model == "perceptron" or any(map(_jumps_about, named)):
+    if not closest.test or closest.model.is_mistake_driven or any(map(_jumps_about, named)):
         return ""
     own, (least, best) = closest.test.loss[-1], min(tested, key=lambda pair: pair[0])
     if not own > closest.train.loss[-1]:
         return ""
-    factor, loss = (2, _("MSE")) if closest.experiment.model == "linear" else (1, _("loss"))
+    factor, loss = (2, _("MSE")) if closest.model.is_half_mse else (1, _("loss"))
     own, least = factor * own, factor * least
     values = {"panel": title, "loss": loss, "own": number(own, 2, [least]), "best": number(least, 2, [own])}
     if is_worse(closest.test_losses, best.test_losses):
@@ -131,7 +132,7 @@ def _sparsity(named: NamedFits) -> str:
     title, fitted = min(named, key=lambda pair: pair[1].nonzero[-1] / pair[1].weight_count)
     kept, count = int(fitted.nonzero[-1]), fitted.weight_count
     # Zeros are a prior's doing only if it has an L1 part, and tell panels apart only if they differ.
-    if fitted.run.settings.prior not in ("laplace", "elastic_net") or kept == count:
+    if not PRIORS[fitted.run.settings.prior].is_sparse or kept == count:
         return ""
     if all(other.nonzero[-1] == kept for _title, other in named):
         return ""

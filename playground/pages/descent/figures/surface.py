@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from core.experiment.prepared import PreparedData
 from core.studies.descent.landscape import Landscape
 from playground.pages.descent.figures.landscape import Entry, axis_titles, ceiling, depth
-from playground.stage.palette import PRIOR_COLOURS
+from playground.stage.palette import prior_colour
 from playground.text.language import _
 
 _SHADES = [[0, "#dfe5f2"], [0.6, "#a3b1d1"], [1, "#5d6f9c"]]
@@ -40,7 +40,7 @@ def surface_figure(prepared: PreparedData, landscape: Landscape, entries: Sequen
         along, other = (landscape.across, landscape.up) if axis else (landscape.up, landscape.across)
         fold = heights.take(np.abs(other).argmin(), axis=1 - axis)
         places = np.column_stack([along, 0 * along] if axis else [0 * along, along])
-        line = {"color": PRIOR_COLOURS["laplace"], "width": 3, "dash": "dash"}
+        line = {"color": prior_colour("laplace"), "width": 3, "dash": "dash"}
         traces.append(_trace(_("L1 crease"), places, fold, mode="lines", line=line, showlegend=not count))
     for entry in entries:
         racer, values = entry.racer, entry.racer.run.history.objective

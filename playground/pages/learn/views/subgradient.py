@@ -7,7 +7,7 @@ from core.studies.lessons.subgradient import two_steps
 from playground.figures.without_fit import or_points
 from playground.pages.learn.views.squared_sigmoid import update_clock
 from playground.stage.marks import Bars, Line, level
-from playground.stage.palette import ACCENT, PRIOR_COLOURS
+from playground.stage.palette import ACCENT, prior_colour
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Text
 from playground.state.cache import ResultCache
 from playground.state.options import Options
@@ -43,7 +43,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
     panels = [
         panel(_("Gradient step"), paths.subgradient, ACCENT),
-        panel(_("L1 step"), paths.real, PRIOR_COLOURS["laplace"]),
+        panel(_("L1 step"), paths.real, prior_colour("laplace")),
     ]
     lead = _(
         "Exact zeros at the end: {plain} with the gradient step, {real} with the L1 step.",

@@ -2,7 +2,7 @@
 
 import math
 
-from core.experiment.evidence import SQUARED_LOSS, evidence_of
+from core.experiment.evidence import evidence_of
 from core.experiment.fitted import FittedExperiment
 from core.losses import SOFTMAX_LATEX
 from core.optimizers import L1_STEP_LATEX, OPTIMIZERS
@@ -21,7 +21,7 @@ def objective(fitted: FittedExperiment) -> list[str]:
     formula = rf"J(w, b) = \frac{{1}}{{{rows}}} \sum_{{i=1}}^{{{rows}}} \ell(y_i, z_i)"
     if settings.strength:
         penalty = PRIORS[settings.prior].latex
-        if settings.prior == "elastic_net":
+        if PRIORS[settings.prior].has_ratio:
             penalty = (
                 r"\Big(" + penalty.replace(r"\rho", rf"{latex_number(settings.l1_ratio or 0)}\,") + r"\Big)"
             )
@@ -50,7 +50,7 @@ def objective_note(fitted: FittedExperiment) -> str:
                 c=number(1 / (evidence.rows * settings.strength)),
             )
         )
-        if settings.model in SQUARED_LOSS:
+        if fitted.model.loss.is_quadratic:
             notes.append(
                 _(
                     "The scale allows for a noise variance of {variance}, from the residuals.",
@@ -62,7 +62,7 @@ def objective_note(fitted: FittedExperiment) -> str:
 
 def update_rule(fitted: FittedExperiment) -> list[str]:
     settings, n = fitted.run.settings, len(fitted.prepared.train.y)
-    if settings.model == "perceptron":
+    if settings.is_mistake_driven:
         rate = latex_number(settings.learning_rate or 1)
         return [
             rf"y\,z \le 0 \;\Rightarrow\; w \leftarrow w + {rate}\,y\,x, \quad b \leftarrow b + {rate}\,y"
@@ -88,12 +88,12 @@ def update_rule(fitted: FittedExperiment) -> list[str]:
 
 def update_note(fitted: FittedExperiment) -> str:
     settings = fitted.run.settings
-    notes = [_("The perceptron counts y as −1 or +1.") if settings.model == "perceptron" else ""]
-    if settings.model == "perceptron" and settings.standardize:
+    notes = [_("The perceptron counts y as −1 or +1.") if settings.is_mistake_driven else ""]
+    if settings.is_mistake_driven and settings.standardize:
         notes.append(_("x is standardised on the training rows, and w is in those units."))
-    if settings.model != "perceptron":
+    if not settings.is_mistake_driven:
         notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
-    if settings.model != "perceptron" and settings.schedule:
+    if not settings.is_mistake_driven and settings.schedule:
         notes.append(_("B is the batch, and e counts the epochs done, of E."))
     if settings.schedule and penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)[0]:
         notes.append(

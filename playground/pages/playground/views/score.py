@@ -42,12 +42,12 @@ def _threshold_scene(fitted: FittedExperiment, options: Options) -> Scene:
     scores = run.scores(prepared.all_features)
     spread = float(np.quantile(np.abs(scores - model.cut), 0.9)) or 1.0
     reach = float(np.clip(1.2 * spread, 5, 12)) if model.has_probabilities else 1.5 * spread
-    is_hard = fitted.experiment.model == "perceptron"
-    cuts = reach * (2 * THRESHOLDS - 1) if is_hard else model.link_function(THRESHOLDS)
+    cuts = reach * (2 * THRESHOLDS - 1) if model.is_hard else model.link_function(THRESHOLDS)
 
     boundary = field(prepared, run, LAST, cut=cuts - model.cut)
     labels = [
-        _("Threshold {value}", value=number(value)) for value in (cuts if is_hard else THRESHOLDS).tolist()
+        _("Threshold {value}", value=number(value))
+        for value in (cuts if model.is_hard else THRESHOLDS).tolist()
     ]
     position, hundredths = THRESHOLD.of(options) - 1, list(range(1, 100))
     clock = Clock(
@@ -92,11 +92,10 @@ def _squash_plot(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray,
     marks: list[Mark] = [Line(step_x, np.array([0, 0, 1, 1]), "muted", 1.5, "dash", label=_("unit step"))]
     drawn = scores[shown_rows(fitted.prepared.dataset)]
     heights = (np.sign(drawn) + 1) / 2
-    if fitted.experiment.model != "perceptron":
+    if not model.is_hard:
         z = np.linspace(low, high, 241)
         mean, heights = model.mean(z), model.mean(drawn)
-        names = {"logistic": _("sigmoid"), "probit": _("normal distribution function")}
-        label = names.get(fitted.experiment.model, _("the score itself"))
+        label = _(model.curve_name)
         marks.append(
             Line(z, mean, ACCENT, label=label, readings=_readings(z, mean) if model.has_probabilities else ())
         )
@@ -153,7 +152,7 @@ def _link_scene(fitted: FittedExperiment, options: Options) -> Scene:
     z = np.linspace(scores.min() - margin, scores.max() + margin, 120)
     rows = shown_rows(fitted.prepared.dataset)
     y = prepared.dataset.y[rows]
-    is_logarithmic = fitted.experiment.model in ("log_linear", "poisson")
+    is_logarithmic = model.link_function is np.log
     with np.errstate(over="ignore"):
         link = Line(z, model.mean(z), colour, 2.5, label="exp(z)" if is_logarithmic else "z")
     points = replace(points_of(prepared.dataset), x=scores[rows], y=y)

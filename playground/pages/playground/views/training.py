@@ -18,7 +18,7 @@ from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.figures import perceptron
 from playground.pages.playground.figures.worked_updates import worked_updates
 from playground.settings import run_name
-from playground.stage.palette import ACCENT, PRIOR_COLOURS
+from playground.stage.palette import ACCENT, prior_colour
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, shown
 from playground.state.cache import ResultCache
 from playground.state.options import Options, one_of, within
@@ -51,14 +51,14 @@ def model_plane(
 
 
 def colour_of(fitted: FittedExperiment) -> str:
-    return ACCENT if fitted.experiment.model == "perceptron" else PRIOR_COLOURS[fitted.run.settings.prior]
+    return ACCENT if fitted.model.is_mistake_driven else prior_colour(fitted.run.settings.prior)
 
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     fitted = cache.fitted(experiment)
     timeline = timeline_of([fitted.run], "training")
-    if experiment.model == "perceptron" and fitted.run.strategy is None:
+    if experiment.is_mistake_driven and fitted.run.strategy is None:
         return _perceptron_scene(fitted, fitted, timeline, options)
     part = picked_part(fitted, options)
     told = fitted if part is None else fitted.binary_model(part)
@@ -103,7 +103,7 @@ def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) 
         last=run.updates_total,
         total=total,
     )
-    if experiment.model == "perceptron":
+    if experiment.is_mistake_driven:
         return _perceptron_scene(whole, fitted, timeline, options, which)
     at = timeline.at(run)
     main = _main_plane(fitted, at, options, over=batch_rings(prepared, run, at))
@@ -214,7 +214,7 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
         phrases.append(
             _("It ends with {share} of the training points right.", share=percent(judged.accuracy[-1]))
         )
-    if run.settings.prior != "flat" and fitted.weight_count > 1:
+    if PRIORS[run.settings.prior].has_strength and fitted.weight_count > 1:
         prior, kept = _(PRIORS[run.settings.prior].label), int(fitted.nonzero[-1])
         phrases.append(
             _("{prior} keeps {kept} of {count} weights.", prior=prior, kept=kept, count=fitted.weight_count)
@@ -227,7 +227,7 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
                 rows=int(run.rows_processed),
             )
         )
-    if run.settings.model == "perceptron":
+    if run.settings.is_mistake_driven:
         if run.status == "converged":
             phrases.append(_("It settles after {count:,} mistakes.", count=int(run.history.mistakes[-1])))
     elif not advice.is_fault(fitted.diagnosis):

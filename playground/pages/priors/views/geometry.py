@@ -13,7 +13,7 @@ from playground.pages.priors.figures.contours import contours_of
 from playground.pages.priors.views.pair import Pair, with_corner, written
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of, numbers
 from playground.stage.marks import Dots, Line, Mark, level, upright
-from playground.stage.palette import PRIOR_COLOURS
+from playground.stage.palette import prior_colour
 from playground.stage.scene import Axis, Column, Plot, Readout, Row, Scene, Text
 from playground.state.cache import ResultCache
 from playground.state.options import Options
@@ -29,7 +29,7 @@ _SHORT = {"laplace": "L1", "gaussian": "L2"}
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     pair = with_corner(Sweep(cache, experiment), options)
     sweep = pair.sweep
-    fits = [pair.fit_line(p, colour=PRIOR_COLOURS[p], width=2.5) for p in BOTH]
+    fits = [pair.fit_line(p, colour=prior_colour(p), width=2.5) for p in BOTH]
     points = plane(sweep.prepared, fits, title=_("On the points"), height=HEIGHT_BESIDE)
     beside = Column([points, _one_weight(pair, HEIGHT_BESIDE)])
     panels = Row(
@@ -53,7 +53,7 @@ def _zoom(outlines: np.ndarray, position: int, reach: float) -> int:
 
 
 def _panel(pair: Pair, prior: str) -> Plot:
-    surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
+    surface, colour, modes = pair.surface, prior_colour(prior), pair.modes(prior)
     outlines = equal_penalty(modes, prior)
     reach = max(1.1 * np.abs(surface.centre).sum(), surface.spread.max())
     zoom = _zoom(outlines, pair.sweep.dial.position, reach)
@@ -114,15 +114,15 @@ def _one_weight(pair: Pair, height: float) -> Plot:
     corners = np.insert(dead_zone, [0, 2], ends, axis=1)
     marks: list[Mark] = [
         Line(ends, ends, "muted", 1, "dash"),
-        Line(ends, shrink(ends, l2, curvature), PRIOR_COLOURS["gaussian"], 2.5, label=_("L2 shrinks")),
+        Line(ends, shrink(ends, l2, curvature), prior_colour("gaussian"), 2.5, label=_("L2 shrinks")),
         Line(
             corners,
             soft_threshold(corners, l1 / curvature),
-            PRIOR_COLOURS["laplace"],
+            prior_colour("laplace"),
             2.5,
             label=_("L1 cuts"),
         ),
-        *(Dots(unheld[prior], fits[prior], PRIOR_COLOURS[prior], size=4) for prior in BOTH),
+        *(Dots(unheld[prior], fits[prior], prior_colour(prior), size=4) for prior in BOTH),
     ]
     return Plot(
         _("Each weight"), Axis(_("without the prior"), *ends), Axis(_("with the prior"), *ends), marks, height

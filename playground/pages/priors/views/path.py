@@ -18,7 +18,7 @@ from playground.figures.plane import curve, field, plane
 from playground.figures.without_fit import or_points
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Mark, level, upright
-from playground.stage.palette import PRIOR_COLOURS, SERIES
+from playground.stage.palette import SERIES, prior_colour
 from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene
 from playground.state.cache import ResultCache, check
 from playground.state.options import Options
@@ -94,7 +94,7 @@ def _separation(sweep: Sweep) -> str:
 
 
 def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis, reach: float) -> Plot:
-    dial, colour = sweep.dial, PRIOR_COLOURS[prior]
+    dial, colour = sweep.dial, prior_colour(prior)
     weights = sweep.path(prior).scaled_weights[dial.path_order]
     weights = weights.reshape(len(weights), -1, weights.shape[-1])  # ticks, scores, features
     others = [feature for feature in range(weights.shape[-1]) if feature not in named]
@@ -140,7 +140,7 @@ def _validation_plots(results: dict[str, CrossValidation], dial: Dial, across: A
 
 
 def _validation_plot(prior: str, result: CrossValidation, dial: Dial, across: Axis, up: Axis) -> Plot:
-    colour = PRIOR_COLOURS[prior]
+    colour = prior_colour(prior)
     x = np.array([dial.value_at(prior, strength) for strength in result.strengths])
     loss, error = result.loss, result.standard_error
     best, simplest = (result.strengths == strength for strength in (result.best, result.one_standard_error))
@@ -160,7 +160,7 @@ def _fit(sweep: Sweep, prior: str) -> Plot:
     prepared, run, order = sweep.prepared, sweep.path(prior).as_run(), sweep.dial.path_order
     mark: Mark
     if prepared.dataset.is_regression and len(prepared.dataset.axes) == 1:
-        mark = curve(prepared, run, order, colour=PRIOR_COLOURS[prior], width=2.5)
+        mark = curve(prepared, run, order, colour=prior_colour(prior), width=2.5)
     else:
         mark = field(prepared, run, order, hatched=False)
     return plane(prepared, [mark], title=_("The fit"), height=HEIGHT)

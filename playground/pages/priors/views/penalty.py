@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
-from core.experiment.evidence import SQUARED_LOSS
 from core.messages import N_
+from core.models import MODELS
 from core.priors import PRIORS, penalty, penalty_coefficients
 from core.studies.priors.dial import Dial
 from playground.figures.plane import field, plane
@@ -14,7 +14,7 @@ from playground.figures.without_fit import or_points
 from playground.pages.priors.figures.linear import score_lines
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of, numbers
 from playground.stage.marks import Line, Mark
-from playground.stage.palette import PRIOR_COLOURS
+from playground.stage.palette import prior_colour
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, Table, Text
 from playground.state.cache import ResultCache
 from playground.state.options import Options
@@ -27,7 +27,6 @@ _PEER_NOTES = {
     "logistic": N_("C is 1 / (n·λ)."),
     "squared": N_("alpha is λ for Lasso, and n·λ for Ridge."),
     "poisson": N_("alpha is λ for PoissonRegressor, which has no L1."),
-    "probit": N_("scikit-learn has no probit regression."),
 }
 _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
@@ -61,12 +60,12 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
             "The penalty is −ln(density / peak), divided by the number of points n because the loss is a "
             "mean. For squared loss it is also multiplied by the noise variance."
         ),
-        _(_PEER_NOTES[_peer_name(sweep.experiment)]),
+        _(_PEER_NOTES.get(_peer_name(sweep.experiment), N_("scikit-learn does not have this model."))),
     )
 
 
 def _lines(prior: str, w: np.ndarray, now: np.ndarray, before: np.ndarray | None, fill: float) -> list[Mark]:
-    colour, marks = PRIOR_COLOURS[prior], list[Mark]()
+    colour, marks = prior_colour(prior), list[Mark]()
     if fill:
         ends = np.concatenate([w[:1], w, w[-1:]])
         marks.append(Line(ends, np.pad(now, ((0, 0), (1, 1))), colour, 0, fill=fill))
@@ -84,7 +83,7 @@ def _density(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: fl
 
     marks = _lines(prior, w, heights(dial), heights(before) if before else None, 0.15)
     axes = Axis(_("weight w"), w[0], w[-1]), Axis(_("density"), 0, top)
-    return Plot(name_of(prior), *axes, marks, HEIGHT, colour=PRIOR_COLOURS[prior])
+    return Plot(name_of(prior), *axes, marks, HEIGHT, colour=prior_colour(prior))
 
 
 def _penalty(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: float) -> Plot:
@@ -100,7 +99,7 @@ def _fits(sweep: Sweep) -> list[Mark]:
     prepared, order, marks = sweep.prepared, sweep.dial.path_order, list[Mark]()
     for prior in BOTH:
         run = sweep.path(prior).as_run()
-        style = {"colour": PRIOR_COLOURS[prior], "width": 2.5, "label": name_of(prior)}
+        style = {"colour": prior_colour(prior), "width": 2.5, "label": name_of(prior)}
         if run.strategy:
             marks.append(field(prepared, run, order, filled=False, **style))
         else:
@@ -111,7 +110,7 @@ def _fits(sweep: Sweep) -> list[Mark]:
 
 def _peer_name(experiment: Experiment) -> str:
     """Whose parameter the last column is: that of scikit-learn's estimator for this model, if it has one."""
-    return "squared" if experiment.model in SQUARED_LOSS else experiment.model
+    return "squared" if MODELS[experiment.model].loss.is_quadratic else experiment.model
 
 
 def _table(dial: Dial, experiment: Experiment) -> Table:
@@ -135,7 +134,7 @@ def _table(dial: Dial, experiment: Experiment) -> Table:
         rows.append([name_of(prior), *map(numbers, columns)])
     theirs = _("scikit-learn's alpha") if peer in ("squared", "poisson") else _("scikit-learn's C")
     header = ["", _("Scale"), _("Mean"), _("Variance"), _("Peak"), _("Strength λ"), theirs]
-    return Table(header, rows, colours=[PRIOR_COLOURS[prior] for prior in BOTH])
+    return Table(header, rows, colours=[prior_colour(prior) for prior in BOTH])
 
 
 def _lead(dial: Dial) -> list[str]:

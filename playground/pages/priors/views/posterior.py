@@ -11,7 +11,7 @@ from playground.figures.without_fit import or_points
 from playground.pages.priors.views.pair import Pair, pair_of, written
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Map, Mark, level, upright
-from playground.stage.palette import PRIOR_COLOURS
+from playground.stage.palette import prior_colour
 from playground.stage.scene import Column, Plot, Row, Scene
 from playground.state.cache import ResultCache
 from playground.state.options import Options
@@ -66,7 +66,7 @@ def _shades(log_density: np.ndarray, colour: str) -> Map:
 
 
 def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: np.ndarray) -> Row:
-    surface, colour, modes = pair.surface, PRIOR_COLOURS[prior], pair.modes(prior)
+    surface, colour, modes = pair.surface, prior_colour(prior), pair.modes(prior)
     penalties = zip(*penalty_coefficients(prior, pair.sweep.dial.strengths(prior)), strict=True)
     likelihood = log_likelihood(surface, across, up)
     priors = np.array([log_prior(surface, across, up, *penalty) for penalty in penalties])

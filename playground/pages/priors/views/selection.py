@@ -15,7 +15,7 @@ from core.studies.priors.selection import LARGEST, Planted, PlantedDesign, marke
 from playground.pages.priors.views.sweep import clock_of, name_of, numbers, runs_at
 from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
-from playground.stage.palette import PRIOR_COLOURS
+from playground.stage.palette import prior_colour
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text
 from playground.state.cache import ResultCache, check
 from playground.state.options import Option, Options, one_of
@@ -121,7 +121,7 @@ def _fits(problem: Planted, dial: Dial) -> Fits:
 def _recovered(prior: str, weights: np.ndarray, truth: np.ndarray) -> Plot:
     places, useful, marking = np.arange(len(truth)), np.flatnonzero(truth), marked(weights, truth)
     names = _feature_names(len(truth))
-    colour, reach = PRIOR_COLOURS[prior], 1.35 * LARGEST
+    colour, reach = prior_colour(prior), 1.35 * LARGEST
     size = 3 if len(truth) <= 60 else 1.5
     marks: list[Mark] = [
         Bars(weights, names, colour),
@@ -155,7 +155,7 @@ def _scores(problem: Planted, fits: Fits) -> Table:
         counts = [[str(count) for count in mask.sum(axis=1)] for mask in marked(weights, problem.truth)]
         rows.append([name_of(prior), *counts, numbers(np.linalg.norm(weights - problem.truth, axis=1))])
     header = ["", _("Found"), _("Missed"), _("Wrongly kept"), "‖w − w*‖"]
-    return Table(header, rows, _("Against the true weights w*"), [PRIOR_COLOURS[prior] for prior in fits])
+    return Table(header, rows, _("Against the true weights w*"), [prior_colour(prior) for prior in fits])
 
 
 def _twins_plot(pair: Planted, fits: Fits) -> Column:
@@ -163,7 +163,7 @@ def _twins_plot(pair: Planted, fits: Fits) -> Column:
     axes = Axis("", -0.7, 1.7, ticks=list(enumerate(names))), Axis("", -0.1 * LARGEST, 1.15 * LARGEST)
     truth = Dots(np.arange(2), pair.truth, "ink", "diamond", 4, hollow=True)
     plots = [
-        Plot(name_of(prior), *axes, [Bars(weights, names, PRIOR_COLOURS[prior]), truth], 0.72)
+        Plot(name_of(prior), *axes, [Bars(weights, names, prior_colour(prior)), truth], 0.72)
         for prior, weights in fits.items()
     ]
     return Column([Text(_("Two near-duplicate features"), "heading"), Row(plots, narrowest=100)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.datasets.drawing import Drawing
 from core.experiment import Experiment
-from core.experiment.evidence import SQUARED_LOSS, Evidence, evidence_of
+from core.experiment.evidence import Evidence, evidence_of
 from core.experiment.fitted import FittedExperiment, path_keywords
 from core.experiment.prepared import PREPARED_FIELDS, PreparedData
 from core.fitting.paths import Path, path, path_settings
@@ -133,7 +133,7 @@ class Sweep:
                 stand_in=_(MODELS[model].label),
             )
             warning = sentences(stand_in, warning)
-        if model in SQUARED_LOSS:
+        if MODELS[model].loss.is_quadratic:
             variance = number(dial.evidence.noise_variance)
             notes += (
                 _(
