@@ -97,6 +97,20 @@ def perceptron_slope(y: Any, z: Any) -> Any:
     return -sign * (sign * z <= 0)
 
 
+def hinge(y: Any, z: Any) -> Any:
+    """The perceptron's loss, except that a row goes on costing until it clears a margin of 1."""
+    return np.maximum(0.0, 1 - (2 * y - 1) * z)
+
+
+def hinge_slope(y: Any, z: Any) -> Any:
+    sign = 2 * y - 1
+    return -sign * (sign * z < 1)
+
+
+def hinge_corner(y: Any) -> Corner:
+    return Corner(2 * y - 1, y, 1 - y)
+
+
 def logistic(y: Any, z: Any) -> Any:
     """ln(1 + e^z) − yz, arranged so that nothing overflows or cancels."""
     return np.log1p(np.exp(-np.abs(z))) + np.maximum(0.0, (1 - 2 * y) * z)
@@ -167,6 +181,7 @@ POISSON = Loss(
     floor=poisson_floor,
 )
 PERCEPTRON = Loss(perceptron, perceptron_slope, has_bounded_slope=True, is_mistake_driven=True)
+HINGE = Loss(hinge, hinge_slope, corner=hinge_corner, has_bounded_slope=True)
 LOGISTIC = Loss(
     logistic,
     logistic_slope,

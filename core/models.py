@@ -41,6 +41,7 @@ class Model:
     has_probabilities: bool = False
     has_softmax: bool = False  # whether softmax extends it to many classes
     cut: float = 0.0  # the score at which two classes part
+    margin: float = 0.0  # how far past the cut a score has to be before its row costs nothing
 
     def __post_init__(self) -> None:
         if self.has_optimum and not (self.loss.curvature or self.loss.corner):
@@ -100,6 +101,14 @@ MODELS = {
         "classification",
         r"\max(0,\, -y\,z)",
         losses.PERCEPTRON,
+    ),
+    "hinge": Model(
+        N_("Hinge loss (SVM)"),
+        N_("Keeps the points outside a margin. With a Gaussian prior, it is a support vector machine."),
+        "classification",
+        r"\max(0,\, 1 - y\,z)",
+        losses.HINGE,
+        margin=1.0,
     ),
     "least_squares_classifier": Model(
         N_("Least-squares classifier"),

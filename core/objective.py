@@ -13,6 +13,7 @@ import numpy as np
 from core import losses
 from core.priors import penalty
 from core.support.lazy import lazy
+from core.weighting import RowWeights, of_rows, root_weighted, row_mean, weighted
 
 
 def blocks(count: int, width: int, size: int = 16_000) -> Iterator[slice]:
@@ -37,6 +38,7 @@ class Objective:
     l2: float = 0.0
     score_count: int = 1
     origin: Any = 0.0  # what standardising took off each column, which says how finely it was rounded
+    row_weights: RowWeights = None
 
     @lazy
     def shape(self) -> tuple[int, ...]:
@@ -59,10 +61,19 @@ class Objective:
         mask[..., : self.weight_count] = 1.0
         return mask
 
+    def mean(self, values: np.ndarray) -> Any:
+        """Return the mean over these rows, which are on the last axis of `values`."""
+        return row_mean(values, self.row_weights)
+
+    def on_rows(self, rows: Any) -> "Objective":
+        """Return the objective of a batch. Over all batches, its mean is this objective."""
+        row_weights = of_rows(self.row_weights, rows)
+        return replace(self, design=self.design[rows], y=self.y[rows], row_weights=row_weights)
+
     @lazy
     def floor(self) -> float:
         """The mean loss of a perfect score for every row: the level from which J is fairly measured."""
-        return float(self.row_loss.floor(self.y).sum()) / len(self.y)
+        return float(self.mean(self.row_loss.floor(self.y)))
 
     @np.errstate(over="ignore", invalid="ignore")
     def loss(self, parameters: Any) -> Any:
@@ -71,7 +82,7 @@ class Objective:
         stack = parameters.reshape(-1, *self.shape)
         means = np.empty(len(stack))
         for block in blocks(len(stack), len(self.y) * self.score_count):
-            means[block] = self.row_loss.value(self.y, score(stack[block], self.design)).mean(axis=-1)
+            means[block] = self.mean(self.row_loss.value(self.y, score(stack[block], self.design)))
         return means.reshape(parameters.shape[: -len(self.shape)])[()]
 
     def penalty(self, parameters: np.ndarray) -> Any:
@@ -86,29 +97,32 @@ class Objective:
         """Of the mean loss alone. Both come from a block of rows while it is in the processor's cache."""
         total: Any = 0.0
         gradient: Any = 0.0
-        for design, y in self._row_blocks:
+        for design, y, row_weights in self._row_blocks:
             z = parameters @ design.T
-            total += self.row_loss.value(y, z).sum()
-            gradient += self.row_loss.slope(y, z) @ design
+            total += weighted(self.row_loss.value(y, z), row_weights).sum()
+            gradient += weighted(self.row_loss.slope(y, z), row_weights) @ design
         return total / len(self.y), gradient / len(self.y)
 
     @lazy
-    def _row_blocks(self) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _row_blocks(self) -> list[tuple[np.ndarray, np.ndarray, RowWeights]]:
         count, width = self.design.shape
-        return [(self.design[rows], self.y[rows]) for rows in blocks(count, width, size=420_000)]
+        return [
+            (self.design[rows], self.y[rows], of_rows(self.row_weights, rows))
+            for rows in blocks(count, width, size=420_000)
+        ]
 
     @np.errstate(over="ignore", invalid="ignore")
     def gradient(self, parameters: Any, rows: Any = None) -> np.ndarray:
         """The gradient on all rows, or on a batch of them."""
         parameters = np.asarray(parameters, dtype=float)
-        batch = self if rows is None else replace(self, design=self.design[rows], y=self.y[rows])
+        batch = self if rows is None else self.on_rows(rows)
         return batch.loss_and_gradient(parameters)[1] + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
     def row_gradients(self, parameters: Any) -> np.ndarray:
         """The gradient that each row would give as a batch of one. Their mean is the full gradient."""
         parameters = np.asarray(parameters, dtype=float)
-        slopes = self.row_loss.slope(self.y, score(parameters, self.design))
+        slopes = weighted(self.row_loss.slope(self.y, score(parameters, self.design)), self.row_weights)
         return np.einsum("...i,ij->i...j", slopes, self.design) + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
@@ -118,20 +132,22 @@ class Objective:
         if self.row_loss.curvature is None:
             return ridge
         z = score(np.asarray(parameters, dtype=float), self.design)
-        return mean_hessian(self.design, self.row_loss.curvature(self.y, z)) + ridge
+        return mean_hessian(self.design, self.row_loss.curvature(self.y, z), self.row_weights) + ridge
 
     @lazy
     def gram(self) -> np.ndarray:
         """XᵀX/n, the column of ones included."""
-        return self.design.T @ self.design / len(self.design)
+        design = root_weighted(self.design, self.row_weights)
+        return design.T @ design / len(design)
 
     @lazy
     def largest_eigenvalue(self) -> float:
         """Of XᵀX/n, which XXᵀ/n shares."""
         rows, width = self.design.shape
-        return float(
-            np.linalg.eigvalsh(self.gram if rows >= width else self.design @ self.design.T / rows)[-1]
-        )
+        if rows >= width:
+            return float(np.linalg.eigvalsh(self.gram)[-1])
+        design = root_weighted(self.design, self.row_weights)
+        return float(np.linalg.eigvalsh(design @ design.T / rows)[-1])
 
     @lazy
     def smoothness(self) -> float:
@@ -157,17 +173,17 @@ class Objective:
         return 1 - self.penalised[0] * bool(self.l1 or self.l2)
 
 
-def mean_hessian(design: np.ndarray, curvature: np.ndarray) -> np.ndarray:
+def mean_hessian(design: np.ndarray, curvature: np.ndarray, row_weights: RowWeights = None) -> np.ndarray:
     """The mean over rows of curvature · xxᵀ. For softmax the curvature is diag(p) − ppᵀ, given as p."""
     rows, width = design.shape
     total: Any = 0.0
     if curvature.ndim == 1:
-        root = np.sqrt(curvature / rows)
+        root = np.sqrt(weighted(curvature, row_weights) / rows)
         for first in range(0, rows, 1024):
             scaled = design[first : first + 1024] * root[first : first + 1024, None]
             total += scaled.T @ scaled
         return total
-    classes = len(curvature)
+    classes, design = len(curvature), root_weighted(design, row_weights)
     for first in range(0, rows, 512):
         scaled = np.einsum(
             "ci,ij->icj", curvature[:, first : first + 512], design[first : first + 512], order="C"

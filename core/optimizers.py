@@ -20,7 +20,7 @@ EPSILON = 1e-8
 class Optimizer:
     label: str
     help: str
-    latex: str
+    latex: tuple[str, ...]  # a line each
     rule: Callable[..., None] | None = None  # None for those that need more than a gradient
     adaptive: bool = False  # whether it divides by the gradient's size, so that the rate is a distance
     boldness: float = 1.0  # a factor in its automatic rate
@@ -92,10 +92,16 @@ def bias_correction(decay: float, t: float) -> float:
 
 
 L1_STEP_LATEX = (
-    r"c_j^{\pm} \leftarrow \min(c_j^{\pm} + \eta_j \lambda_1,\; K \eta_j \lambda_1),\quad "
-    r"\Delta_j = -\operatorname{clip}(w_j,\, -c_j^{-},\, c_j^{+}),\quad "
-    r"w_j \leftarrow w_j + \Delta_j,\quad c_j^{\pm} \leftarrow c_j^{\pm} \pm \Delta_j"
+    r"c_j^{\pm} \leftarrow \min(c_j^{\pm} + \eta_j \lambda_1,\; K \eta_j \lambda_1)",
+    r"\Delta_j = -\operatorname{clip}(w_j,\, -c_j^{-},\, c_j^{+})",
+    r"w_j \leftarrow w_j + \Delta_j,\quad c_j^{\pm} \leftarrow c_j^{\pm} \pm \Delta_j",
 )
+L1_MEMORY_EPOCHS = 10
+
+
+def l1_memory(rows: int, batch_size: int) -> int:
+    """Return K for `l1_step`. A batch of all rows has no noise to absorb, and needs no memory."""
+    return L1_MEMORY_EPOCHS * math.ceil(rows / batch_size) if batch_size < rows else 1
 
 
 def l1_step(w: Vector, step_size: Vector, l1: Vector, memory: float, down: Vector, up: Vector) -> None:
@@ -120,39 +126,39 @@ OPTIMIZERS = {
     "exact": Optimizer(
         N_("Exact"),
         N_("Goes straight to the optimum, with no steps to watch."),
-        r"w \leftarrow \operatorname*{arg\,min}_w J(w)",
+        (r"w \leftarrow \operatorname*{arg\,min}_w J(w)",),
     ),
     "gd": Optimizer(
         N_("Gradient descent"),
         N_("Steps down the steepest slope, measured on one batch of rows."),
-        r"w \leftarrow w - \eta\, g",
+        (r"w \leftarrow w - \eta\, g",),
         gd,
     ),
     "momentum": Optimizer(
         N_("Momentum"),
         N_("Follows a running average of gradients, which smooths out zigzags."),
-        r"m \leftarrow 0.9\, m + 0.1\, g,\quad w \leftarrow w - \eta\, m",
+        (r"m \leftarrow 0.9\, m + 0.1\, g", r"w \leftarrow w - \eta\, m"),
         momentum,
         boldness=5.0,
     ),
     "nesterov": Optimizer(
         N_("Nesterov"),
         N_("Momentum that looks one step ahead, and so overshoots less."),
-        r"m \leftarrow 0.9\, m + 0.1\, g,\quad w \leftarrow w - \eta\,(0.9\, m + 0.1\, g)",
+        (r"m \leftarrow 0.9\, m + 0.1\, g", r"w \leftarrow w - \eta\,(0.9\, m + 0.1\, g)"),
         nesterov,
         boldness=5.0,
     ),
     "adagrad": Optimizer(
         N_("AdaGrad"),
         N_("Gives each weight its own step, which shrinks as its gradients add up."),
-        r"v \leftarrow v + g^2,\quad w \leftarrow w - \frac{\eta}{\sqrt{v} + 10^{-8}}\, g",
+        (r"v \leftarrow v + g^2", r"w \leftarrow w - \frac{\eta}{\sqrt{v} + 10^{-8}}\, g"),
         adagrad,
         adaptive=True,
     ),
     "rmsprop": Optimizer(
         N_("RMSprop"),
         N_("Divides each weight's step by the recent size of its gradient."),
-        r"v \leftarrow 0.99\, v + 0.01\, g^2,\quad w \leftarrow w - \frac{\eta}{\sqrt{v} + 10^{-8}}\, g",
+        (r"v \leftarrow 0.99\, v + 0.01\, g^2", r"w \leftarrow w - \frac{\eta}{\sqrt{v} + 10^{-8}}\, g"),
         rmsprop,
         adaptive=True,
         boldness=0.1,
@@ -160,8 +166,10 @@ OPTIMIZERS = {
     "adam": Optimizer(
         N_("Adam"),
         N_("Combines momentum with a step size for each weight."),
-        r"m \leftarrow 0.9\, m + 0.1\, g,\quad v \leftarrow 0.999\, v + 0.001\, g^2,\quad "
-        r"w \leftarrow w - \frac{\eta}{\sqrt{v / (1 - 0.999^t)} + 10^{-8}}\, \frac{m}{1 - 0.9^t}",
+        (
+            r"m \leftarrow 0.9\, m + 0.1\, g,\quad v \leftarrow 0.999\, v + 0.001\, g^2",
+            r"w \leftarrow w - \frac{\eta}{\sqrt{v / (1 - 0.999^t)} + 10^{-8}}\, \frac{m}{1 - 0.9^t}",
+        ),
         adam,
         adaptive=True,
         boldness=0.2,
@@ -169,6 +177,6 @@ OPTIMIZERS = {
     "newton": Optimizer(
         N_("Newton's method"),
         N_("Uses the curvature as well as the slope, and arrives in a few costly steps."),
-        r"w \leftarrow w - \eta\, H^{-1} g",
+        (r"w \leftarrow w - \eta\, H^{-1} g",),
     ),
 }

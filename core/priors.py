@@ -87,11 +87,6 @@ def penalty(weights: np.ndarray, l1: Any, l2: Any) -> Any:
     return l1 * np.abs(weights).sum(axis=-1) + 0.5 * l2 * np.square(weights).sum(axis=-1)
 
 
-def soft_threshold(weights: Any, amount: Any) -> Any:
-    """Move each weight towards zero by `amount`, and stop it at zero. This is the proximal step of L1."""
-    return np.sign(weights) * np.maximum(np.abs(weights) - amount, 0)
-
-
 def strength_from_scale(
     prior: str, scale: float, n: int, l1_ratio: float = DEFAULT_L1_RATIO, noise_variance: float = 1.0
 ) -> float:

@@ -16,23 +16,35 @@ class Schedule:
     factor: Callable[[np.ndarray, int], np.ndarray]
 
 
+def constant(done: np.ndarray, planned: int) -> np.ndarray:
+    return np.ones(len(done))
+
+
+def cosine(done: np.ndarray, planned: int) -> np.ndarray:
+    return 0.5 * (1 + np.cos(np.pi * done / planned))
+
+
+def inverse_sqrt(done: np.ndarray, planned: int) -> np.ndarray:
+    return 1 / np.sqrt(1 + done)
+
+
 SCHEDULES = {
     "constant": Schedule(
         N_("Constant"),
         N_("The rate never changes, so small batches keep jittering around the optimum."),
         r"\eta = \eta_0",
-        lambda done, planned: np.ones(len(done)),
+        constant,
     ),
     "cosine": Schedule(
         N_("Cosine"),
         N_("The rate eases down to zero by the last epoch, which lets the noise settle."),
         r"\eta = \eta_0 \cdot \tfrac12 \big(1 + \cos(\pi e / E)\big)",
-        lambda done, planned: 0.5 * (1 + np.cos(np.pi * done / planned)),
+        cosine,
     ),
     "inverse_sqrt": Schedule(
         N_("Inverse square root"),
         N_("The rate falls quickly at first, then ever more slowly."),
         r"\eta = \eta_0 / \sqrt{1 + e}",
-        lambda done, planned: 1 / np.sqrt(1 + done),
+        inverse_sqrt,
     ),
 }

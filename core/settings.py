@@ -1,8 +1,9 @@
 """The keywords of `fit` as one value, and the one rule of which of them go together."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields, replace
+from inspect import signature
 from numbers import Integral, Real
 from typing import Any
 
@@ -105,15 +106,17 @@ def checked_setting(name: str, value: Any) -> Any:
     return number
 
 
-def _hashable_start(start: Any) -> tuple[Any, Any]:
-    def frozen(values: Any) -> Any:
-        return tuple(map(frozen, values)) if isinstance(values, list) else values
+def hashable(values: Any) -> Any:
+    """Turn lists, however nested, into tuples."""
+    return tuple(map(hashable, values)) if isinstance(values, list) else values
 
+
+def _hashable_start(start: Any) -> tuple[Any, Any]:
     try:
         weights, intercept = (np.asarray_chkfinite(part, dtype=float) for part in start)
     except (TypeError, ValueError):
         raise InputError("start must be a pair (weights, intercept) of finite numbers.") from None
-    return frozen(weights.tolist()), frozen(intercept.tolist())
+    return hashable(weights.tolist()), hashable(intercept.tolist())
 
 
 def _optimizer(settings: Settings) -> str:
@@ -198,12 +201,12 @@ def resolve(settings: Settings) -> Settings:
     return replace(settings, **{name: defaults[name] for name in missing})
 
 
-def from_keywords(keywords: dict[str, Any], allowed: Collection[str] = DEFAULTS) -> Settings:
+def refuse_keywords(keywords: Collection[str], function: Callable[..., Any]) -> None:
+    """Answer a keyword that `function` does not have with the list of those that it has."""
     for name in keywords:
-        if name not in allowed:
-            raise InputError(
-                "There is no setting called {name}. The settings are {choices}.",
-                name=name,
-                choices=", ".join(allowed),
-            )
-    return Settings(**keywords)
+        known = [one.name for one in signature(function).parameters.values() if one.default is not one.empty]
+        raise InputError(
+            "There is no setting called {name}. The settings are {choices}.",
+            name=name,
+            choices=", ".join(known),
+        )

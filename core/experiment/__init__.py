@@ -1,5 +1,6 @@
 """Everything that decides a result, as one frozen value: a cache key, a preset, a link."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -7,11 +8,7 @@ from core.datasets.drawing import Drawing
 from core.datasets.sources import PEN_NAMES, SOURCES, bundled_table
 from core.messages import InputError, Message
 from core.models import MODELS
-from core.multiclass import STRATEGIES
-from core.optimizers import OPTIMIZERS
-from core.priors import PRIORS
-from core.schedules import SCHEDULES
-from core.settings import Settings, applicable, inapplicable
+from core.settings import DEFAULTS, Settings, applicable, checked_setting, hashable, inapplicable
 
 if TYPE_CHECKING:
     from core.data.upload import Upload
@@ -123,19 +120,9 @@ class Experiment:
 
 _SHAPE_THE_WEIGHTS = ("source", "columns", "upload", "classes", "degree", "noise_columns", "model")
 
-# What a link or a file may hold. The ranges keep a run short.
-CHOICES: dict[str, tuple[str | bool | None, ...]] = {
-    "source": (*SOURCES, UPLOAD),
-    "model": tuple(MODELS),
-    "multiclass": (None, *STRATEGIES),
-    "prior": tuple(PRIORS),
-    "hold": ("strength", "scale"),
-    "optimizer": tuple(OPTIMIZERS),
-    "schedule": (None, *SCHEDULES),
-    "shuffle": (False, True),
-    "fit_intercept": (False, True),
-    "standardize": (False, True),
-}
+# A link or a file may hold what `Settings` accepts, within these ranges, which keep a run short.
+_OWN_CHOICES = {"source": (*SOURCES, UPLOAD), "hold": ("strength", "scale")}
+_MAY_BE_NONE = ("columns", "multiclass", "batch_size", "learning_rate", "schedule", "start")
 RANGES: dict[str, tuple[float, float]] = {
     "size": (4, 2000),
     "noise": (0.0, 1.0),
@@ -155,25 +142,26 @@ RANGES: dict[str, tuple[float, float]] = {
 
 
 def checked(name: str, value: Any) -> Any:
-    """A plain value from a link, a file or a lesson as the field `name` holds it."""
-    if value is None and name in ("columns", "batch_size", "learning_rate", "start"):
+    """Return a plain value from a link, a file or a lesson as the field `name` holds it."""
+    if value is None and name in _MAY_BE_NONE:
         return None
-    if name in CHOICES and any(value == choice and type(value) is type(choice) for choice in CHOICES[name]):
-        return value
-    if name in RANGES:
-        low, high = RANGES[name]
-        if type(value) in (int, type(low)) and low <= value <= high:
-            return type(low)(value)
-    match name, value:
-        case "columns", [int(across), int(up)] if across >= 0 and up >= 0:
-            return across, up
-        case "start", [[*weights], intercept] if all(map(_is_moderate, [*weights, intercept])):
-            return tuple(map(float, weights)), float(intercept)
+    with suppress(InputError):
+        held = checked_setting(name, value) if name in DEFAULTS else value
+        if _is_allowed(name, held):
+            return type(RANGES[name][0])(held) if name in RANGES else hashable(held)
     raise InputError("The setting “{name}” cannot be {value}.", name=name[:40], value=repr(value)[:40])
 
 
-def _is_moderate(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e100
+def _is_allowed(name: str, value: Any) -> bool:
+    if name in RANGES:
+        low, high = RANGES[name]
+        return type(value) in (int, type(low)) and low <= value <= high
+    match name, value:
+        case "columns", [int(across), int(up)]:
+            return across >= 0 and up >= 0
+        case "start", [[*weights], intercept]:
+            return all(isinstance(one, float) and abs(one) < 1e100 for one in [*weights, intercept])
+    return value in _OWN_CHOICES.get(name, ()) or (name in DEFAULTS and name != "start")
 
 
 def check_whole(experiment: Experiment) -> None:

@@ -9,12 +9,11 @@ from core import priors
 from core.messages import InputError
 from core.models import MODELS
 from core.preparation.problem import Problem, prepare
+from core.preparation.row_weights import ClassWeight
 from core.results.run import Run, assemble
-from core.settings import Settings, from_keywords, resolve, whole_number
+from core.settings import Settings, refuse_keywords, resolve, whole_number
 from core.solvers.exact.homotopy import follow, strength_range
 from core.support.progress import Check, Progress
-
-KEYWORDS = ("model", "prior", "l1_ratio", "multiclass", "standardize", "fit_intercept")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,26 +54,74 @@ class Path:
 
 
 def path(
-    X: Any, y: Any, *, strengths: Any = None, count: int = 50, check: Check | None = None, **keywords: Any
+    X: Any,
+    y: Any,
+    *,
+    strengths: Any = None,
+    count: int = 50,
+    model: str = "logistic",
+    multiclass: str | None = None,
+    prior: str = "laplace",
+    l1_ratio: float | None = None,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+    sample_weight: Any = None,
+    class_weight: ClassWeight = None,
+    check: Check | None = None,
+    **refused: Any,
 ) -> Path:
-    """Fit at the given strengths, or at `count` of them that run from no weights to a weak prior.
+    """Find the exact fit at each of many strengths of a prior.
 
-    The other keywords are `model`, `prior` (here "laplace" by default), `l1_ratio`, `multiclass`,
-    `standardize` and `fit_intercept`, as in `fit`.
+    Parameters
+    ----------
+    X, y
+        The features and the target, as for `fit`.
+    strengths
+        The strengths to fit at. By default they run from one that leaves no weights to a weak one.
+    count
+        How many strengths to choose, if none are given.
+    model
+        Any model of `fit` but the perceptron, which has no optimum.
+    multiclass
+        How three or more classes are told apart: "softmax", "ovr" or "ovo".
+    prior
+        The penalty whose strength varies: "laplace", "gaussian" or "elastic_net".
+    l1_ratio
+        The share of the elastic net's penalty that is L1. The default is 0.5.
+    fit_intercept
+        Whether to fit the constant b, which is never penalised.
+    standardize
+        Whether to fit and penalise on columns of mean 0 and spread 1.
+    sample_weight
+        How much each row counts in the mean loss, 0 or more.
+    class_weight
+        A further factor for each class: a dict by label, or "balanced".
+    check
+        A function that long work calls with the fraction done. It may raise to abandon the work.
+
+    Returns
+    -------
+    Path
+        The weights at each strength, from the strongest to the weakest.
     """
-    settings = path_settings(keywords)
-    problem = prepare(X, y, settings)
-    return trace_path(
-        problem, settings, choose_strengths(problem, settings, strengths, count), Progress(check)
+    refuse_keywords(refused, path)
+    settings = path_settings(
+        model=model,
+        multiclass=multiclass,
+        prior=prior,
+        l1_ratio=l1_ratio,
+        fit_intercept=fit_intercept,
+        standardize=standardize,
     )
+    problem, progress = prepare(X, y, settings, sample_weight, class_weight), Progress(check)
+    return trace_path(problem, settings, choose_strengths(problem, settings, strengths, count), progress)
 
 
-def path_settings(keywords: dict[str, Any]) -> Settings:
-    settings = from_keywords({"prior": "laplace", **keywords}, allowed=KEYWORDS)
-    if not MODELS[settings.model].smooth:
-        raise InputError(
-            "A path needs a smooth loss, and model={model} has a corner.", model=repr(settings.model)
-        )
+def path_settings(**keywords: Any) -> Settings:
+    """Return the settings for a path, or raise InputError if they have none."""
+    settings = Settings(**keywords)
+    if not MODELS[settings.model].has_optimum:
+        raise InputError("A path is made of optima, and model={model} has none.", model=repr(settings.model))
     if not priors.PRIORS[settings.prior].has_strength:
         raise InputError("A flat prior has no strength to vary. Choose another prior.")
     return resolve(settings)

@@ -9,16 +9,19 @@ from core.fitting.paths import choose_strengths, path_settings, trace_path
 from core.messages import InputError
 from core.preparation import inputs
 from core.preparation.problem import Problem, prepare
+from core.preparation.row_weights import ClassWeight
 from core.preparation.scaling import fit_scaling
-from core.settings import whole_number
+from core.results.evaluation import mean_loss
+from core.settings import refuse_keywords, whole_number
 from core.support.progress import Check, Progress
+from core.weighting import normalised, of_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation:
     strengths: np.ndarray
     fold_losses: np.ndarray  # (folds, strengths): the mean loss of each fold's held-out rows
-    fold_of_row: np.ndarray
+    fold_of_row: np.ndarray  # −1 for a row with a weight of 0
 
     @property
     def loss(self) -> np.ndarray:
@@ -49,30 +52,88 @@ def cross_validate(
     *,
     strengths: Any = None,
     count: int = 50,
+    model: str = "logistic",
+    multiclass: str | None = None,
+    prior: str = "laplace",
+    l1_ratio: float | None = None,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+    sample_weight: Any = None,
+    class_weight: ClassWeight = None,
     check: Check | None = None,
-    **keywords: Any,
+    **refused: Any,
 ) -> CrossValidation:
-    """Hold out each fold in turn, and fit the path, scaling included, on the rest. Keywords are `path`'s."""
+    """Measure the loss at each strength on rows that the fit has not seen.
+
+    Each fold is held out in turn, and the path, with its scaling, is fitted on the rest. The held-out loss
+    has the same row weights as the fit.
+
+    Parameters
+    ----------
+    X, y
+        The features and the target, as for `fit`.
+    folds
+        The number of groups that the rows are dealt into, class by class.
+    seed
+        The seed for dealing them.
+    strengths
+        The strengths to fit at. By default they run from one that leaves no weights to a weak one.
+    count
+        How many strengths to choose, if none are given.
+    model
+        Any model of `fit` but the perceptron, which has no optimum.
+    multiclass
+        How three or more classes are told apart: "softmax", "ovr" or "ovo".
+    prior
+        The penalty whose strength varies: "laplace", "gaussian" or "elastic_net".
+    l1_ratio
+        The share of the elastic net's penalty that is L1. The default is 0.5.
+    fit_intercept
+        Whether to fit the constant b, which is never penalised.
+    standardize
+        Whether to fit and penalise on columns of mean 0 and spread 1.
+    sample_weight
+        How much each row counts in the mean loss, 0 or more.
+    class_weight
+        A further factor for each class: a dict by label, or "balanced".
+    check
+        A function that long work calls with the fraction done. It may raise to abandon the work.
+
+    Returns
+    -------
+    CrossValidation
+        The held-out loss at each strength, its standard error, and the best strength.
+    """
+    refuse_keywords(refused, cross_validate)
     folds, seed = whole_number("folds", folds, least=2), whole_number("seed", seed, least=0)
-    settings = path_settings(keywords)
-    problem, progress = prepare(X, y, settings), Progress(check)
-    fold_of_row = _deal(problem, folds, seed)
-    strengths = choose_strengths(problem, settings, strengths, count)
-    X = inputs.as_features(X)
-    y = (
-        problem.y
-        if problem.classes is not None
-        else inputs.as_numeric_target(y, len(X), problem.model.domain)
+    settings = path_settings(
+        model=model,
+        multiclass=multiclass,
+        prior=prior,
+        l1_ratio=l1_ratio,
+        fit_intercept=fit_intercept,
+        standardize=standardize,
     )
-    numbered = None if problem.classes is None else np.arange(problem.class_count)
-    losses = []
+    problem, progress = prepare(X, y, settings, sample_weight, class_weight), Progress(check)
+    dealt, strengths = _deal(problem, folds, seed), choose_strengths(problem, settings, strengths, count)
+    given, kept = inputs.as_features(X), slice(None) if problem.kept is None else problem.kept
+    X, losses = given[kept], []
     for fold in range(folds):
-        held = fold_of_row == fold
-        scaling, design = fit_scaling(X[~held], settings.standardize, settings.fit_intercept)
-        rest = replace(problem, design=design, y=problem.y[~held], scaling=scaling, classes=numbered)
-        fitted = trace_path(rest, settings, strengths, progress.share(fold, folds))
-        losses.append(fitted.as_run().evaluate(X[held], y[held]).loss)
+        held = dealt == fold
+        rest, held_out = (_without_design(problem, rows) for rows in (~held, held))
+        scaling, design = fit_scaling(X[~held], standardize, fit_intercept, rest.row_weights)
+        rest = replace(rest, scaling=scaling, design=design)
+        fitted = trace_path(rest, settings, strengths, progress.share(fold, folds)).as_run()
+        losses.append(mean_loss(replace(held_out, design=scaling.design(X[held])), fitted.history.parameters))
+    fold_of_row = np.full(len(given), -1)
+    fold_of_row[kept] = dealt
     return CrossValidation(strengths, np.array(losses), fold_of_row)
+
+
+def _without_design(problem: Problem, rows: np.ndarray) -> Problem:
+    """Return the problem on some of its rows, whose design has yet to be scaled."""
+    row_weights = normalised(of_rows(problem.row_weights, rows))
+    return replace(problem, design=np.empty(0), y=problem.y[rows], row_weights=row_weights)
 
 
 def _deal(problem: Problem, folds: int, seed: int) -> np.ndarray:

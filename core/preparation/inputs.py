@@ -34,7 +34,7 @@ def column_order(names: tuple[str, ...] | None, fitted: tuple[str, ...] | None) 
     return [names.index(name) for name in fitted]
 
 
-def check_row_order(X: Any, y: Any) -> None:
+def check_row_order(X: Any, y: Any, name: str = "y") -> None:
     """Refuse a pandas y whose index is X's in another order.
 
     Aligning would be a guess, since a shuffled table whose index was then reset looks just the same.
@@ -43,8 +43,9 @@ def check_row_order(X: Any, y: Any) -> None:
         return
     if set(X.index) == set(y.index) and list(X.index) != list(y.index):
         raise InputError(
-            "y has the index of X in another order. Pass y.loc[X.index] to pair the rows by index, "
-            "or y.to_numpy() to pair them by position."
+            "{name} has the index of X in another order. Pass {name}.loc[X.index] to pair the rows by index, "
+            "or {name}.to_numpy() to pair them by position.",
+            name=name,
         )
 
 
@@ -82,16 +83,16 @@ def as_features(X: Any) -> np.ndarray:
         if hasattr(type(X), "toarray"):
             raise InputError("X is a sparse matrix, and only dense ones can be fitted. Pass X.toarray().")
         _refuse_categories(X)
-    values = _as_numbers(X)
+    values = as_numbers(X)
     if values.ndim == 1 and not _is_ragged(values):
         values = values[:, None]
     if values.ndim != 2:
         raise InputError("X must be a table, with the same number of columns in every row.")
-    if (cell := _first_unusable(values)) is not None:
+    if (cell := first_unusable(values)) is not None:
         names = column_names(X)
         raise InputError(
             "X has {value} in row {row}, column {column}, where a finite number below 1e100 is needed.",
-            value=_shown(values[cell]),
+            value=shown(values[cell]),
             row=cell[0],
             column=names[cell[1]] if names else cell[1],
         )
@@ -99,11 +100,11 @@ def as_features(X: Any) -> np.ndarray:
 
 
 def as_numeric_target(y: Any, rows: int, domain: Domain | None) -> np.ndarray:
-    values = _as_column(_as_numbers(y), rows)
-    if (cell := _first_unusable(values)) is not None:
+    values = _as_column(as_numbers(y), rows)
+    if (cell := first_unusable(values)) is not None:
         raise InputError(
             "y has {value} in row {row}, where a finite number below 1e100 is needed.",
-            value=_shown(values[cell]),
+            value=shown(values[cell]),
             row=cell[0],
         )
     values = values.astype(float)
@@ -169,7 +170,7 @@ def _is_ragged(values: np.ndarray) -> bool:
     return values.dtype == object and bool(set(map(type, values)) & {list, np.ndarray})
 
 
-def _as_numbers(values: Any) -> np.ndarray:
+def as_numbers(values: Any) -> np.ndarray:
     """Floats if they all convert; otherwise the cells as they are, so that the culprit can be named."""
     try:
         array = np.asarray(values.astype(float).filled(np.nan) if np.ma.is_masked(values) else values)
@@ -180,7 +181,7 @@ def _as_numbers(values: Any) -> np.ndarray:
         return np.asarray(values, dtype=object)
 
 
-def _first_unusable(values: np.ndarray) -> tuple[int, ...] | None:
+def first_unusable(values: np.ndarray) -> tuple[int, ...] | None:
     if values.dtype == object:
         usable = np.vectorize(_is_usable, otypes=[bool])(values)
     else:
@@ -199,7 +200,7 @@ def _is_usable(cell: Any) -> bool:
         return False
 
 
-def _shown(cell: Any) -> str:
+def shown(cell: Any) -> str:
     if isinstance(cell, float):
         return "NaN" if np.isnan(cell) else f"{cell:g}"
     return repr(cell)

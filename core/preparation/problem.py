@@ -11,8 +11,10 @@ from core.messages import InputError
 from core.models import MODELS, Model
 from core.objective import Objective
 from core.preparation import inputs
+from core.preparation.row_weights import ClassWeight, row_weights_from
 from core.preparation.scaling import Scaling, fit_scaling
 from core.settings import Settings
+from core.weighting import RowWeights, normalised, of_rows
 
 MANY_CLASSES = 20
 
@@ -26,6 +28,8 @@ class Problem:
     classes: np.ndarray | None = None
     strategy: str | None = None  # None when there is one score
     names: tuple[str, ...] | None = None
+    row_weights: RowWeights = None
+    kept: np.ndarray | None = None  # which of the given rows these are, if some had a weight of 0
 
     @property
     def model(self) -> Model:
@@ -52,10 +56,20 @@ class Problem:
         return losses.SOFTMAX if self.strategy == "softmax" else self.model.loss
 
     def objective(self, l1: float = 0.0, l2: float = 0.0) -> Objective:
-        """Of a problem that is one model."""
+        """Build the objective. Only for a problem with a single model."""
         scaling, scores = self.scaling, self.class_count if self.strategy else 1
         origin = scaling.mean / scaling.scale
-        return Objective(self.design, self.y, self.row_loss, scaling.fit_intercept, l1, l2, scores, origin)
+        return Objective(
+            self.design,
+            self.y,
+            self.row_loss,
+            scaling.fit_intercept,
+            l1,
+            l2,
+            scores,
+            origin,
+            self.row_weights,
+        )
 
     def parts(self) -> list["Problem"]:
         """The problems that are solved: the binary ones of one-vs-rest and one-vs-one, or else itself."""
@@ -70,6 +84,7 @@ class Problem:
                 y=y,
                 classes=classes,
                 strategy=None,
+                row_weights=normalised(of_rows(self.row_weights, rows)),
             )
             for (rows, y), classes in zip(tasks, labels, strict=True)
         ]
@@ -106,7 +121,10 @@ class Problem:
         return self.scaling.to_parameters(weights, intercept)
 
 
-def prepare(X: Any, y: Any, settings: Settings) -> Problem:
+def prepare(
+    X: Any, y: Any, settings: Settings, sample_weight: Any = None, class_weight: ClassWeight = None
+) -> Problem:
+    """Check the data and scale it. A row with a weight of 0 is left out, as if it had not been given."""
     features, model = inputs.as_features(X), MODELS[settings.model]
     rows, classes, strategy = len(features), None, None
     inputs.check_row_order(X, y)
@@ -114,6 +132,13 @@ def prepare(X: Any, y: Any, settings: Settings) -> Problem:
         target = model.target(inputs.as_numeric_target(y, rows, model.domain))
     else:
         classes, target = inputs.as_labels(y, rows)
+    row_weights, kept = row_weights_from(X, target, classes, sample_weight, class_weight), None
+    if row_weights is not None and not row_weights.all():
+        kept = np.flatnonzero(row_weights)
+        features, target, row_weights, rows = features[kept], target[kept], row_weights[kept], len(kept)
+        if classes is not None:
+            present, target = np.unique(target, return_inverse=True)
+            classes = classes[present]
     if rows == 0:
         raise InputError("There are no training points yet. Add at least two.")
     if rows == 1:
@@ -126,9 +151,12 @@ def prepare(X: Any, y: Any, settings: Settings) -> Problem:
         if len(classes) > MANY_CLASSES and not inputs.is_categorical(y):
             _refuse_measurements(classes, target)
         strategy = settings.multiclass or ("softmax" if model.has_softmax else "ovr")
-    scaling, design = fit_scaling(features, settings.standardize, settings.fit_intercept)
+    row_weights = normalised(row_weights)
+    scaling, design = fit_scaling(features, settings.standardize, settings.fit_intercept, row_weights)
     names = inputs.column_names(X)
-    return Problem(settings.model, design, target.astype(float), scaling, classes, strategy, names)
+    return Problem(
+        settings.model, design, target.astype(float), scaling, classes, strategy, names, row_weights, kept
+    )
 
 
 def _refuse_measurements(classes: np.ndarray, target: np.ndarray) -> None:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.weighting import RowWeights, root_weighted, weighted
+
 ROUNDING = 8 * np.finfo(float).eps
 
 
@@ -43,7 +45,9 @@ class Scaling:
         return np.concatenate([weights * self.scale, (intercept + weights @ self.mean)[..., None]], axis=-1)
 
 
-def centre(X: np.ndarray, fit_intercept: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def centre(
+    X: np.ndarray, fit_intercept: bool, row_weights: RowWeights = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, the centred columns, and their spread, which is exactly 0 for a constant column.
 
     Without an intercept nothing could make up for a shift, so columns are measured from zero.
@@ -51,19 +55,22 @@ def centre(X: np.ndarray, fit_intercept: bool) -> tuple[np.ndarray, np.ndarray, 
     mean = np.zeros(X.shape[1])
     if fit_intercept:
         centred = X - X[0]  # This makes a constant column exactly zero, which its rounded mean would not.
-        shift = np.ones(len(X)) @ centred / len(X)
+        shift = weighted(np.ones(len(X)), row_weights) @ centred / len(X)
         centred -= shift
         mean, X = X[0] + shift, centred
-    spread = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
+    counted = root_weighted(X, row_weights)
+    spread = np.sqrt(np.einsum("ij,ij->j", counted, counted) / len(X))
     return mean, X, np.where(spread > ROUNDING * np.abs(mean), spread, 0.0)
 
 
-def fit_scaling(X: np.ndarray, standardize: bool, fit_intercept: bool) -> tuple[Scaling, np.ndarray]:
+def fit_scaling(
+    X: np.ndarray, standardize: bool, fit_intercept: bool, row_weights: RowWeights = None
+) -> tuple[Scaling, np.ndarray]:
     """Return the scaling of these training rows, and their design."""
     if not standardize:
         scaling = Scaling(np.zeros(X.shape[1]), np.ones(X.shape[1]), fit_intercept)
         return scaling, scaling.design(X)
-    mean, _, spread = centre(X, fit_intercept)
+    mean, _, spread = centre(X, fit_intercept, row_weights)
     scaling = Scaling(mean, np.where(spread > 0, spread, 1.0), fit_intercept)
     design = scaling.design(X)
     # Centring leaves only the rounding errors of a constant column, which a solver would take for data.

@@ -12,6 +12,7 @@ from core.objective import blocks, score
 from core.preparation import inputs
 from core.preparation.problem import Problem
 from core.support.progress import Progress
+from core.weighting import RowWeights, of_rows, weighted
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,29 +37,22 @@ def evaluate(
 
         def errors(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
             error = np.abs(model.mean(z) - y)
-            return [
-                _summed_loss(problem, z, model.target(y)),
-                (error * error).sum(axis=-1),
-                error.sum(axis=-1),
-            ]
+            return [problem.row_loss.value(model.target(y), z), error * error, error]
 
-        loss, mse, mae = _sum_over_rows(errors, 3, parameters, design, y, progress) / len(y)
+        loss, mse, mae = _sum_over_rows(errors, 3, parameters, design, y, None, progress) / len(y)
         variance = y.var() if len(y) else 0.0
         return Evaluation(loss, mse=mse, mae=mae, r2=1 - mse / (variance or np.nan))
 
     # Rows of a class that the model has never seen have no loss, and are all predicted wrongly.
     y = numbers = _class_numbers(problem, y, len(design))
     design, y = design[y >= 0], y[y >= 0]
+    formula = _mistakes(problem) if model.is_mistake_driven else _row_loss(problem, y)
 
     def hits(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
-        right = multiclass.winner(problem.strategy, problem.class_count, z - cut) == y
-        return [_summed_loss(problem, z, y, _shown_loss(problem), coverage), right.sum(axis=-1)]
+        return [formula(y, z), multiclass.winner(problem.strategy, problem.class_count, z - cut) == y]
 
-    coverage = _coverage(problem, y)
-    loss, right = _sum_over_rows(hits, 2, parameters, design, y, progress)
-    return Evaluation(
-        loss if problem.model.is_mistake_driven else loss / len(y), accuracy=right / len(numbers)
-    )
+    loss, right = _sum_over_rows(hits, 2, parameters, design, y, None, progress)
+    return Evaluation(loss if model.is_mistake_driven else loss / len(y), accuracy=right / len(numbers))
 
 
 def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
@@ -87,24 +81,24 @@ def row_losses(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.nd
         return problem.row_loss.value(problem.model.target(y), z)
     y = _class_numbers(problem, y, len(X))
     z, y = z[..., y >= 0], y[y >= 0]
-    if not (problem.strategy and problem.has_parts):
-        return problem.row_loss.value(y, z)
-    total, tasks = np.zeros(len(y)), multiclass.binary_tasks(problem.strategy, problem.class_count, y)
-    for own, (rows, target), share in zip(z, tasks, _coverage(problem, y), strict=True):
-        total[rows] += share * problem.row_loss.value(target, own[rows])
-    return total
+    return _row_loss(problem, y)(y, z)
+
+
+def mean_loss(problem: Problem, parameters: np.ndarray) -> np.ndarray:
+    """Return the weighted mean loss on the problem's own rows, for each of a stack of parameters."""
+    formula = _row_loss(problem, problem.y, problem.row_weights)
+    return _total(formula, problem, parameters, problem.row_weights) / len(problem.y)
+
+
+def mistake_count(problem: Problem, parameters: np.ndarray) -> np.ndarray:
+    """Return how many of the problem's own rows each of a stack of parameters gets wrong."""
+    return _total(_mistakes(problem), problem, parameters, None)
 
 
 @np.errstate(all="ignore")
-def training_loss(problem: Problem, parameters: np.ndarray, shown: bool) -> np.ndarray:
-    """The mean loss of each frame. The loss that is `shown` for the perceptron is its count of mistakes."""
-    formula, coverage = _shown_loss(problem) if shown else None, _coverage(problem, problem.y)
-
-    def loss(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
-        return [_summed_loss(problem, z, y, formula, coverage)]
-
-    total = _sum_over_rows(loss, 1, parameters, problem.design, problem.y, Progress())[0]
-    return total if formula else total / len(problem.y)
+def _total(formula: losses.Formula, problem: Problem, parameters: np.ndarray, row_weights: RowWeights) -> Any:
+    design, y = problem.design, problem.y
+    return _sum_over_rows(lambda z, y: [formula(y, z)], 1, parameters, design, y, row_weights, Progress())[0]
 
 
 def _cut(problem: Problem, threshold: float | None) -> float:
@@ -117,37 +111,30 @@ def _cut(problem: Problem, threshold: float | None) -> float:
     return problem.model.link_function(threshold)
 
 
-def _shown_loss(problem: Problem) -> losses.Formula | None:
-    def mistake(y: np.ndarray, z: np.ndarray) -> np.ndarray:
-        if problem.strategy is None:
-            return losses.perceptron_slope(y, z) != 0
-        return multiclass.winner(problem.strategy, problem.class_count, z) != y
-
-    return mistake if problem.model.is_mistake_driven else None
+def _mistakes(problem: Problem) -> losses.Formula:
+    """Return a formula that is true for each row that is wrong. For two classes, a row on the line is."""
+    if problem.strategy is None:
+        return lambda y, z: problem.row_loss.slope(y, z) != 0
+    return lambda y, z: multiclass.winner(problem.strategy, problem.class_count, z) != y
 
 
-def _coverage(problem: Problem, y: np.ndarray) -> np.ndarray:
-    """What a row counts for in each binary model, so that the sum is n times the mean of their means."""
-    if problem.strategy != "ovo":
-        return np.full(problem.class_count, 1 / max(1, problem.class_count))
-    sizes = np.bincount(y.astype(np.intp), minlength=problem.class_count)[np.array(problem.pairs)].sum(axis=1)
-    return len(y) / (np.maximum(sizes, 1) * np.count_nonzero(sizes))
+def _row_loss(problem: Problem, all_y: np.ndarray, row_weights: RowWeights = None) -> losses.Formula:
+    """Return the loss of a row. Over all rows, it averages to the mean of the binary models' mean losses."""
+    strategy, count = problem.strategy, problem.class_count
+    if strategy is None or not problem.has_parts:
+        return problem.row_loss.value
+    shares = np.full(count, 1 / count)
+    if problem.pairs:
+        sizes = np.bincount(all_y.astype(np.intp), row_weights, count)[np.array(problem.pairs)].sum(axis=1)
+        shares = len(all_y) / (np.where(sizes > 0, sizes, 1) * np.count_nonzero(sizes))
 
+    def shared(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        total = np.zeros((*z.shape[:-2], len(y)))
+        for model, (rows, target) in enumerate(multiclass.binary_tasks(strategy, count, y)):
+            total[..., rows] += shares[model] * problem.row_loss.value(target, z[..., model, rows])
+        return total
 
-def _summed_loss(
-    problem: Problem,
-    z: np.ndarray,
-    y: np.ndarray,
-    formula: losses.Formula | None = None,
-    coverage: Any = None,
-) -> np.ndarray:
-    if formula or problem.strategy is None or not problem.has_parts:
-        return (formula or problem.row_loss.value)(y, z).sum(axis=-1)
-    tasks = multiclass.binary_tasks(problem.strategy, problem.class_count, y)
-    sums = [
-        problem.row_loss.value(target, z[:, k, rows]).sum(axis=-1) for k, (rows, target) in enumerate(tasks)
-    ]
-    return coverage @ np.array(sums)
+    return shared
 
 
 def _sum_over_rows(
@@ -156,11 +143,13 @@ def _sum_over_rows(
     parameters: np.ndarray,
     design: np.ndarray,
     y: np.ndarray,
+    row_weights: RowWeights,
     progress: Progress,
 ) -> np.ndarray:
     """Add up `count` measures of every frame's scores, a block of rows at a time."""
     totals = np.zeros((count, len(parameters)))
     for rows in blocks(len(y), len(parameters), size=32_000):
         progress.report(rows.start / len(y))
-        totals += measure(score(parameters, design[rows]), y[rows])
+        values = measure(score(parameters, design[rows]), y[rows])
+        totals += [weighted(one, of_rows(row_weights, rows)).sum(axis=-1) for one in values]
     return totals

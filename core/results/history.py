@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from core.objective import score
 from core.preparation.problem import Problem
 from core.priors import penalty
-from core.results.evaluation import training_loss
+from core.results.evaluation import mean_loss, mistake_count
 from core.solvers.trace import Trace
 from core.support.lazy import lazy
+
+ON_MARGIN = 1e-6  # The exact solver puts a row at least this close to a margin that it lies on.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,12 +74,19 @@ class History:
     @lazy
     def loss(self) -> np.ndarray:
         """The mean training loss without the penalty. For the perceptron, the rows that it gets wrong."""
-        return training_loss(self.problem, self.parameters, shown=True)
+        measure = mistake_count if self.problem.model.is_mistake_driven else mean_loss
+        return measure(self.problem, self.parameters)
+
+    @property
+    def is_support(self) -> np.ndarray:
+        """For a two-class model with a margin, whether each training row fails to lie clear of it."""
+        margins = (2 * self.problem.y - 1) * score(self.parameters, self.problem.design)
+        return margins <= self.problem.model.margin + ON_MARGIN
 
     @lazy
     def objective(self) -> np.ndarray:
         """J. For several binary models, the mean of theirs."""
         if self.problem.model.is_mistake_driven:
-            return training_loss(self.problem, self.parameters, shown=False)
+            return mean_loss(self.problem, self.parameters)
         models = self.parameters.shape[1] if self.problem.has_parts else 1
         return self.loss + penalty(self.scaled_weights.reshape(len(self), -1), self.l1, self.l2) / models

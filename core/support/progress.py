@@ -13,12 +13,13 @@ class Progress:
     """Passes the fraction done to `check`, at most once an interval, and so never for short work."""
 
     check: Check | None = None
+    interval: float = field(default_factory=lambda: INTERVAL)
     start: float = 0.0
     width: float = 1.0
     last_report: list[float] = field(default_factory=lambda: [monotonic()])  # shared by all the shares
 
     def report(self, fraction: float) -> None:
-        if self.check is not None and monotonic() - self.last_report[0] >= INTERVAL:
+        if self.check is not None and monotonic() - self.last_report[0] >= self.interval:
             self.check(self.start + self.width * fraction)
             self.last_report[0] = monotonic()
 

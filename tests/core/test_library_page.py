@@ -1,8 +1,12 @@
+import inspect
 import re
 from dataclasses import fields
 from pathlib import Path
 
-from core.settings import CHOICES, Settings
+import pytest
+
+import core
+from core.settings import CHOICES, DEFAULTS, Settings
 
 PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
 
@@ -18,3 +22,16 @@ def test_every_setting_and_choice_is_listed():
         name for table in CHOICES.values() for name in table
     ]
     assert [name for name in names if f"`{name}`" not in PAGE] == []
+
+
+@pytest.mark.parametrize("function", [core.fit, core.path, core.cross_validate])
+def test_help_explains_every_keyword(function):
+    explained = re.findall(r"^(\w+(?:, \w+)?)\n    \S", inspect.getdoc(function), flags=re.MULTILINE)
+    names = set(", ".join(explained).split(", "))
+    assert inspect.signature(function).parameters.keys() - names == {"refused"}
+
+
+def test_fit_has_every_setting_with_its_default_and_its_choices():
+    keywords = inspect.signature(core.fit).parameters
+    assert {name: keywords[name].default for name in DEFAULTS} == DEFAULTS
+    assert [name for table in CHOICES.values() for name in table if f'"{name}"' not in core.fit.__doc__] == []

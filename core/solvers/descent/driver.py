@@ -7,7 +7,7 @@ import numpy as np
 
 from core import losses
 from core.objective import Objective
-from core.optimizers import OPTIMIZERS
+from core.optimizers import OPTIMIZERS, l1_memory
 from core.schedules import SCHEDULES
 from core.settings import Settings
 from core.solvers.descent import loop
@@ -16,7 +16,6 @@ from core.solvers.trace import Status, Trace, distinct, frame_marks
 from core.support.progress import Progress
 
 WORK_PER_PIECE = 10_000_000  # multiplications between two chances to report progress
-L1_MEMORY_EPOCHS = 10
 BLOW_UP = 1e12  # times the size of the targets
 LARGEST_KEPT = 1e30  # Frames must still be finite in the single precision in which they are drawn.
 
@@ -33,30 +32,36 @@ class Descent:
         batch_size, epochs = min(settings.batch_size, rows), settings.epochs
         mistake_driven = objective.row_loss.is_mistake_driven
         self.batches_per_epoch = math.ceil(rows / batch_size)
-        l1_memory = L1_MEMORY_EPOCHS * self.batches_per_epoch if batch_size < rows else 1
         reach = np.abs(objective.y).max() + (np.abs(objective.design @ start.T).max() if start.any() else 0)
         self.plan = loop.Plan(
-            objective.design,
-            objective.y,
-            objective.l1 * objective.penalised.ravel(),
-            objective.l2 * objective.penalised.ravel(),
-            settings.learning_rate * SCHEDULES[settings.schedule].factor(np.arange(epochs), epochs),
-            marks,
-            batch_size,
-            settings.shuffle and batch_size < rows,
-            float(l1_memory) if objective.l1 else 0.0,
-            mistake_driven,
-            math.inf if mistake_driven else BLOW_UP * (1 + float(reach)),
+            design=objective.design,
+            y=objective.y,
+            row_weights=np.empty(0) if objective.row_weights is None else objective.row_weights,
+            l1=objective.l1 * objective.penalised.ravel(),
+            l2=objective.l2 * objective.penalised.ravel(),
+            rates=settings.learning_rate * SCHEDULES[settings.schedule].factor(np.arange(epochs), epochs),
+            marks=marks,
+            batch_size=batch_size,
+            shuffle=settings.shuffle and batch_size < rows,
+            l1_memory=float(l1_memory(rows, batch_size)) if objective.l1 else 0.0,
+            mistakes_only=mistake_driven,
+            limit=math.inf if mistake_driven else BLOW_UP * (1 + float(reach)),
         )
         self.state = loop.State(
-            start.flatten(),
-            *np.zeros((7, size)),  # type: ignore[misc]
+            w=start.flatten(),
+            gradient=np.zeros(size),
+            direction=np.zeros(size),
+            step_size=np.zeros(size),
+            m=np.zeros(size),
+            v=np.zeros(size),
+            l1_down=np.zeros(size),
+            l1_up=np.zeros(size),
             slopes=np.zeros(objective.score_count),
             order=np.arange(rows),
             random=np.random.SeedSequence(settings.seed).generate_state(1, np.uint64),
-            clock=np.zeros(7, dtype=np.int64),
+            clock=np.zeros(loop.COUNTERS, dtype=np.int64),
             frame_parameters=np.empty((len(marks) + 1, size)),
-            frame_clocks=np.zeros((len(marks) + 1, 4), dtype=np.int64),
+            frame_clocks=np.zeros((len(marks) + 1, loop.COUNTERS), dtype=np.int64),
         )
         self.state.frame_parameters[0], self.state.clock[loop.FRAMES] = self.state.w, 1
         # The loop knows softmax itself, and then never calls the slope.
@@ -139,9 +144,10 @@ def _collect(state: loop.State, objective: Objective) -> Trace:
     rows, count, clock = len(objective.y), state.clock[loop.FRAMES], state.clock
     mistake_driven = objective.row_loss.is_mistake_driven
     # The run's end is a frame too. For the perceptron it comes some rows after the last update.
-    state.frame_parameters[count], state.frame_clocks[count] = state.w, clock[:4]
-    epoch, position, update, mistakes = state.frame_clocks[: count + 1].T
-    seen = epoch * rows + position
+    state.frame_parameters[count], state.frame_clocks[count] = state.w, clock
+    counters = state.frame_clocks[: count + 1].T
+    update, mistakes = counters[loop.UPDATES], counters[loop.MISTAKES]
+    seen = counters[loop.EPOCH] * rows + counters[loop.POSITION]
     parameters = state.frame_parameters[: count + 1].reshape(-1, *objective.shape)
     statuses: dict[int, Status | None] = {
         loop.RUNNING: "unfinished" if mistake_driven else None,

@@ -8,8 +8,9 @@ import numpy as np
 from core.solvers.compiling import inner, kernel, prefetch
 from core.solvers.descent.formulas import l1_step, softmax_slope
 
-# The counters in State.clock. A frame's clock is a copy of the first four.
-EPOCH, POSITION, UPDATES, MISTAKES, MISTAKES_BEFORE_EPOCH, FRAMES, OUTCOME = range(7)
+# The counters in State.clock. Each frame keeps a copy.
+COUNTERS = 7
+EPOCH, POSITION, UPDATES, MISTAKES, MISTAKES_BEFORE_EPOCH, FRAMES, OUTCOME = range(COUNTERS)
 RUNNING, CLEAN_PASS, BLOWN_UP = range(3)
 FITS_IN_CACHE = 100_000  # numbers
 LOOK_AHEAD = 12  # rows
@@ -20,6 +21,7 @@ class Plan(NamedTuple):
 
     design: np.ndarray
     y: np.ndarray
+    row_weights: np.ndarray  # empty if all rows count alike
     l1: np.ndarray
     l2: np.ndarray
     rates: np.ndarray  # one for each epoch
@@ -90,7 +92,7 @@ def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable | None
             if frame < len(plan.marks) and clock[UPDATES] == plan.marks[frame]:
                 for j in range(len(w)):
                     state.frame_parameters[frame, j] = w[j]
-                for j in range(4):
+                for j in range(COUNTERS):
                     state.frame_clocks[frame, j] = clock[j]
                 clock[FRAMES] += 1
 
@@ -109,10 +111,10 @@ def _batch_gradient(plan: Plan, state: State, slope: Callable, first: int, last:
     w, gradient, slopes, width = state.w, state.gradient, state.slopes, plan.design.shape[1]
     for j in range(len(w)):
         gradient[j] = plan.l2[j] * w[j]
-    share, sloping = 1 / (last - first), 0
+    each, sloping = 1 / (last - first), 0
     for position in range(first, last):
         row = _row_at(plan, state.order, position)
-        x = plan.design[row]
+        x, share = plan.design[row], each * _weight_of(plan, row)
         if len(slopes) == 1:
             z = dot(x, w)
             row_slope = slope(plan.y[row], z)
@@ -141,10 +143,16 @@ def _step_on_row(plan: Plan, state: State, slope: Callable, position: int, rate:
     if not abs(z) + abs(row_slope) < plan.limit:
         return -1
     if row_slope != 0 or not plan.mistakes_only:
+        pull = _weight_of(plan, row) * row_slope
         for j in range(len(x)):
-            state.gradient[j] = gradient = plan.l2[j] * w[j] + row_slope * x[j]
+            state.gradient[j] = gradient = plan.l2[j] * w[j] + pull * x[j]
             w[j] -= rate * gradient
     return int(row_slope != 0)
+
+
+@inner
+def _weight_of(plan: Plan, row: int) -> float:
+    return plan.row_weights[row] if len(plan.row_weights) else 1.0
 
 
 @inner

@@ -7,10 +7,11 @@ import numpy as np
 
 from core.objective import Objective
 from core.optimizers import OPTIMIZERS
-from core.priors import soft_threshold
 from core.schedules import SCHEDULES
 from core.settings import Settings
 from core.solvers.trace import Trace
+from core.textbook import soft_threshold
+from core.weighting import weighted
 
 
 def with_rate(settings: Settings, objectives: list[Objective], starts: list[np.ndarray]) -> Settings:
@@ -43,12 +44,13 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
     batch = min(settings.batch_size, rows)
     updates = settings.epochs * math.ceil(rows / batch)
     noise = (rows - batch) / (batch * (rows - 1))  # a batch's gradient variance, as a share of one row's
-    lengths = np.einsum("ij,ij->i", design, design)
+    lengths = weighted(np.einsum("ij,ij->i", design, design), objective.row_weights)
     if not lengths.any():
         return 1 / (1 + objective.l2)
 
     # How far the scores have to travel: the residuals' size where they are in y's units, else about 1.
-    residual = math.sqrt(np.mean((objective.y - design @ start) ** 2)) if not loss.separates else 1.0
+    goal = loss.corner(objective.y).score if loss.corner else objective.y
+    residual = 1.0 if loss.separates else math.sqrt(objective.mean((goal - design @ start) ** 2))
     residual = residual or 1.0
     if optimizer.adaptive:
         distance = residual / math.sqrt(lengths.mean() / design.shape[1])

@@ -5,7 +5,6 @@ sample of the rows, cover only the columns in play, and be kept for as long as i
 """
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -79,7 +78,7 @@ class Curvature:
         if design.shape[1] > WIDE and l1.any():
             used = self.columns = _working_columns(w, gradient, l1)
             design = design.take(used, axis=1)
-        hessian = mean_hessian(design, curvature)
+        hessian = mean_hessian(design, curvature, self.source.row_weights)
         hessian.ravel()[:: len(hessian) + 1] += l2[..., used].ravel()
         if w.ndim > 1:
             pin_shift(hessian, (l1 + l2)[0, used] == 0)
@@ -98,7 +97,7 @@ def sampled(objective: Objective, count: int) -> Objective:
         return objective
     # Golden-ratio steps spread evenly, and cannot fall in step with a pattern in the rows.
     chosen = (np.arange(count) * (math.sqrt(5) - 1) / 2 % 1 * rows).astype(np.intp)
-    return replace(objective, design=objective.design.take(chosen, axis=0), y=objective.y[chosen])
+    return objective.on_rows(chosen)
 
 
 def pin_shift(hessian: np.ndarray, is_free: np.ndarray) -> None:

@@ -9,27 +9,34 @@ from core.preparation.scaling import centre
 from core.solvers.exact.basis import convenient, inverse_root
 from core.solvers.exact.newton import Newton
 from core.solvers.exact.optimum import HESSIAN_SAMPLE, intercept_only, solve
+from core.solvers.exact.piecewise import piecewise_linear, subgradient_without_weights
 from core.solvers.exact.quadratic import Quadratic
 from core.solvers.trace import Status, Trace, trace_of_passes
 from core.support.progress import Progress
+from core.weighting import root_weighted
 
 GRAM_COLUMNS = 500  # XᵀX is worth keeping up to this width, even if there are fewer rows.
 
 
 def strength_range(unit: Objective) -> tuple[float, float]:
     """The strongest and weakest strengths worth seeing. `unit` is the objective at strength 1."""
-    rows, null = len(unit.y), intercept_only(unit)
+    rows, loss = len(unit.y), unit.row_loss
     if unit.l1:  # A weight stays at zero while the penalty outweighs its gradient.
-        strongest = np.abs(unit.gradient(null) * unit.penalised).max() / unit.l1 or 1.0
+        gradient = subgradient_without_weights(unit) if loss.corner else unit.gradient(intercept_only(unit))
+        strongest = np.abs(gradient * unit.penalised).max() / unit.l1 or 1.0
         return strongest, strongest * (1e-3 if rows > unit.weight_count else 1e-2)
     # L2 shrinks a direction of curvature h by h / (h + strength), so the path must span the curvatures.
-    _, centred, spread = centre(unit.features, unit.fit_intercept)
+    _, centred, spread = centre(unit.features, unit.fit_intercept, unit.row_weights)
+    centred = root_weighted(centred, unit.row_weights)
     if not spread.any():
         return 1.0, 1e-3
     variances = np.linalg.eigvalsh(centred.T @ centred if rows > len(spread) else centred @ centred.T) / rows
     least = variances[variances > 1e-14 * variances[-1]][0]
     least = max(least, 1e-6 * spread[spread > 0].min() ** 2)
-    curvature = (unit.y.mean() or 1.0) if unit.row_loss.is_exponential else unit.row_loss.max_curvature
+    curvature = (unit.mean(unit.y) or 1.0) if unit.row_loss.is_exponential else unit.row_loss.max_curvature
+    if loss.corner:  # It has none, but its slope changes by about 1 over the distance between corners.
+        corners = loss.corner(unit.y).score
+        curvature = 1 / (unit.mean(np.abs(corners - unit.mean(corners))) or 1.0)
     # A classifier's curvature falls as its fit improves.
     depth = 1e-2 if unit.row_loss.is_quadratic else 1e-4
     return 100 * curvature * variances[-1], depth * curvature * least
@@ -40,7 +47,8 @@ def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
     basis = convenient(unit)
     easier = basis.express(unit)
     quadratic = unit.row_loss.is_quadratic and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
-    found, converged = (_by_gram if quadratic else _by_newton)(easier, strengths[strengths > 0], progress)
+    method = _one_by_one if unit.row_loss.corner else _by_gram if quadratic else _by_newton
+    found, converged = method(easier, strengths[strengths > 0], progress)
     path = list(unit.centred(basis.restore(np.array(found)))[1:])
     status: Status | None = "converged" if converged else "unfinished"
     if len(path) < len(strengths):
@@ -48,6 +56,17 @@ def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
         path += [flat.parameters[-1]] * (len(strengths) - len(path))
         status = flat.status if converged else status
     return trace_of_passes(path, len(unit.y), status)
+
+
+def _one_by_one(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
+    """An interior-point method gains nothing from the optimum before."""
+    found, converged = [np.zeros(unit.shape)], True
+    for index, strength in enumerate(strengths.tolist()):
+        objective = replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
+        parameters, is_done = piecewise_linear(objective, progress.share(index, len(strengths)))
+        found.append(parameters)
+        converged &= is_done
+    return found, converged
 
 
 def _by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:

@@ -11,6 +11,7 @@ from core.objective import Objective, mean_hessian
 from core.solvers.exact.curvature import pin_shift
 from core.solvers.exact.quadratic import Quadratic
 from core.support.progress import Progress
+from core.weighting import weighted
 
 ITERATIONS = 100
 
@@ -27,24 +28,26 @@ def approach(objective: Objective, low_enough: float, progress: Progress) -> tup
     truth = np.eye(max(2, objective.score_count))[:, objective.y.astype(np.intp)]
     q, slack = np.full(truth.shape, 1 / len(truth)), np.full(truth.shape, 100.0)
     w = zero = np.zeros(objective.shape)
-    overlap = False
+    overlap, row_weights = False, objective.row_weights
 
     def scores(w: np.ndarray) -> np.ndarray:
         return np.stack([np.zeros(rows), design @ w]) if binary else w @ design.T
 
     def gradient(slopes: np.ndarray) -> np.ndarray:
-        return (slopes[1] if binary else slopes) @ design / rows
+        return weighted(slopes[1] if binary else slopes, row_weights) @ design / rows
 
     for iteration in range(ITERATIONS):
         progress.report(iteration / (iteration + 20))
         mu = (q * slack).mean()
         # Positive q that balance the rows rule out any separating direction (see separation.py).
-        overlap = overlap or bool(np.linalg.norm(gradient(q - truth)) < 0.25 * q.min() / np.sqrt(rows))
+        least = weighted(q, row_weights).min()
+        overlap = overlap or bool(np.linalg.norm(gradient(q - truth)) < 0.25 * least / np.sqrt(rows))
         if mu < 1e-9 or objective.loss(w) < low_enough:
             break
         weight = q / (1 + slack)
         share = weight / weight.sum(axis=0)
-        hessian = mean_hessian(design, weight[0] * share[1] if binary else np.sqrt(weight * share))
+        curvature = weight[0] * share[1] if binary else np.sqrt(weight * share)
+        hessian = mean_hessian(design, curvature, row_weights)
         if not binary:
             pin_shift(hessian, objective.shift_is_free)
         model, misfit, wanted = Quadratic(hessian), scores(w) + slack - np.log(q), -q * slack

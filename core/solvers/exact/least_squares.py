@@ -5,6 +5,7 @@ import numpy as np
 from core.objective import Objective
 from core.preparation.scaling import centre
 from core.solvers.exact.basis import convenient, inverse_root, whitening
+from core.weighting import root_weighted, weighted
 
 
 def least_squares(objective: Objective) -> np.ndarray:
@@ -18,7 +19,7 @@ def least_squares(objective: Objective) -> np.ndarray:
         root = inverse_root(objective.gram + np.diag(objective.l2 * objective.penalised))
     if root is None:
         return _ill_conditioned(objective)
-    parameters = root @ (y @ design / len(y) @ root)
+    parameters = root @ (weighted(y, objective.row_weights) @ design / len(y) @ root)
     if np.square(root).sum(axis=1) @ objective.gram.diagonal() > 100 * len(root) or len(y) < 10_000:
         parameters -= root @ (objective.gradient(parameters) @ root)  # Fit what rounding left over.
     return parameters
@@ -26,17 +27,18 @@ def least_squares(objective: Objective) -> np.ndarray:
 
 def _ill_conditioned(objective: Objective) -> np.ndarray:
     X, y, intercept = objective.features, objective.y, objective.fit_intercept
-    mean, centred, spread = centre(X, intercept)
+    mean, centred, spread = centre(X, intercept, objective.row_weights)
     # Ridge is least squares with one more row for each weight, which asks for that weight to be 0.
     extra = np.diag(np.sqrt(len(y) * objective.l2) * (spread > 0)) if objective.l2 else X[:0]
-    stacked = np.vstack([centred, extra])
+    stacked = np.vstack([root_weighted(centred, objective.row_weights), extra])
     transform = whitening(stacked, mean + objective.origin, np.sqrt(spread**2 + objective.l2 * (spread > 0)))
     features = stacked @ transform
     normal = features.T @ features
     weights, offset = np.zeros(X.shape[1]), 0.0
     for _ in range(2):  # The second round fits what rounding left over from the first.
         residual = y - offset - X @ weights
-        level = residual.mean() if intercept else 0.0
-        change = transform @ np.linalg.solve(normal, np.append(residual - level, -extra @ weights) @ features)
+        level = objective.mean(residual) if intercept else 0.0
+        misfit = root_weighted((residual - level)[:, None], objective.row_weights)
+        change = transform @ np.linalg.solve(normal, np.append(misfit, -extra @ weights) @ features)
         weights, offset = weights + change, offset + level - mean @ change
     return np.append(weights, offset) if intercept else weights

@@ -6,15 +6,16 @@ import numpy as np
 
 from core import losses
 from core.objective import Objective
-from core.solvers.exact.absolute import least_absolute
 from core.solvers.exact.basis import convenient, shifted, whitened
 from core.solvers.exact.curvature import is_costly, sampled
 from core.solvers.exact.interior import approach
 from core.solvers.exact.least_squares import least_squares
 from core.solvers.exact.newton import Newton
+from core.solvers.exact.piecewise import costs_nothing, of_least_norm, piecewise_linear
 from core.solvers.exact.separation import is_separable
 from core.solvers.trace import Status, Trace, trace_of_passes
 from core.support.progress import Progress
+from core.weighting import lightest
 
 SEPARATED = 0.01  # A summed log loss below this puts every row on its own side with a probability of 99%.
 HESSIAN_SAMPLE = 200  # rows for each column
@@ -31,12 +32,14 @@ def solve(objective: Objective, progress: Progress) -> Trace:
         method = _unpenalised if _unbounded(objective) else _bounded
         found, status = method(basis.express(objective), progress)
         answer = objective.centred(basis.restore(found))
+        if objective.row_loss.corner and costs_nothing(objective, answer):
+            answer = of_least_norm(objective, answer, progress)
     return trace_of_passes([np.zeros(objective.shape), answer], len(objective.y), status)
 
 
 def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
     if objective.row_loss.corner:
-        found, converged = least_absolute(objective, progress)
+        found, converged = piecewise_linear(objective, progress)
         return found, "converged" if converged else "unfinished"
     start, penalty, low_enough = (
         intercept_only(objective),
@@ -92,10 +95,10 @@ def intercept_only(objective: Objective) -> np.ndarray:
     """The best parameters that have no weights."""
     parameters, y, loss = np.zeros(objective.shape), objective.y, objective.row_loss
     if objective.fit_intercept and objective.score_count > 1:
-        logs = np.log(np.bincount(y.astype(np.intp), minlength=objective.score_count))
+        logs = np.log(np.bincount(y.astype(np.intp), objective.row_weights, objective.score_count))
         parameters[:, -1] = logs - logs.mean()
     elif objective.fit_intercept and y.any():
-        parameters[-1] = loss.best_constant(y.sum() / len(y))
+        parameters[-1] = loss.best_constant(objective.mean(y))
     return parameters
 
 
@@ -110,4 +113,4 @@ def _low_enough(objective: Objective) -> float:
         may_vanish = not objective.y.any() and (objective.fit_intercept or _unbounded(objective))
     else:
         may_vanish = _unbounded(objective)
-    return SEPARATED / len(objective.y) if may_vanish else -np.inf
+    return SEPARATED * lightest(objective.row_weights) / len(objective.y) if may_vanish else -np.inf

@@ -1,7 +1,7 @@
 """How far a batch's gradient strays from the full one: drawn and measured, and as theory has it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def predicted_noise(objective: Objective, parameters: np.ndarray, sizes: np.ndar
     rows, full = len(objective.y), objective.gradient(parameters)
     squares = 0.0
     for block in blocks(rows, parameters.size, size=200_000):
-        some = replace(objective, design=objective.design[block], y=objective.y[block])
+        some = objective.on_rows(block)
         squares += float(np.square(some.row_gradients(parameters) - full).sum())
     return np.sqrt(squares / rows / sizes * (rows - sizes) / (rows - 1))
 

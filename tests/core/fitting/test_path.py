@@ -120,7 +120,7 @@ def test_folds_are_seeded_and_stratified():
         ([0] * 10, {}, "one class"),
         ([0] * 8 + [1] * 2, {}, "smallest class has 2"),
         ([1, 2, 3], {"model": "linear"}, "at least 5"),
-        (Y, {"model": "absolute"}, "smooth"),
+        ([0, 1] * 5, {"model": "perceptron"}, "has none"),
         (Y, {"prior": "flat"}, "no strength"),
         (Y, {"optimizer": "adam"}, "optimizer"),
         (Y, {"strengths": [-1]}, "strengths"),

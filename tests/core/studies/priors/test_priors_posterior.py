@@ -9,12 +9,12 @@ import core
 from core.experiment import Experiment
 from core.experiment.prepared import prepare_data
 from core.preparation.problem import prepare
-from core.priors import soft_threshold
 from core.settings import Settings
 from core.studies.priors.geometry import equal_penalty, shrink
 from core.studies.priors.posterior import log_likelihood, log_prior, posterior_of, relative
 from core.studies.priors.two_weights import surface_of, telling_pair
 from core.support.progress import Progress
+from core.textbook import soft_threshold
 
 
 def surface_for(X, y, variance=1.0, **settings):
