@@ -58,7 +58,7 @@ def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
     title = _("Loss, without the penalty") if fitted.run.settings.strength else _("Loss")
     title = _("Misclassified training points") if counts_mistakes else title
-    return Plot(title, timeline.axis, up, marks, **looks)
+    return Plot(title, timeline.axis, up, marks, name="loss", **looks)
 
 
 def readouts_row(fitted: FittedExperiment, at: np.ndarray) -> Row:

@@ -7,6 +7,7 @@ import numpy as np
 from core.experiment.prepared import PreparedData
 from core.models import MODELS
 from core.results.run import Run
+from playground.figures.margin import margin_lines
 from playground.figures.plane import field, inverse_link_table, scores_field
 from playground.stage.marks import Mark
 from playground.state.options import pair_option
@@ -62,4 +63,5 @@ def part_marks(prepared: PreparedData, run: Run, sides: Sides, at: np.ndarray) -
         width=2.5,
         at=at,
     )
-    return [own, whole]
+    margin = run.problem.model.margin
+    return [own, whole, *(margin_lines(own, margin) if margin else [])]

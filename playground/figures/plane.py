@@ -15,6 +15,7 @@ from core.experiment.prepared import PreparedData
 from core.models import MODELS
 from core.results.run import Run
 from core.studies.slicing import slice_of
+from playground.figures.margin import margin_lines, support_rings
 from playground.stage.marks import BoardPoints, Field, InverseLink, Line, Mark, Points, Precise, Residuals
 from playground.stage.palette import ACCENT, SHADES
 from playground.stage.scene import Axis, DrawingBoard, Plot, Text
@@ -86,7 +87,8 @@ def plane(
     if dataset.is_regression and len(titles) == 2:
         over = [*over, *_shade_key(dataset)]
     looks = {"square": len(titles) == 2, "action": "draw" if dataset.is_drawable else ""} | looks
-    return Plot(title, Axis(titles[0], left, right), up, [*marks, BoardPoints(), *over], **looks)
+    marks = [*marks, BoardPoints(), *over]
+    return Plot(title, Axis(titles[0], left, right), up, marks, name="plane", **looks)
 
 
 def _shade_key(dataset: Dataset) -> list[Line]:
@@ -102,13 +104,16 @@ def _shade_key(dataset: Dataset) -> list[Line]:
 def prediction(
     prepared: PreparedData, run: Run, at: np.ndarray | None, colour: str = "", **style: Any
 ) -> list[Mark]:
-    """The model as it moves: a shaded field with its boundary, or a curve with its residuals."""
+    """Draw the model as it moves: a shaded field with its boundary and margin, or a curve with residuals."""
     if _is_curve(prepared):
         line = curve(
             prepared, run, at=at, colour=colour or ACCENT, width=2.5, reads_as=said(prepared.dataset.target)
         )
         return [Residuals(line.x, line.y, at=at), line]
-    return [field(prepared, run, at=at, **style)]
+    boundary, margin = field(prepared, run, at=at, **style), run.problem.model.margin
+    if not margin or run.strategy:
+        return [boundary]
+    return [boundary, *margin_lines(boundary, margin), *support_rings(prepared, run, at)]
 
 
 def target(prepared: PreparedData, optimum: Run | None, label: str = "") -> list[Mark]:

@@ -65,7 +65,7 @@ def weights_plot(
         up = Axis("", -0.5 - len(lanes), -0.5, ticks=[(-1 - lane, label) for lane, label in enumerate(lanes)])
     across = Axis("", -0.7, len(names) - 0.3, ticks=list(enumerate(names)))
     title = _("Standardised weights") if run.settings.standardize else _("Weights")
-    return Plot(title, across, up, bars, height, aside=zero_count(run, at))
+    return Plot(title, across, up, bars, height, aside=zero_count(run, at), name="weights")
 
 
 def equation(prepared: PreparedData, run: Run) -> str:

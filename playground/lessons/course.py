@@ -57,6 +57,7 @@ class Step:
     preset: Changes
     claims: Sequence[str]  # what the words say about the preset, as conditions for the tests
     exercise: Task | Prediction
+    code: Sequence[str] = ()  # the functions that compute the formula, if it is one that is computed
     controls: Sequence[str] = ()
     draw: bool = False
     variants: Mapping[str, Changes] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from playground.session import current_session
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
 from playground.sharing.exports.animation import Colours, offline_page
-from playground.sharing.exports.peers import peer_recipe, peer_script
+from playground.sharing.exports.peers import peer_call, peer_script
 from playground.sharing.exports.script import NamedFits, core_script
 from playground.text.language import _
 from playground.text.wording import plain
@@ -89,7 +89,7 @@ def _scripts(runs: NamedFits) -> None:
     with_peer, refusals = [], []
     for name, fitted in runs:
         try:
-            peer_recipe(fitted)
+            peer_call(fitted)
             with_peer.append((name, fitted))
         except InputError as error:
             refusals.append(_("The second script leaves out {run}. {cause}", run=name, cause=error.message))

@@ -44,6 +44,7 @@ class Plot:
     action: Literal["", "draw", "pick"] = ""
     sets: str = ""  # the option that a picked place goes into, as shares of the width and the height
     legend: bool = True
+    name: str = field(default="", metadata={"stays": True})  # by which a lesson picks it; not sent
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """One visitor's recent results. Nothing is shared between visitors, and all of it goes when they leave."""
 
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment, path_keywords
 from core.experiment.prepared import BASE_FIELDS, PREPARED_FIELDS, PreparedData, base_of, prepare_data
 from core.fitting.validation import CrossValidation, cross_validate
+from core.support.progress import Progress
 
 T = TypeVar("T")
 
@@ -72,15 +72,7 @@ class ResultCache:
 @contextmanager
 def watched(report: Callable[[float], object]) -> Iterator[None]:
     """While this lasts, long work tells `report` what share of it is done, a few times a second."""
-    last = time.monotonic()
-
-    def now_and_then(done: float) -> None:
-        nonlocal last
-        if time.monotonic() - last > _QUIET_SECONDS:
-            report(done)
-            last = time.monotonic()
-
-    token = _report.set(now_and_then)
+    token = _report.set(Progress(report, _QUIET_SECONDS).report)
     try:
         yield
     finally:

@@ -12,6 +12,7 @@ from playground.pages.learn.state import choose, go_to, progress, shown_setup, s
 from playground.session import current_session
 from playground.session.keeping import keep
 from playground.text.language import _
+from playground.ui.formula import formula
 from playground.ui.widgets import widget
 
 
@@ -69,7 +70,7 @@ def words(now: LessonProgress) -> None:
         )
     st.header(_(step.title), anchor=False)
     st.markdown(_(step.text))
-    st.latex(step.formula)
+    formula(step.formula, step.code)
     scroll_to_top(step.key)  # A new step starts at the top, wherever Next was pressed.
 
 

@@ -17,6 +17,19 @@ EXAMPLES = (
         {**PLAIN, "source": "blobs", "model": "perceptron", "size": 50, "noise": 0.4},
         {**_SINGLE, "other_lines": True},
     ),
+    Example(
+        N_("Of those lines, one has the widest margin"),
+        {
+            **PLAIN,
+            "source": "blobs",
+            "model": "hinge",
+            "prior": "gaussian",
+            "optimizer": "exact",
+            "size": 50,
+            "noise": 0.4,
+        },
+        {**_SINGLE, "other_lines": True},
+    ),
     Example(N_("A threshold on rare positives"), {**PLAIN, "source": "imbalanced"}, {"view": "score"}),
     Example(
         N_("Three species of penguin"), {"source": "penguins", "degree": 1, "prior": "gaussian"}, _SINGLE

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.messages import N_
+from core.models import MODELS
 from playground.pages.playground.examples import EXAMPLES
 from playground.pages.playground.figures import formulas
 from playground.pages.playground.views import score, training
@@ -12,6 +13,7 @@ from playground.state.options import one_of
 from playground.text.language import _
 from playground.ui import controls
 from playground.ui.examples import examples_menu
+from playground.ui.formula import formula
 from playground.ui.live import live
 from playground.ui.pickers import above_stage, part_picker, view_picker
 from playground.ui.widgets import option_widget
@@ -34,15 +36,20 @@ def page() -> None:
     with above_stage():
         view = view_picker(VIEW, names)
         if experiment.is_mistake_driven and view != "score":
-            option_widget(
-                "switch", training.OTHER_LINES, _("Other starts and orders"), disabled=bool(strategy)
-            )
+            other_lines_switch(_("Other starts and orders"), strategy)
+        elif MODELS[experiment.model].margin and view == "training":
+            other_lines_switch(_("Perceptron lines"), strategy)
         if view == "updates":
             first_update_picker()
         st.space("stretch")
         examples_menu(EXAMPLES)
 
     live(VIEWS[view], below=show_formulas)
+
+
+def other_lines_switch(label: str, strategy: str | None) -> None:
+    about = _("Where a line separates two classes, a dozen perceptrons each stop at a different one.")
+    option_widget("switch", training.OTHER_LINES, label, disabled=bool(strategy), help=about)
 
 
 def first_update_picker() -> None:
@@ -63,10 +70,12 @@ def first_update_picker() -> None:
 def show_formulas() -> None:
     for fitted in (run.fitted() for run in current_session().shown):
         left, right = st.columns(2, gap="medium")
-        if not fitted.model.is_mistake_driven:
-            left.markdown(f"**{_('What is minimised')}**")
-            left.latex(formulas.stacked(formulas.objective(fitted)))
-            left.caption(formulas.objective_note(fitted))
-        right.markdown(f"**{_('The update that ran')}**")
-        right.latex(formulas.stacked(formulas.update_rule(fitted)))
-        right.caption(formulas.update_note(fitted))
+        if fitted.model.has_optimum:
+            with left:
+                st.markdown(f"**{_('What is minimised')}**")
+                formula(formulas.stacked(formulas.objective(fitted)), formulas.objective_code(fitted))
+                st.caption(formulas.objective_note(fitted))
+        with right:
+            st.markdown(f"**{_('The update that ran')}**")
+            formula(formulas.stacked(formulas.update_rule(fitted)), formulas.update_code(fitted))
+            st.caption(formulas.update_note(fitted))

@@ -1,6 +1,6 @@
 """A script that gets the same optimum from scikit-learn or statsmodels.
 
-Ours minimises  mean loss + L1·Σ|w| + L2·½Σw².  Each recipe says the same in the other library's terms.
+Ours minimises  mean loss + L1·Σ|w| + L2·½Σw².  Each call says the same in the other library's terms.
 """
 
 import textwrap
@@ -46,7 +46,7 @@ def _logistic(l1: float, l2: float) -> PeerCall:
             "if not model.coef_.any():  # saga then stops before the intercept is done\n"
             '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n'
         )
-    recipe = _sklearn("LogisticRegression", arguments, afterwards=afterwards)
+    call = _sklearn("LogisticRegression", arguments, afterwards=afterwards)
     strength = (
         "# From scikit-learn 1.10, alpha takes the place of C = 1 / (n * alpha).\n"
         'if "alpha" in LogisticRegression().get_params():\n'
@@ -54,7 +54,7 @@ def _logistic(l1: float, l2: float) -> PeerCall:
         "else:\n"
         f'    strength = {{"C": {"1 / (n * (L1 + L2))" if l1 or l2 else "np.inf"}}}\n'
     )
-    return recipe._replace(body=strength + recipe.body)
+    return call._replace(body=strength + call.body)
 
 
 def _squared(l1: float, l2: float) -> PeerCall:
@@ -69,12 +69,17 @@ def _absolute(l1: float, l2: float, has_intercept: bool) -> PeerCall:
     if not l2:
         note = "The loss of the median is half the absolute error."
         return _sklearn("QuantileRegressor", "quantile=0.5, alpha=L1 / 2", note)
-    if l1 or not has_intercept:
+    note = "With no margin, the loss of a support vector regression is the absolute error."
+    return _support_vectors("SVR", "epsilon=0, ", note, l1, l2, has_intercept)
+
+
+def _support_vectors(name: str, more: str, note: str, l1: float, l2: float, has_intercept: bool) -> PeerCall:
+    if l1 or not l2 or not has_intercept:
         raise InputError(_NO_PEER)
     return PeerCall(
-        "from sklearn.svm import SVR",
-        "# With no margin, the loss of a support vector regression is the absolute error.\n"
-        'model = SVR(kernel="linear", epsilon=0, C=1 / (n * L2), tol=1e-7).fit(X, y)\n'
+        f"from sklearn.svm import {name}",
+        f"# {note}\n"
+        f'model = {name}(kernel="linear", {more}C=1 / (n * L2), tol=1e-7).fit(X, y)\n'
         "return model.coef_[0], model.intercept_[0]",
     )
 
@@ -104,7 +109,7 @@ def _glm(family: str, l1: float, l2: float) -> PeerCall:
     )
 
 
-def _recipe(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
+def _call(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
     match fitted.settings.model:
         case "logistic":
             return _logistic(l1, l2)
@@ -116,6 +121,9 @@ def _recipe(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
             return _sklearn(
                 "PoissonRegressor", 'alpha=L2, solver="newton-cholesky", tol=1e-12, max_iter=1000'
             )
+        case "hinge":
+            note = "A support vector classifier minimises the hinge loss under a Gaussian prior."
+            return _support_vectors("SVC", "", note, l1, l2, fitted.settings.fit_intercept)
         case "absolute":
             return _absolute(l1, l2, fitted.settings.fit_intercept)
         case "linear" | "log_linear" | "least_squares_classifier":
@@ -162,33 +170,31 @@ def _scaling(fitted: FittedExperiment) -> str:
     )
 
 
-def peer_recipe(fitted: FittedExperiment) -> PeerCall:
+def peer_call(fitted: FittedExperiment) -> PeerCall:
     """Raises InputError, with the reason, where there is no such script."""
     settings = fitted.settings
-    recipe = _recipe(
-        fitted, *priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
-    )
+    call = _call(fitted, *priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio))
     if fitted.optimum is None:
         raise InputError("These rows have no optimum without a prior.")
-    return recipe
+    return call
 
 
 def peer_script(runs: NamedFits) -> str:
-    """Raises InputError if any of the runs has no recipe."""
-    imports = [peer_recipe(fitted).imports for _name, fitted in runs]
+    """Raises InputError if any of the runs has no call."""
+    imports = [peer_call(fitted).imports for _name, fitted in runs]
     libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
     purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."
     return script(runs, purpose, imports, _peer_fitting)
 
 
 def _peer_fitting(fitted: FittedExperiment) -> str:
-    settings, recipe = fitted.settings, peer_recipe(fitted)
+    settings, call = fitted.settings, peer_call(fitted)
     l1, l2 = priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
     fit = (
         f"{_scaling(fitted)}\nZ = (X - mean) / scale\n{_solving(fitted)}\n"
         "weights = weights / scale\nreturn weights, intercept - weights @ mean"
     )
-    solve = f"n = len(y)\n{recipe.body}"
+    solve = f"n = len(y)\n{call.body}"
     return (
         "# Minimises  mean loss + L1 * sum(|w|) + L2 * sum(w**2) / 2.\n"
         f"L1, L2, INTERCEPT = {float(l1)!r}, {float(l2)!r}, {settings.fit_intercept}\n\n\n"

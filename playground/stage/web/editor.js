@@ -71,7 +71,7 @@ export class Editor {
         .filter(([, { past }]) => past.length)
         .map(([key, { drawing, past }]) => [
           key,
-          { drawing, past: past.toReversed().filter(fits).reverse(), future: [] },
+          { drawing, past: [...past].reverse().filter(fits).reverse(), future: [] },
         ]),
     );
   }

@@ -76,6 +76,7 @@ class Judged:
             "least_squares_classifier": lambda: (z - y) ** 2 / 2,
             "log_linear": lambda: (z - np.log(y)) ** 2 / 2,
             "absolute": lambda: np.abs(z - y),
+            "hinge": lambda: np.maximum(0, 1 - (2 * y - 1) * z),
             "poisson": lambda: np.exp(z) - y * z,
             "logistic": lambda: np.logaddexp(0, (1 - 2 * y) * z),
             "probit": lambda: -log_ndtr((2 * y - 1) * z),

@@ -466,3 +466,10 @@ def smallest_class(runs, count):
 def area(runs, value):
     run = first(runs)
     assert reads_as(value, roc_auc_score(run.judged_rows.y, run.scores(run.judged_rows)))
+
+
+@claim(r"Support rows, which fail to clear the margin: # of #\.")
+def support(runs, count, rows):
+    run = first(runs)
+    margins = (2 * run.train.y - 1) * run.scores(run.train)
+    assert (value_of(count), value_of(rows)) == (np.sum(margins < 1 + 1e-6), len(margins))

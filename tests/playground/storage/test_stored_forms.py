@@ -11,11 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
+from core import settings as library
 from core.data.columns import TableChoices
 from core.data.reading import limits
 from core.data.upload import Upload
 from core.datasets.drawing import GRID, Drawing, Point
-from core.experiment import CHOICES, RANGES, UPLOAD, Experiment
+from core.datasets.sources import SOURCES
+from core.experiment import RANGES, UPLOAD, Experiment
 from core.experiment.prepared import prepare_data
 from core.messages import InputError
 from playground.state.workspace import Workspace
@@ -23,6 +25,13 @@ from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.storage.link import from_link, to_kept, to_link
 from tests.awkward import AWKWARD, awkward_experiment
 
+CHOICES = {
+    **library.CHOICES,
+    "source": SOURCES,
+    "hold": ("strength", "scale"),
+    **{name: (None, *library.CHOICES[name]) for name in ("multiclass", "schedule")},
+    **dict.fromkeys(("shuffle", "fit_intercept", "standardize"), (False, True)),
+}
 SAMPLES = Path(__file__).parent / "samples"
 LINK = (SAMPLES / "link-1.txt").read_text().strip()
 FILE = (SAMPLES / "experiment-1.json").read_bytes()

@@ -57,12 +57,12 @@ def sweep_plots(sweep: BatchSweep, goal: float, score: str, is_regression: bool)
             Dots(sizes, values, colour, size=3, label=label),
         ]
 
-    def single(title: str, values: np.ndarray, show: Show, scale: str, aside: str = "") -> Plot:
+    def single(name: str, title: str, values: np.ndarray, show: Show, scale: str, aside: str = "") -> Plot:
         up = _axis([values], show, scale)
         marks = curve(values, show)
         if best is not None:
             marks.append(Dots(sizes[[best]], values[[best]], hollow=True, size=7))
-        return Plot(title, x, up, marks, HEIGHT, aside=Text(aside))
+        return Plot(title, x, up, marks, HEIGHT, aside=Text(aside), name=name)
 
     noises = (
         (sweep.noise_at_start, ACCENT, _("start")),
@@ -83,15 +83,30 @@ def sweep_plots(sweep: BatchSweep, goal: float, score: str, is_regression: bool)
     angle_axis = Axis("", -6, 100, ticks=[(angle, _degrees(angle)) for angle in (0, GOOD_ANGLE, 45, 90)])
     share, derived, measured_here = way_down(goal), _("derived"), _("on this machine")
     return [
-        single(_("Time per epoch"), sweep.seconds, duration, "zero", measured_here),
-        single(_("Updates per epoch"), sweep.updates, number, "log", derived),
-        single(_("Memory for one batch"), sweep.memory, size_in_bytes, "log", derived),
-        Plot(_("Gradient noise (lines: theory)"), x, noise_axis, spread, HEIGHT, legend=False),
-        Plot(_("Angle to full gradient"), x, angle_axis, angles, HEIGHT),
-        single(_("Oscillation of J"), sweep.oscillation, number, "zero", _("its rises, added up")),
-        single(score, sweep.score, number if is_regression else _fine_percent, "near"),
-        single(_("Epochs to get {share} down", share=share), sweep.epochs_to(goal), number, "log"),
-        single(_("Time to get {share} down", share=share), sweep.seconds_to(goal), duration, "log", derived),
+        single("time", _("Time per epoch"), sweep.seconds, duration, "zero", measured_here),
+        single("updates", _("Updates per epoch"), sweep.updates, number, "log", derived),
+        single("memory", _("Memory for one batch"), sweep.memory, size_in_bytes, "log", derived),
+        Plot(_("Gradient noise (lines: theory)"), x, noise_axis, spread, HEIGHT, legend=False, name="noise"),
+        Plot(_("Angle to full gradient"), x, angle_axis, angles, HEIGHT, name="angle"),
+        single(
+            "oscillation", _("Oscillation of J"), sweep.oscillation, number, "zero", _("its rises, added up")
+        ),
+        single("score", score, sweep.score, number if is_regression else _fine_percent, "near"),
+        single(
+            "epochs to goal",
+            _("Epochs to get {share} down", share=share),
+            sweep.epochs_to(goal),
+            number,
+            "log",
+        ),
+        single(
+            "time to goal",
+            _("Time to get {share} down", share=share),
+            sweep.seconds_to(goal),
+            duration,
+            "log",
+            derived,
+        ),
     ]
 
 

@@ -85,6 +85,7 @@ def landscape_plot(
         [*descent, *marks, *flags],
         square=True,
         action="pick",
+        name="landscape",
         sets=START.name,
         height=1.0,
         aside=Text(_("click to start")),
@@ -143,7 +144,7 @@ def distance_plot(
     ]
     has_optimum = entries[0].racer.landscape.has_optimum
     title = _("Distance to the optimum, J − J*") if has_optimum else _("J above the lowest value found")
-    return Plot(title, x, up, marks, **looks)
+    return Plot(title, x, up, marks, name="distance", **looks)
 
 
 def landscape_note(landscape: Landscape) -> str:

@@ -118,7 +118,7 @@ def _small_plane(prepared: PreparedData, entry: Entry, at: np.ndarray, height: f
     marks = prediction(prepared, entry.racer.run, at, entry.colour)
     fields = [_coarser(mark) for mark in marks if isinstance(mark, Field)]
     curves = [mark for mark in marks if isinstance(mark, Line)]  # on top, or the crowded points would hide it
-    plot = plane(prepared, fields, curves, entry.name, colour=entry.colour, height=height)
+    plot = plane(prepared, fields, curves, entry.name, legend=False, colour=entry.colour, height=height)
     return replace(plot, x=replace(plot.x, title="", ticks=[]), y=replace(plot.y, title="", ticks=[]))
 
 

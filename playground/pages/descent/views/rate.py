@@ -101,7 +101,7 @@ def _sweep_plot(sweep: RateSweep, own: Entry | None) -> Plot:
         rate = own.racer.run.settings.learning_rate or 0
         marks.append(Line(*upright(rate, low, _MOST), own.colour, 1.5))
     up = Axis(_("share of J − J* left"), low, _MOST, "log")
-    return Plot(_("After {count} updates", count=UPDATES), x, up, marks, 0.5)
+    return Plot(_("After {count} updates", count=UPDATES), x, up, marks, 0.5, name="rates")
 
 
 def outcome(sweep: RateSweep, schedule: str | None) -> str:

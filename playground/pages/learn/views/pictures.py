@@ -1,6 +1,6 @@
 """The pictures that a step can name: a view, cut down to what fits beside the text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,139 +20,147 @@ from playground.text.language import _
 
 
 class SceneContents:
-    """What a scene is made of, each kind in reading order."""
+    """What a scene is made of. Plots go by their `name`, and those of one name come in reading order."""
 
     def __init__(self, scene: Scene) -> None:
         nodes = list(leaves(scene.body))
         self.plots = [node for node in nodes if isinstance(node, Plot)]
         self.tables = [node for node in nodes if isinstance(node, Table)]
-        self.readouts = [node for node in nodes if isinstance(node, Readout)]
+        self.readouts = {node.name: node for node in nodes if isinstance(node, Readout)}
         self.texts = [node for node in nodes if isinstance(node, Text)]
 
-    def plot(self, index: int, height: float) -> Plot:
-        return replace(self.plots[index], height=height)
+    def every(self, name: str, height: float) -> list[Plot]:
+        return [replace(plot, height=height) for plot in self.plots if plot.name == name]
 
-    def row(self, height: float, *indices: int) -> Row:
-        return Row([self.plot(index, height) for index in indices], narrowest=170)
+    def plot(self, name: str, height: float) -> Plot:
+        return self.every(name, height)[0]
 
-    def stack(self, height: float, *indices: int) -> Column:
-        return Column([self.plot(index, height) for index in indices])
+    def row(self, height: float, *names: str) -> Row:
+        return _row([self.plot(name, height) for name in names])
 
     def text(self, *styles: str) -> list[Node]:
         return [text for text in self.texts if text.style in styles]
 
-    @property
-    def numbers(self) -> Row:
-        return Row([readout for readout in self.readouts if readout.value.text != "–"], narrowest=110)
+    def numbers(self, *names: str, narrowest: int = 110) -> Row:
+        """Return the readouts of these untranslated names, or else all that have a value."""
+        chosen = [self.readouts[_(name)] for name in names]
+        return Row(chosen or [one for one in self.readouts.values() if one.value.text != "–"], (), narrowest)
+
+
+def _row(children: Sequence[Node]) -> Row:
+    return Row(children, narrowest=170)
 
 
 def _beside(main: Node, rest: Node) -> Row:
     return Row([main, rest], (3, 2), 210)
 
 
-def _bars(p: SceneContents, height: float, index: int = -1) -> Plot:
+def _bars(p: SceneContents, height: float) -> list[Plot]:
     """A narrow heading has no room to count the zeros, which are rings anyway."""
-    return replace(p.plot(index, height), aside=None)
+    return [replace(plot, aside=None) for plot in p.every("weights", height)]
 
 
 def _fit(p: SceneContents) -> list[Node]:
-    return [p.plot(0, 0.9), p.numbers]
+    return [p.plot("plane", 0.9), p.numbers()]
 
 
 def _weights(p: SceneContents) -> list[Node]:
-    return [_beside(p.plot(0, 0.85), _bars(p, 0.85)), p.numbers]
+    return [_beside(p.plot("plane", 0.85), *_bars(p, 0.85)), p.numbers()]
 
 
 def _training(p: SceneContents) -> list[Node]:
-    return [_beside(p.plot(0, 0.9), Column([p.plot(1, 0.5), _bars(p, 0.4)])), p.numbers]
+    return [_beside(p.plot("plane", 0.9), Column([*p.every("loss", 0.5), *_bars(p, 0.4)])), p.numbers()]
 
 
 def _perceptron(p: SceneContents) -> list[Node]:
-    return [_beside(p.plot(0, 0.8), p.plot(1, 0.8)), *p.text("formula", "lead")]
+    # With a third class there are several models, which have a loss curve and no count of mistakes.
+    curves = p.every("mistakes", 0.8) or p.every("loss", 0.8)
+    return [_beside(p.plot("plane", 0.8), Column(curves)), *p.text("formula", "lead")]
 
 
 def _squash(p: SceneContents) -> list[Node]:
-    return [p.row(0.75, 0, 1)]
+    return [p.row(0.75, "plane", "squash")]
 
 
 def _threshold(p: SceneContents) -> list[Node]:
-    return [p.row(0.66, 0, 1), Row(p.readouts[:3], narrowest=90), p.tables[0]]
+    odds = p.numbers("Probability", "Odds", "Log-odds", narrowest=90)
+    return [p.row(0.66, "plane", "squash"), odds, *p.tables]
 
 
-def _link(p: SceneContents) -> list[Node]:
-    return [_beside(p.plot(0, 0.85), p.stack(0.85 / (len(p.plots) - 1), *range(1, len(p.plots)))), p.numbers]
-
-
-def _panels(p: SceneContents) -> list[int]:
-    """The planes of a comparison. Each is followed by its weights."""
-    return list(range(0, 2 * len(p.tables[0].rows), 2))
+def _link_function(p: SceneContents) -> list[Node]:
+    logarithmic = p.every("log plane", 0.425)
+    beside = Column([p.plot("link function", 0.425 if logarithmic else 0.85), *logarithmic])
+    return [_beside(p.plot("plane", 0.85), beside), p.numbers()]
 
 
 def _planes(p: SceneContents) -> list[Node]:
-    first, *others = _panels(p)
-    if len(others) == 1:
-        return [p.row(0.9, first, *others)]
-    return [_beside(p.plot(first, 0.9), p.stack(0.5, *others))]
+    planes = p.every("plane", 0.9)
+    if len(planes) == 2:
+        return [_row(planes)]
+    return [_beside(planes[0], Column(p.every("plane", 0.5)[1:]))]
 
 
 def _planes_and_weights(p: SceneContents) -> list[Node]:
-    height = 1.3 / len(_panels(p))
-    columns = [Column([p.plot(i, height), _bars(p, 0.36, i + 1)]) for i in _panels(p)]
-    return [Row(columns, narrowest=170), *p.text("lead")]
+    bars = _bars(p, 0.36)
+    panels = zip(p.every("plane", 1.3 / len(bars)), bars, strict=True)
+    return [_row([Column(panel) for panel in panels]), *p.text("lead")]
 
 
 def _update(p: SceneContents) -> list[Node]:
     """Every update reads all the rows, so there is no batch to point out. A dot marks each step."""
-    descent, points = p.plot(0, 0.8), p.plot(1, 0.8)
-    marks = [mark for mark in descent.marks if not (isinstance(mark, Line) and mark.arrow)]
+    landscape, points = p.plot("landscape", 0.8), p.plot("plane", 0.8)
+    marks = [mark for mark in landscape.marks if not (isinstance(mark, Line) and mark.arrow)]
     steps = [Dots(m.x, m.y, m.colour, size=3) for m in marks if isinstance(m, Line) and m.trail]
     unringed = [mark for mark in points.marks if not isinstance(mark, Dots)]
     line = replace(points, title=_("Fitted curve"), marks=unringed)
-    return [Row([replace(descent, marks=[*steps, *marks]), line], (4, 3), 220), p.tables[0]]
+    return [Row([replace(landscape, marks=[*steps, *marks]), line], (4, 3), 220), *p.tables]
 
 
 def _batch(p: SceneContents) -> list[Node]:
-    return [p.row(0.8, 0, 1), Row(p.readouts[:2], narrowest=110)]
+    return [p.row(0.8, "landscape", "plane"), p.numbers("Rows in the batch", "Angle to the full gradient")]
 
 
 def _race(p: SceneContents) -> list[Node]:
-    return [_beside(p.plot(0, 0.85), replace(p.plot(-1, 0.85), title="J − J*", legend=True))]
+    distance = replace(p.plot("distance", 0.85), title="J − J*", legend=True)
+    return [_beside(p.plot("landscape", 0.85), distance)]
 
 
 def _rates(p: SceneContents) -> list[Node]:
-    return [Row([p.plot(0, 0.66), p.plot(2, 0.66)], narrowest=260), p.plot(1, 0.55)]
+    return [Row([p.plot("landscape", 0.66), p.plot("distance", 0.66)], narrowest=260), p.plot("rates", 0.55)]
 
 
 def _batch_costs(p: SceneContents) -> list[Node]:
-    return [p.row(0.55, 0, 1), Row([p.plot(2, 0.6), replace(p.plot(3, 0.6), legend=True)], narrowest=170)]
+    noise = replace(p.plot("noise", 0.6), legend=True)
+    return [p.row(0.55, "time", "updates"), _row([p.plot("memory", 0.6), noise])]
 
 
 def _batch_gains(p: SceneContents) -> list[Node]:
-    return [p.row(0.42, 0, 2), p.row(0.42, 4, 5), p.row(0.42, 6, 7)]
+    pairs = ("time", "memory"), ("angle", "oscillation"), ("score", "epochs to goal")
+    return [p.row(0.42, *pair) for pair in pairs]
 
 
 def _penalties(p: SceneContents) -> list[Node]:
-    return [p.row(0.4, 0, 2), p.row(0.4, 1, 3), p.tables[0]]
+    return [_row(p.every("density", 0.4)), _row(p.every("penalty", 0.4)), *p.tables]
 
 
 def _geometry(p: SceneContents) -> list[Node]:
-    return [Row([p.plot(0, 0.72), p.plot(1, 0.72)], narrowest=260), *p.text("lead")]
+    return [Row(p.every("geometry", 0.72), narrowest=260), *p.text("lead")]
 
 
 def _product(p: SceneContents, posterior: Plot) -> Row:
     """The titles read as an equation, so the likelihood and the prior come first."""
-    return Row([p.stack(0.45, 0, 1), posterior], (2, 3), 210)
+    return Row([Column([p.plot("likelihood", 0.45), p.plot("prior", 0.45)]), posterior], (2, 3), 210)
 
 
 def _mode(p: SceneContents) -> list[Node]:
-    """The posterior without its mean and its draws."""
-    hill = p.plot(2, 0.9)
+    """Show the posterior without its mean and its draws."""
+    hill = p.plot("posterior", 0.9)
     marks = [mark for mark in hill.marks if not isinstance(mark, Dots) or mark.shape != "circle"]
     return [_product(p, replace(hill, marks=marks))]
 
 
 def _posterior(p: SceneContents) -> list[Node]:
-    return [_product(p, p.plot(2, 0.9)), *p.text("lead")]
+    return [_product(p, p.plot("posterior", 0.9)), *p.text("lead")]
 
 
 @dataclass(frozen=True)
@@ -164,11 +172,11 @@ class Picture:
 
     def scene(self, cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
         scene = self.view(cache, experiment, options)
-        parts = SceneContents(scene)
-        if self.arrange is None or len(parts.plots) == 1:  # one plot: the points, and why they have no fit
+        contents = SceneContents(scene)
+        if self.arrange is None or len(contents.plots) == 1:  # one plot: the points, and why they have no fit
             return scene
         credit = Text(_(SOURCES[experiment.source].credit), "caption")
-        return replace(scene, body=Column([*self.arrange(parts), *parts.text("warning"), credit]))
+        return replace(scene, body=Column([*self.arrange(contents), *contents.text("warning"), credit]))
 
 
 def _playground(
@@ -195,7 +203,7 @@ PICTURES = {
     "perceptron_updates": _playground(training.updates_scene, _perceptron, "updates"),
     "squash": _playground(score.scene, _squash, "score"),
     "threshold": _playground(score.scene, _threshold, "score"),
-    "link": _playground(score.scene, _link, "score"),
+    "link": _playground(score.scene, _link_function, "score"),
     "logistic_distribution": _playground(logistic_distribution.scene, None, "score"),
     "squared_sigmoid": _playground(squared_sigmoid.scene, None),
     "subgradient": _playground(subgradient.scene, None, "updates"),

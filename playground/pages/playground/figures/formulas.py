@@ -1,14 +1,17 @@
 """The objective and the update rule that ran, as LaTeX with the run's own numbers."""
 
-import math
+from typing import Any
 
+from core import textbook
 from core.experiment.evidence import evidence_of
 from core.experiment.fitted import FittedExperiment
 from core.losses import SOFTMAX_LATEX
-from core.optimizers import L1_STEP_LATEX, OPTIMIZERS
-from core.priors import PRIORS, penalty_coefficients
+from core.objective import Objective
+from core.optimizers import L1_STEP_LATEX, OPTIMIZERS, l1_memory, l1_step
+from core.priors import PRIORS, penalty, penalty_coefficients
 from core.schedules import SCHEDULES
-from core.solvers.descent.driver import L1_MEMORY_EPOCHS
+from core.solvers.exact.newton import Newton
+from core.solvers.exact.optimum import solve
 from playground.text.language import _, sentences
 from playground.text.wording import latex_number, number
 
@@ -20,12 +23,10 @@ def objective(fitted: FittedExperiment) -> list[str]:
     rows = "n" if fitted.run.strategy == "ovo" else n
     formula = rf"J(w, b) = \frac{{1}}{{{rows}}} \sum_{{i=1}}^{{{rows}}} \ell(y_i, z_i)"
     if settings.strength:
-        penalty = PRIORS[settings.prior].latex
+        terms = PRIORS[settings.prior].latex
         if PRIORS[settings.prior].has_ratio:
-            penalty = (
-                r"\Big(" + penalty.replace(r"\rho", rf"{latex_number(settings.l1_ratio or 0)}\,") + r"\Big)"
-            )
-        formula += rf" + {latex_number(settings.strength)} \cdot {penalty}"
+            terms = r"\Big(" + terms.replace(r"\rho", rf"{latex_number(settings.l1_ratio or 0)}\,") + r"\Big)"
+        formula += rf" + {latex_number(settings.strength)} \cdot {terms}"
     score = r"z_c = w_c \cdot x + b_c" if is_softmax else r"z = w \cdot x + b"
     return [formula, rf"\ell(y, z) = {loss}, \qquad {score}"]
 
@@ -69,20 +70,18 @@ def update_rule(fitted: FittedExperiment) -> list[str]:
         ]
     rule = OPTIMIZERS[settings.optimizer or "exact"].latex
     if settings.optimizer in ("exact", "newton"):
-        return [rule]
+        return list(rule)
     l1, l2 = penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
     size = min(settings.batch_size or n, n)
     gradient = rf"g = \frac{{1}}{{{size}}} \sum_{{i \in B}} \frac{{\partial \ell}}{{\partial z_i}}\,x_i"
     assert settings.schedule and settings.learning_rate
     lines = [
         gradient + (rf" + {latex_number(l2)}\,w" if l2 else ""),
-        *rule.rsplit(r",\quad", 1),
+        *rule,
         rf"{SCHEDULES[settings.schedule].latex}, \quad \eta_0 = {latex_number(settings.learning_rate)}",
     ]
     if l1:
-        first, second, rest = L1_STEP_LATEX.split(r",\quad", 2)
-        memory = L1_MEMORY_EPOCHS * math.ceil(n / size) if size < n else 1
-        lines += [first, second, rest, rf"\lambda_1 = {latex_number(l1)}, \quad K = {memory:g}"]
+        lines += [*L1_STEP_LATEX, rf"\lambda_1 = {latex_number(l1)}, \quad K = {l1_memory(n, size)}"]
     return lines
 
 
@@ -103,6 +102,30 @@ def update_note(fitted: FittedExperiment) -> str:
             )
         )
     return sentences(*notes)
+
+
+def objective_code(fitted: FittedExperiment) -> list[str]:
+    """Return the names of the functions that compute the lines of `objective`."""
+    prior = [penalty] if fitted.run.settings.strength else []
+    return _names([Objective.value, *prior, fitted.run.problem.row_loss.value])
+
+
+def update_code(fitted: FittedExperiment) -> list[str]:
+    """Return the names of the functions that compute the lines of `update_rule`."""
+    settings = fitted.run.settings
+    if settings.is_mistake_driven:
+        return _names([textbook.perceptron, fitted.model.loss.slope])
+    if settings.optimizer == "exact":
+        return _names([solve])
+    if settings.optimizer == "newton":
+        return _names([textbook.newton, Newton.minimise])
+    assert settings.optimizer and settings.schedule
+    steps = [OPTIMIZERS[settings.optimizer].rule, SCHEDULES[settings.schedule].factor]
+    return _names([fitted.run.problem.row_loss.slope, *steps, *[l1_step] * PRIORS[settings.prior].is_sparse])
+
+
+def _names(functions: list[Any]) -> list[str]:
+    return [f"{function.__module__}.{function.__qualname__}" for function in functions]
 
 
 def stacked(lines: list[str]) -> str:

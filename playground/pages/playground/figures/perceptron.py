@@ -29,7 +29,7 @@ def weight_arrow(fitted: FittedExperiment, at: np.ndarray) -> list[Mark]:
     return [Line(ends[..., 0], ends[..., 1], ACCENT, 2.5, arrow=True, label="w", at=at)]
 
 
-def other_lines(fitted: FittedExperiment) -> list[Mark]:
+def other_lines(fitted: FittedExperiment, label: str) -> list[Mark]:
     runs = fitted.other_perceptrons if fitted.mistake_bound else []
     if not runs:
         return []
@@ -37,7 +37,7 @@ def other_lines(fitted: FittedExperiment) -> list[Mark]:
         np.array([[run.weights for run in runs]]),
         np.array([[run.intercept for run in runs]]),
     )
-    style = {"filled": False, "width": 1, "opacity": 0.3, "label": _("other starts and orders")}
+    style = {"filled": False, "width": 1, "opacity": 0.3, "label": label}
     return [scores_field(fitted.prepared, weights, intercept, rule="each", **style)]
 
 
@@ -64,4 +64,4 @@ def mistakes_plot(fitted: FittedExperiment, timeline: Timeline, height: float) -
     up = Axis("", 0.7, 2 * max(highest, 10), "log")
     if mistakes[0]:  # A later stretch of the run would be a flat line on that axis.
         up = Axis("", float(mistakes[0]) - 1, float(mistakes[-1]) + 1)
-    return Plot(_("Mistakes so far"), timeline.axis, up, marks, height, aside=aside)
+    return Plot(_("Mistakes so far"), timeline.axis, up, marks, height, aside=aside, name="mistakes")

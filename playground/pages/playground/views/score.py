@@ -103,7 +103,12 @@ def _squash_plot(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray,
     positive = dataset.class_names[int(fitted.run.classes[-1])]
     title = f"P({said(positive)})" if model.has_probabilities else _("prediction")
     return Plot(
-        _("From score to class"), Axis(_("score z"), low, high), Axis(title, -0.12, 1.12), marks, 0.43
+        _("From score to class"),
+        Axis(_("score z"), low, high),
+        Axis(title, -0.12, 1.12),
+        marks,
+        0.43,
+        name="squash",
     )
 
 
@@ -163,7 +168,7 @@ def _link_scene(fitted: FittedExperiment, options: Options) -> Scene:
     )
     beside: list[Node] = [
         readouts_row(fitted, at),
-        Plot(_("The link, at the end of the run"), *axes, [link, points], 0.43),
+        Plot(_("The link, at the end of the run"), *axes, [link, points], 0.43, name="link function"),
     ]
     marks = prediction(prepared, run, at, colour)
     main = plane(prepared, marks, title=_("Fitted curve"), height=PLANE_HEIGHT)
@@ -173,6 +178,6 @@ def _link_scene(fitted: FittedExperiment, options: Options) -> Scene:
     if is_logarithmic and prepared.dataset.is_drawable and np.any(y > 0):
         up = replace(main.y, low=float(y[y > 0].min()) / 2, scale="log")
         logarithmic = replace(main, title=_("The same on a logarithmic axis"), y=up, marks=main.marks[1:])
-        beside.append(replace(logarithmic, height=0.44, square=False, action=""))
+        beside.append(replace(logarithmic, height=0.44, square=False, action="", name="log plane"))
     top = Row([main, Column(beside)])
     return _assembled(fitted, options, top, explanation, outcome_of(fitted, options), timeline.clock)

@@ -71,7 +71,10 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
     if timeline.is_still:
         no_curve = _("The exact optimizer takes no steps, so there is no loss curve.")
         beside[1:] = [_weights(told, at, 0.8), Text(no_curve, "caption")]
-    main = _main_plane(fitted, timeline.at(fitted.run), options)
+    rivals = []
+    if fitted.model.margin and not fitted.run.strategy and OTHER_LINES.of(options):
+        rivals = perceptron.other_lines(cache.fitted(experiment.but(model="perceptron")), _("perceptrons"))
+    main = _main_plane(fitted, timeline.at(fitted.run), options, over=rivals)
     if part is None:
         return _assembled(
             fitted, timeline, options, main, beside, "" if timeline.is_still else _below_optimum(fitted)
@@ -120,7 +123,7 @@ def _perceptron_scene(
 ) -> Scene:
     """`fitted` has the frames that are shown, which may be a stretch of the `whole` run."""
     prepared, run, at = fitted.prepared, fitted.run, timeline.at(fitted.run)
-    others = perceptron.other_lines(whole) if OTHER_LINES.of(options) else []
+    others = perceptron.other_lines(whole, _("other starts and orders")) if OTHER_LINES.of(options) else []
     marks = [*others, *prediction(prepared, run, at)]
     over = [*perceptron.weight_arrow(fitted, at), *batch_rings(prepared, run, at)]
     main = plane(prepared, marks, over, _("Decision boundary"), height=PLANE_HEIGHT)
@@ -195,6 +198,22 @@ def strategy_note(fits: list[FittedExperiment]) -> str:
     return sentences(*(note for strategy, note in notes.items() if strategy in strategies))
 
 
+def _about_support(fitted: FittedExperiment) -> str:
+    is_support = fitted.run.history.is_support[-1]
+    count = _(
+        "Support rows, which fail to clear the margin: {count:,} of {rows:,}.",
+        count=int(is_support.sum()),
+        rows=len(is_support),
+    )
+    optimum = fitted.optimum
+    if not optimum or optimum.settings.strength or optimum.history.loss[-1] > 1e-9:
+        return count
+    many = _(
+        "Without a prior, all boundaries with a clear margin are equally good. The exact one has the widest."
+    )
+    return sentences(count, many)
+
+
 def outcome_of(fitted: FittedExperiment, options: Options) -> str:
     """How the run ended, in a sentence or three."""
     run, judged = fitted.run, fitted.test or fitted.train
@@ -219,6 +238,8 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
         phrases.append(
             _("{prior} keeps {kept} of {count} weights.", prior=prior, kept=kept, count=fitted.weight_count)
         )
+    if fitted.model.margin and not run.strategy:
+        phrases.append(_about_support(fitted))
     if run.parts:
         phrases.append(
             _(

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.experiment import Experiment
-from core.priors import soft_threshold
 from core.studies.priors.geometry import equal_penalty, shrink
+from core.textbook import soft_threshold
 from playground.figures.plane import plane
 from playground.figures.without_fit import or_points
 from playground.pages.priors.figures.contours import contours_of
@@ -80,7 +80,7 @@ def _panel(pair: Pair, prior: str) -> Plot:
         Dots(modes[:, :1], modes[:, 1:], "ink", "star", 7, label=_("fit")),
     ]
     title = _("{prior}, enlarged {zoom:,}×", prior=name_of(prior), zoom=zoom) if zoom > 1 else name_of(prior)
-    return Plot(title, *pair.axes(ends, ends), marks, HEIGHT, True, colour)
+    return Plot(title, *pair.axes(ends, ends), marks, HEIGHT, True, colour, name="geometry")
 
 
 def _readings(pair: Pair, prior: str) -> Row:

@@ -62,7 +62,7 @@ def columns_of(sweep: Sweep, options: Options) -> tuple[int, int]:
 
     def choose() -> tuple[int, int]:
         try:
-            settings = path_settings(_keywords(undrawn, "laplace"))
+            settings = path_settings(**_keywords(undrawn, "laplace"))
             problem = prepare(undrawn.prepared.train.X, _targets(undrawn, sides), settings)
         except InputError:
             return 0, 1
@@ -162,7 +162,7 @@ def pair_of(sweep: Sweep, options: Options) -> Pair:
     X, y = sweep.prepared.train.X[:, list(columns)], _targets(sweep, sides)
 
     def surface() -> LossSurface:
-        objective = prepare(X, y, path_settings(_keywords(sweep, "laplace"))).objective()
+        objective = prepare(X, y, path_settings(**_keywords(sweep, "laplace"))).objective()
         return surface_of(objective, dial.evidence.noise_variance, Progress(check))
 
     def paths() -> dict[str, Path]:

@@ -83,7 +83,7 @@ def _density(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: fl
 
     marks = _lines(prior, w, heights(dial), heights(before) if before else None, 0.15)
     axes = Axis(_("weight w"), w[0], w[-1]), Axis(_("density"), 0, top)
-    return Plot(name_of(prior), *axes, marks, HEIGHT, colour=prior_colour(prior))
+    return Plot(name_of(prior), *axes, marks, HEIGHT, colour=prior_colour(prior), name="density")
 
 
 def _penalty(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: float) -> Plot:
@@ -92,7 +92,9 @@ def _penalty(prior: str, w: np.ndarray, dial: Dial, before: Dial | None, top: fl
 
     marks = _lines(prior, w, heights(dial), heights(before) if before else None, 0)
     axes = Axis(_("weight w"), w[0], w[-1]), Axis(_("penalty"), -0.03 * top, top)
-    return Plot(_("Its negative logarithm"), *axes, marks, HEIGHT, aside=Text(_FORMULAS[prior]))
+    return Plot(
+        _("Its negative logarithm"), *axes, marks, HEIGHT, aside=Text(_FORMULAS[prior]), name="penalty"
+    )
 
 
 def _fits(sweep: Sweep) -> list[Mark]:

@@ -75,8 +75,9 @@ def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: n
         Line(*level(0.0, across[0], across[-1]), "muted", 1),
     ]
 
-    def weight_map(title: str, shades: Map, marks: list[Mark], dot: str = "") -> Plot:
-        return Plot(title, *pair.axes(across, up), [shades, *zero_lines, *marks], HEIGHT, True, dot)
+    def weight_map(name: str, title: str, shades: Map, marks: list[Mark], dot: str = "") -> Plot:
+        marks = [shades, *zero_lines, *marks]
+        return Plot(title, *pair.axes(across, up), marks, HEIGHT, True, dot, name=name)
 
     def peak(label: str) -> list[Mark]:
         exists = surface.status == "converged"
@@ -97,9 +98,9 @@ def _row(pair: Pair, prior: str, posterior: Posterior, across: np.ndarray, up: n
         pair.fit_line(prior, width=2, label=_("MAP")),
     ]
     plots = [
-        weight_map(_("Likelihood"), _shades(likelihood, "muted"), peak(_("maximum"))),
-        weight_map(_("× {prior} prior", prior=name_of(prior)), _shades(priors, colour), []),
-        weight_map(_("= Posterior"), _shades(likelihood + priors, colour), summaries),
+        weight_map("likelihood", _("Likelihood"), _shades(likelihood, "muted"), peak(_("maximum"))),
+        weight_map("prior", _("× {prior} prior", prior=name_of(prior)), _shades(priors, colour), []),
+        weight_map("posterior", _("= Posterior"), _shades(likelihood + priors, colour), summaries),
         plane(pair.sweep.prepared, fits, title=_("On the points"), height=HEIGHT),
     ]
     return Row(plots, narrowest=160)

@@ -83,7 +83,7 @@ class Sweep:
         return self.cache.remember(key, compute, lambda _result: cells)
 
     def problem(self) -> Problem:
-        return prepare(*self.prepared.train, path_settings(self.keywords("laplace")))
+        return prepare(*self.prepared.train, path_settings(**self.keywords("laplace")))
 
     @property
     def evidence(self) -> Evidence:

@@ -1,5 +1,6 @@
 """Every step's words are true of its preset, and its exercise can be both failed and passed."""
 
+import pkgutil
 import re
 
 import pytest
@@ -185,7 +186,6 @@ def test_it_has_a_picture_and_a_verdict_whatever_the_student_does(step, cache):
 
 
 def test_each_picture_is_used_and_picks_the_plots_that_the_words_are_about(cache):
-    """Pictures take a view's plots by position, so a view that is rearranged has to fail here."""
     titles = {}
     for step in all_steps():
         for attempt in [Attempt(), *[Attempt(answer=0)] * isinstance(step.exercise, Prediction)]:
@@ -215,3 +215,8 @@ def test_feedback_is_given_in_the_students_language(cache):
     finally:
         use_language("en")
     assert feedback.startswith("一共 7 次")
+
+
+def test_the_function_named_under_a_formula_exists():
+    assert [step.key for step in all_steps() if not step.code] == ["curves 4"]  # Its formula is a division.
+    assert all(pkgutil.resolve_name(name) for step in all_steps() for name in step.code)

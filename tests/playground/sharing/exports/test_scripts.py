@@ -78,6 +78,7 @@ CASES |= {
 }
 WITHOUT_PEER = {
     "absolute elastic_net": CASES["absolute elastic_net"],
+    **{name: CASES[name] for name in ("hinge flat", "hinge laplace", "hinge elastic_net")},
     "perceptron": {"model": "perceptron"},
     "separable": {"source": "three_points", "prior": "flat", "degree": 1},
 }

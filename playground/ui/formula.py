@@ -1,0 +1,13 @@
+"""A formula, with the names of the functions that compute it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from playground.text.language import _, listed
+
+
+def formula(latex: str, functions: Sequence[str]) -> None:
+    st.latex(latex)
+    if functions:
+        st.caption(_("In the code: {functions}", functions=listed([f"`{name}`" for name in functions])))
