@@ -92,13 +92,19 @@ def perceptron(y: Any, z: Any) -> Any:
 
 
 def perceptron_slope(y: Any, z: Any) -> Any:
-    """A row on the line counts as a mistake, or training could never leave w = 0."""
+    """Return −y for a mistake and 0 otherwise.
+
+    A row on the line is a mistake, or training could never leave w = 0.
+    """
     sign = 2 * y - 1
     return -sign * (sign * z <= 0)
 
 
 def hinge(y: Any, z: Any) -> Any:
-    """The perceptron's loss, except that a row goes on costing until it clears a margin of 1."""
+    """Return max(0, 1 − yz) for y = ±1.
+
+    Unlike the perceptron's loss, a row costs until it clears a margin of 1.
+    """
     return np.maximum(0.0, 1 - (2 * y - 1) * z)
 
 
@@ -112,18 +118,21 @@ def hinge_corner(y: Any) -> Corner:
 
 
 def logistic(y: Any, z: Any) -> Any:
-    """ln(1 + e^z) − yz, arranged so that nothing overflows or cancels."""
+    """Return the log loss ln(1 + e^z) − yz, arranged so that nothing overflows or cancels."""
     return np.log1p(np.exp(-np.abs(z))) + np.maximum(0.0, (1 - 2 * y) * z)
 
 
 def logistic_slope(y: Any, z: Any) -> Any:
-    """p − y, without the subtraction, which would round a confident row's slope to zero."""
+    """Return p − y.
+
+    It is computed without the subtraction, which would round a confident row's slope to zero.
+    """
     sign = 2 * y - 1
     return -sign / (1 + np.exp(sign * z))
 
 
 def logistic_curvature(y: Any, z: Any) -> Any:
-    """p(1 − p)."""
+    """Return p(1 − p)."""
     odds = np.exp(-np.abs(z))
     return odds / (1 + odds) ** 2
 
@@ -133,7 +142,10 @@ def probit(y: Any, z: Any) -> Any:
 
 
 def probit_slope(y: Any, z: Any) -> Any:
-    """∓φ/Φ. Both vanish in the tail, but their ratio is the scaled error function, which does not."""
+    """Return ∓φ/Φ, the normal density over its distribution function.
+
+    Both vanish in the tail, but their ratio is the scaled error function, which does not.
+    """
     sign = 2 * y - 1
     return -sign * math.sqrt(2 / math.pi) / erfcx(-sign * z / math.sqrt(2))
 
@@ -144,14 +156,17 @@ def probit_curvature(y: Any, z: Any) -> Any:
 
 
 def softmax(y: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """−ln p_y, for class numbers y and scores of shape (..., classes, rows)."""
+    """Return −ln p_y, for class numbers y and scores of shape (..., classes, rows)."""
     z = z - z.max(axis=-2, keepdims=True)
     own = z.reshape(*z.shape[:-2], -1).take(y.astype(np.intp) * len(y) + np.arange(len(y)), axis=-1)
     return np.log(np.exp(z).sum(axis=-2)) - own
 
 
 def softmax_slope(y: Any, z: np.ndarray) -> np.ndarray:
-    """p − 1 for a row's own class and p for the others. It overwrites z, whose first axis is the classes."""
+    """Return p − 1 for a row's own class and p for the others.
+
+    It overwrites z, whose first axis is the classes.
+    """
     top = z[0]
     for c in range(1, len(z)):
         top = np.maximum(top, z[c])
@@ -165,7 +180,7 @@ def softmax_slope(y: Any, z: np.ndarray) -> np.ndarray:
 
 
 def softmax_curvature(y: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """The probabilities p, which stand for each row's matrix of second derivatives, diag(p) − ppᵀ."""
+    """Return the probabilities p, which stand for each row's matrix of second derivatives, diag(p) − ppᵀ."""
     odds = np.exp(z - z.max(axis=0))
     return odds / odds.sum(axis=0)
 

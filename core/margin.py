@@ -18,7 +18,10 @@ class PerceptronBound(NamedTuple):
 
 
 def perceptron_bound(X: Any, y: Any, fit_intercept: bool = True) -> PerceptronBound | None:
-    """R, γ and (R/γ)², with the intercept counted as a feature. None if no line separates the classes."""
+    """Return R, γ and (R/γ)², with the intercept counted as a feature.
+
+    None if no line separates the classes.
+    """
     problem = prepare(X, y, Settings(model="perceptron", fit_intercept=fit_intercept))
     if problem.class_count > 2:
         raise InputError(
@@ -30,12 +33,12 @@ def perceptron_bound(X: Any, y: Any, fit_intercept: bool = True) -> PerceptronBo
 
 
 def can_be_separated(problem: Problem) -> bool:
-    """Whether some line has every row of two classes strictly on its own side."""
+    """Return whether some line has every row of two classes strictly on its own side."""
     return _widest_margin(whitened(problem.objective()).design, problem.y) > 0
 
 
 def _widest_margin(design: np.ndarray, y: np.ndarray) -> float:
-    """1/‖w‖ for the shortest w with every sign·w·x ≥ 1, or 0 if there is none.
+    """Return 1/‖w‖ for the shortest w with every sign·w·x ≥ 1, or 0 if there is none.
 
     Non-negative least squares finds the rows that touch the margin (Lawson and Hanson's least-distance
     problem). Solving for those rows alone then keeps the digits that a thin margin would lose.

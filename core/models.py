@@ -57,7 +57,7 @@ class Model:
 
     @property
     def has_optimum(self) -> bool:
-        """A mistake-driven loss is already 0 at w = 0, so its least value tells nothing."""
+        """Whether there is a best fit to aim for. A mistake-driven loss is already 0 at w = 0."""
         return not self.is_mistake_driven
 
     @property

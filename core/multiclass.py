@@ -33,7 +33,7 @@ def class_pairs(count: int) -> tuple[tuple[int, int], ...]:
 
 
 def binary_tasks(strategy: str, count: int, y: np.ndarray) -> list[tuple[slice | np.ndarray, np.ndarray]]:
-    """For each binary model, the rows that it covers and their targets, 0 or 1."""
+    """Return, for each binary model, the rows that it covers and their targets, 0 or 1."""
     if strategy == "ovr":
         return [(slice(None), (y == c).astype(float)) for c in range(count)]
     covered = [(np.flatnonzero((y == a) | (y == b)), b) for a, b in class_pairs(count)]
@@ -41,14 +41,17 @@ def binary_tasks(strategy: str, count: int, y: np.ndarray) -> list[tuple[slice |
 
 
 def tally(confidence: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each class's votes and summed confidence, from one-vs-one scores of shape (..., pairs, rows)."""
+    """Return each class's votes and summed confidence, from one-vs-one scores of shape (..., pairs, rows)."""
     earlier, later = (np.eye(count)[:, side] for side in np.array(class_pairs(count)).T)
     votes = (later - earlier) @ (confidence > 0).astype(float) + earlier.sum(axis=1, keepdims=True)
     return votes, (later - earlier) @ confidence
 
 
 def winner(strategy: str | None, count: int, confidence: np.ndarray) -> np.ndarray:
-    """The class number of each row. Confidence is the score less the cut, with rows on the last axis."""
+    """Return the class number of each row.
+
+    Confidence is the score less the cut, with rows on the last axis.
+    """
     if strategy is None:
         return (confidence > 0).astype(np.intp)
     if strategy == "ovo":

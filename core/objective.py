@@ -17,13 +17,13 @@ from core.weighting import RowWeights, of_rows, root_weighted, row_mean, weighte
 
 
 def blocks(count: int, width: int, size: int = 16_000) -> Iterator[slice]:
-    """Slices of `count` items, each `width` numbers wide, whose temporaries fit the processor's cache."""
+    """Cut `count` items, each `width` numbers wide, into slices whose temporaries fit the processor's cache."""
     step = max(1, size // max(1, width))
     return (slice(first, first + step) for first in range(0, count, step))
 
 
 def score(parameters: np.ndarray, design: np.ndarray) -> np.ndarray:
-    """z for any stack of parameters, by one matrix product. The rows are on the last axis."""
+    """Return the score z of each row, for any stack of parameters. The rows are on the last axis."""
     flat = parameters.reshape(-1, parameters.shape[-1]) if parameters.ndim > 2 else parameters
     return (flat @ design.T).reshape(*parameters.shape[:-1], len(design))
 
@@ -56,7 +56,7 @@ class Objective:
 
     @lazy
     def penalised(self) -> np.ndarray:
-        """1 for each weight and 0 for each intercept."""
+        """A mask over the parameters, with 1 for each weight and 0 for each intercept."""
         mask = np.zeros(self.shape)
         mask[..., : self.weight_count] = 1.0
         return mask
@@ -77,7 +77,7 @@ class Objective:
 
     @np.errstate(over="ignore", invalid="ignore")
     def loss(self, parameters: Any) -> Any:
-        """The mean loss, for one set of parameters or any stack of them."""
+        """Return the mean loss, for one set of parameters or any stack of them."""
         parameters = np.asarray(parameters, dtype=float)
         stack = parameters.reshape(-1, *self.shape)
         means = np.empty(len(stack))
@@ -90,11 +90,14 @@ class Objective:
         return by_score if self.score_count == 1 else by_score.sum(axis=-1)
 
     def value(self, parameters: Any) -> Any:
-        """J, for one set of parameters or any stack of them."""
+        """Return the objective J, for one set of parameters or any stack of them."""
         return self.loss(parameters) + self.penalty(np.asarray(parameters, dtype=float))
 
     def loss_and_gradient(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        """Of the mean loss alone. Both come from a block of rows while it is in the processor's cache."""
+        """Return the mean loss and its gradient, without the penalty.
+
+        Both come from a block of rows while it is in the processor's cache.
+        """
         total: Any = 0.0
         gradient: Any = 0.0
         for design, y, row_weights in self._row_blocks:
@@ -113,21 +116,21 @@ class Objective:
 
     @np.errstate(over="ignore", invalid="ignore")
     def gradient(self, parameters: Any, rows: Any = None) -> np.ndarray:
-        """The gradient on all rows, or on a batch of them."""
+        """Return the gradient on all rows, or on a batch of them."""
         parameters = np.asarray(parameters, dtype=float)
         batch = self if rows is None else self.on_rows(rows)
         return batch.loss_and_gradient(parameters)[1] + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
     def row_gradients(self, parameters: Any) -> np.ndarray:
-        """The gradient that each row would give as a batch of one. Their mean is the full gradient."""
+        """Return the gradient that each row would give as a batch of one. Their mean is the full gradient."""
         parameters = np.asarray(parameters, dtype=float)
         slopes = weighted(self.row_loss.slope(self.y, score(parameters, self.design)), self.row_weights)
         return np.einsum("...i,ij->i...j", slopes, self.design) + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
     def hessian(self, parameters: Any) -> np.ndarray:
-        """Second derivatives, with softmax's parameters flattened class by class."""
+        """Return the matrix of second derivatives, with softmax's parameters flattened class by class."""
         ridge = np.diag(self.l2 * self.penalised.ravel())
         if self.row_loss.curvature is None:
             return ridge
@@ -136,13 +139,13 @@ class Objective:
 
     @lazy
     def gram(self) -> np.ndarray:
-        """XᵀX/n, the column of ones included."""
+        """The Gram matrix XᵀX/n, the column of ones included."""
         design = root_weighted(self.design, self.row_weights)
         return design.T @ design / len(design)
 
     @lazy
     def largest_eigenvalue(self) -> float:
-        """Of XᵀX/n, which XXᵀ/n shares."""
+        """The largest eigenvalue of XᵀX/n. That of XXᵀ/n is the same, and cheaper for a wide table."""
         rows, width = self.design.shape
         if rows >= width:
             return float(np.linalg.eigvalsh(self.gram)[-1])
@@ -160,7 +163,7 @@ class Objective:
         return self.row_loss.max_curvature * self.largest_eigenvalue + self.l2
 
     def centred(self, parameters: np.ndarray) -> np.ndarray:
-        """Softmax ignores a shift common to all classes. Remove it wherever no penalty decides it."""
+        """Remove the shift common to all classes, which softmax ignores, wherever no penalty decides it."""
         if self.score_count == 1:
             return parameters
         shift = parameters.mean(axis=-2, keepdims=True)
@@ -174,7 +177,10 @@ class Objective:
 
 
 def mean_hessian(design: np.ndarray, curvature: np.ndarray, row_weights: RowWeights = None) -> np.ndarray:
-    """The mean over rows of curvature · xxᵀ. For softmax the curvature is diag(p) − ppᵀ, given as p."""
+    """Return the mean over rows of curvature · xxᵀ.
+
+    For softmax the curvature is diag(p) − ppᵀ, given as p.
+    """
     rows, width = design.shape
     total: Any = 0.0
     if curvature.ndim == 1:

@@ -86,7 +86,7 @@ def moving_average(old: float, new: float, decay: float) -> float:
 
 
 def bias_correction(decay: float, t: float) -> float:
-    """1 / (1 − decay^t): an average that started at zero is too small at first."""
+    """Return Adam's factor 1 / (1 − decay^t), which corrects an average that started at zero."""
     exponent = t * math.log(decay)
     return 1 / (1 - math.exp(exponent)) if exponent > -40 else 1.0
 

@@ -76,21 +76,21 @@ DEFAULT_L1_RATIO = 0.5
 
 
 def penalty_coefficients(prior: str, strength: Any = None, l1_ratio: float | None = None) -> tuple[Any, Any]:
-    """The coefficients (l1, l2) of Σ|w| and ½Σw² in the objective. None stands for the default."""
+    """Return the coefficients (l1, l2) of Σ|w| and ½Σw² in the objective. None stands for the default."""
     l1, l2 = PRIORS[prior].shares(DEFAULT_L1_RATIO if l1_ratio is None else l1_ratio)
     strength = DEFAULT_STRENGTH if strength is None else strength
     return strength * l1, strength * l2
 
 
 def penalty(weights: np.ndarray, l1: Any, l2: Any) -> Any:
-    """strength · R(w), summed over the last axis."""
+    """Return strength · R(w), summed over the last axis."""
     return l1 * np.abs(weights).sum(axis=-1) + 0.5 * l2 * np.square(weights).sum(axis=-1)
 
 
 def strength_from_scale(
     prior: str, scale: float, n: int, l1_ratio: float = DEFAULT_L1_RATIO, noise_variance: float = 1.0
 ) -> float:
-    """The strength at which minimising the objective on n rows maximises likelihood × prior.
+    """Return the strength at which minimising the objective on n rows maximises likelihood × prior.
 
     A prior's scale s is where its negative logarithm has the Laplace's and the Gaussian's common property,
     s · slope(s) = 1. That gives 1/(n·s) and 1/(n·s²), and carries over to the elastic net between them.
@@ -104,6 +104,9 @@ def strength_from_scale(
 def scale_from_strength(
     prior: str, strength: float, n: int, l1_ratio: float = DEFAULT_L1_RATIO, noise_variance: float = 1.0
 ) -> float:
-    """The inverse of `strength_from_scale`. A prior with no strength is infinitely wide."""
+    """Return the scale that `strength_from_scale` turns into this strength.
+
+    With no strength it is infinite.
+    """
     l1, l2 = penalty_coefficients(prior, strength * n / noise_variance, l1_ratio)
     return 2 / (l1 + math.sqrt(l1**2 + 4 * l2)) if l1 or l2 else math.inf

@@ -124,7 +124,9 @@ def _optimizer(settings: Settings) -> str:
 
 
 def unavailable(settings: Settings, field: str) -> dict[str, Message]:
-    """The choices of "optimizer", "multiclass" or "prior" that this model refuses, each with the reason."""
+    """Return the choices of "optimizer", "multiclass" or "prior" that this model refuses, each with the
+    reason.
+    """
     model = MODELS[settings.model]
     if field == "optimizer" and not model.has_optimum:
         reason = Message("The perceptron's loss is already 0 at w = 0, so it has no optimum to solve for.")
@@ -142,7 +144,7 @@ def unavailable(settings: Settings, field: str) -> dict[str, Message]:
 
 
 def inapplicable(settings: Settings) -> dict[str, Message]:
-    """The fields that would have no effect given the others, set or not, each with the reason."""
+    """Return the fields that would have no effect given the others, set or not, each with the reason."""
     reasons = {}
     if MODELS[settings.model].task == "regression":
         reasons["multiclass"] = unavailable(settings, "multiclass")["ovr"]
@@ -168,7 +170,7 @@ def inapplicable(settings: Settings) -> dict[str, Message]:
 
 
 def applicable(settings: Settings) -> Settings:
-    """The settings with everything that `fit` would refuse put back to its default."""
+    """Return the settings with everything that `fit` would refuse put back to its default."""
     refused = [name for name in CHOICES if getattr(settings, name) in unavailable(settings, name)]
     settings = _reset(settings, refused)
     return _reset(settings, inapplicable(settings))

@@ -224,7 +224,7 @@ SETTINGS = {
 
 
 def value_of(experiment: Experiment, name: str, rows: float = math.inf) -> Any:
-    """What the control `name` shows: the choice in force, where the one that is stored cannot be used.
+    """Return what the control `name` shows: the choice in force, where the one that is stored cannot be used.
 
     `rows` is the number of training rows. A batch of that many, or more, is all of them.
     """
@@ -243,7 +243,7 @@ def value_of(experiment: Experiment, name: str, rows: float = math.inf) -> Any:
 
 
 def changes_for(experiment: Experiment, name: str, value: Any, rows: float = math.inf) -> dict[str, Any]:
-    """The fields of the experiment that change when the control `name` is set."""
+    """Return the fields of the experiment that change when the control `name` is set."""
     if name == "task":
         return {"source": FIRST_SOURCES[value]}
     if name == "method" and value in DESCENTS:
@@ -273,14 +273,14 @@ class Variant(NamedTuple):
         )
 
     def why_unused(self, control: str) -> str:
-        """Why the control has no effect on this experiment; nothing if it has one."""
+        """Say why the control has no effect on this experiment; nothing if it has one."""
         name = "optimizer" if control == "method" else control
         reason = said(self.experiment.unused().get(name, ""))
         return reason or (_("Each run in the picture has its own.") if name in self.fixed else "")
 
 
 def run_name(fitted: FittedExperiment) -> str:
-    """The model, the prior and the optimizer that really ran."""
+    """Return the model, the prior and the optimizer that really ran."""
     ran, rows = fitted.run.settings, len(fitted.prepared.train.y)
     as_run = Experiment(
         model=ran.model, prior=ran.prior, optimizer=ran.optimizer or "exact", batch_size=ran.batch_size
@@ -290,5 +290,5 @@ def run_name(fitted: FittedExperiment) -> str:
 
 
 def strategy_of(experiment: Experiment, prepared: PreparedData) -> str | None:
-    """The multiclass strategy in force; None for two classes and for regression."""
+    """Return the multiclass strategy in force; None for two classes and for regression."""
     return str(value_of(experiment, "multiclass")) if len(prepared.classes) > 2 else None

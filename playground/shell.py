@@ -89,7 +89,7 @@ def warm_up() -> None:
 
 
 def apologise(error: Exception) -> bool:
-    """In place of a traceback, which goes to the server's log."""
+    """Show an apology in place of a traceback, which goes to the server's log."""
     st.error(
         _("Something went wrong on our side. Your work is safe: undo the last change, or reload the page.")
     )

@@ -63,7 +63,10 @@ def is_numeric(column: pd.Series) -> bool:
 
 
 def cleaned(column: pd.Series) -> pd.Series:
-    """Finite numbers or labels, with NaN for the rest. A table need not have come from `read_table`."""
+    """Return finite numbers or labels, with NaN for the rest.
+
+    A table need not have come from `read_table`.
+    """
     column = column.infer_objects()
     if not is_numeric(column):
         return as_labels(column)
@@ -77,7 +80,7 @@ def cleaned(column: pd.Series) -> pd.Series:
 
 
 def find_column(table: pd.DataFrame, name: str) -> pd.Series:
-    """The column of that name, or else the one whose name differs only in case and spaces."""
+    """Return the column of that name, or else the one whose name differs only in case and spaces."""
     matches = [j for j, other in enumerate(table.columns) if str(other) == name]
     matches = matches or [j for j, other in enumerate(table.columns) if name_key(other) == name_key(name)]
     if not matches:
@@ -98,7 +101,7 @@ def describe_columns(table: pd.DataFrame) -> tuple[ColumnInfo, ...]:
 
 
 def _words(name: object) -> str:
-    """“PassengerId” and “passenger_id” both give “passenger id”."""
+    """Return a column's name as lower-case words, so that “PassengerId” and “passenger_id” read alike."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
 
 
@@ -123,7 +126,7 @@ def _kind(values: pd.Series, distinct: int, position: int, all_names: pd.Index) 
 
 
 def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
-    """Whether whole numbers that hardly repeat name their rows, rather than measure them."""
+    """Return whether whole numbers that hardly repeat name their rows, rather than measure them."""
     name = _words(values.name)
     if re.fullmatch(LIKELY_IDENTIFIER, name) or values.name in ("#", ""):
         return True

@@ -42,14 +42,19 @@ class Coding:
         return (self.column,)
 
     def values(self, table: pd.DataFrame) -> pd.Series:
-        """The column of a new table. Labels may have been read as numbers there, or the other way round."""
+        """Return the column of a new table.
+
+        Labels may have been read as numbers there, or the other way round.
+        """
         column = find_column(table, self.column)
         if isinstance(self.usual, str):
             return as_labels(column, known=(self.usual, *self.levels))
         return _as_numbers(column)
 
     def level_numbers(self, labels: pd.Series) -> np.ndarray:
-        """0 for the reference and for a missing label, 1 and up for `levels`, and -1 for any other."""
+        """Return each cell's level: 0 for the reference or a missing label, 1 and up for `levels`, -1 for
+        others.
+        """
         known = {level: number for number, level in enumerate((self.usual, *self.levels))}
         codes, seen = pd.factorize(labels)
         return np.array([*(known.get(label, -1) for label in seen), 0])[codes]
@@ -74,19 +79,26 @@ class Encoded:
     notes: tuple[Message, ...]
 
     def transform(self, new_table: pd.DataFrame) -> np.ndarray:
-        """X for every new row. A missing cell is filled, and an unseen label counts as the reference."""
+        """Return X for every new row.
+
+        A missing cell is filled, and an unseen label counts as the reference.
+        """
         limits.check_features(len(new_table), _widths(self.codings))
         return _matrix(self.codings, [coding.values(new_table) for coding in self.codings])
 
     def transform_notes(self, new_table: pd.DataFrame) -> tuple[Message, ...]:
-        """What `transform` has to assume about these rows."""
+        """Return what `transform` has to assume about these rows."""
         return tuple(
             note for coding in self.codings for note in _assumptions(coding, coding.values(new_table))
         )
 
 
 def encode(table: pd.DataFrame, choices: TableChoices, test_share: float, seed: int) -> Encoded:
-    """Drop, split, and then learn levels and fill values. A row without a target is always dropped."""
+    """Encode a table as numbers: drop rows, split them, and learn levels and fill values from the training
+    rows.
+
+    A row without a target is always dropped.
+    """
     target = find_column(table, choices.target)
     chosen = {str(column.name): column for column in (find_column(table, name) for name in choices.features)}
     if not chosen:
@@ -235,7 +247,7 @@ def _assumptions(coding: Coding, values: pd.Series) -> list[Message]:
 
 
 def suggest_choices(table: pd.DataFrame, target: str | None = None) -> TableChoices:
-    """A start that the user can correct: numbers and categories, as many as the limits allow."""
+    """Suggest a target and its features: the number and category columns, as many as the limits allow."""
     infos = describe_columns(table)
     usable = [info for info in infos if info.kind in (NUMBER, CATEGORY)]
     target = _likely_target(usable) if target is None else str(find_column(table, target).name)
@@ -260,7 +272,7 @@ def suggest_choices(table: pd.DataFrame, target: str | None = None) -> TableChoi
 
 
 def _likely_target(usable: list[ColumnInfo]) -> str:
-    """A column named like a target, or else the last that can be predicted."""
+    """Return a column named like a target, or else the last that can be predicted."""
     possible = [info for info in usable if info.kind == NUMBER or info.distinct <= limits.MAX_CLASSES]
     if not possible:
         raise InputError("No column can be predicted: that needs numbers that vary, or a few classes.")

@@ -23,7 +23,9 @@ def read_new_rows(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> Reading:
-    """A bare table gives its columns and labels. Its reading also gives the decimal mark and the units.
+    """Read the rows to predict, by the conventions of the training table.
+
+    A bare table gives its columns and labels. Its reading also gives the decimal mark and the units.
 
     `decimal` and `encoding` are those of the new rows, as in `read`.
     """
@@ -76,7 +78,7 @@ def _layout(grid: Grid, separator: str | None, table: pd.DataFrame, choices: Tab
 def _names_by_position(
     columns: list[pd.Series], table: pd.DataFrame, choices: TableChoices
 ) -> tuple[str, ...]:
-    """All of the table's columns or its features alone, either with or without the target."""
+    """Return the names that columns without a header may have: all of the table's, or only its features."""
     orders = {
         tuple(name for name in table.columns if name in kept and name != without)
         for kept in (table.columns, {*choices.features, choices.target})
@@ -108,7 +110,10 @@ def _names_by_position(
 
 
 def _fits(cells: pd.Series, trained: pd.Series) -> bool:
-    """Whether the cells are like those of a training column. New identifiers are new words, or count on."""
+    """Return whether the cells are like those of a training column.
+
+    New identifiers are new words, or count on.
+    """
     present = as_labels(cells.iloc[:SAMPLE_ROWS]).dropna()
     if present.empty:
         return True
@@ -121,7 +126,10 @@ def _fits(cells: pd.Series, trained: pd.Series) -> bool:
 
 
 def _percent_warnings(new: Reading, training: Reading, choices: TableChoices) -> list[Message]:
-    """A currency sign may be left out. Without a percent sign, 0.12 could be 0.12% or 12%."""
+    """Warn of percent signs that are left out.
+
+    A currency sign may be left out. Without a percent sign, 0.12 could be 0.12% or 12%.
+    """
     features = {name_key(name): name for name in choices.features}
     warnings = []
     for name, column in new.table.items():

@@ -21,7 +21,10 @@ IS_TEST = TRUTH | dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
 
 
 def drawn_rows(drawing: Drawing, base: Dataset) -> list[Row]:
-    """Each place has the fewest digits that name its cell of the grid, so a typed 0.1 comes back as 0.1."""
+    """Return the drawn points as rows in the data's units.
+
+    Each place has the fewest digits that name its cell of the grid, so a typed 0.1 comes back as 0.1.
+    """
     cells = np.array(drawing.added, dtype=int).reshape(-1, 4)[:, :2]
     exact = from_grid(cells, base.window)
     left, right, bottom, top = base.window
@@ -69,7 +72,7 @@ def _not_among(allowed: Sequence[str], line: int, column: str, value: str) -> In
 
 
 def with_rows(drawing: Drawing, base: Dataset, rows: Sequence[Row]) -> Drawing:
-    """The drawing with these in place of its added points."""
+    """Return the drawing with these in place of its added points."""
     if len(rows) > MOST_POINTS:
         raise InputError("A drawing holds at most {most:,} points.", most=MOST_POINTS)
     places = np.array([row[:2] for row in rows], dtype=float).reshape(-1, 2)
@@ -88,7 +91,7 @@ def with_rows(drawing: Drawing, base: Dataset, rows: Sequence[Row]) -> Drawing:
 
 
 def taken_over(drawing: Drawing, base: Dataset) -> Drawing:
-    """The rows of the data set that are left become drawn points. Any beyond the plane move to its edge."""
+    """Turn the remaining rows of the data set into drawn points. Any beyond the plane move to its edge."""
     kept = drawing.kept_rows(base)
     pens = np.zeros(len(kept)) if base.is_regression else base.y[kept]
     points = np.column_stack([to_grid(base.plane[kept], base.window), pens, base.is_test[kept]]).astype(int)

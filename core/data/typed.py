@@ -55,7 +55,10 @@ def _text(cell: Cell) -> str:
 
 
 def _check_numbers(cells: pd.Series, read: pd.Series) -> None:
-    """In a file a stray word counts as missing. Here it can be put right on the spot."""
+    """Refuse a typed cell that should be a number and is not.
+
+    In a file a stray word counts as missing. Here it can be put right on the spot.
+    """
     present = cells[~cells.str.lower().isin(MISSING_AMONG_NUMBERS)]
     if read.dtype.kind in "if":
         words = present[read.isna().to_numpy()[present.index - 1]]

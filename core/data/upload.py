@@ -52,7 +52,7 @@ class Upload:
 
     @lazy
     def _with_gaps_filled(self) -> Encoded | None:
-        """The rows that span the plane, so that it is one plane whether gaps are dropped or filled.
+        """All rows, with gaps filled. They set the plane, whether or not rows with gaps are dropped.
 
         None if the features are too many to draw on, or if dropping rows changes the features or the classes.
         """
@@ -65,7 +65,10 @@ class Upload:
         return None
 
     def encoded(self, test_share: float, seed: int) -> Encoded:
-        """Raises InputError if the choices do not suit the table, but never because of the split alone."""
+        """Return the table as numbers.
+
+        Choices that do not suit it raise InputError, but the split alone never does.
+        """
         encoded = self._latest.get((test_share, seed))
         if encoded is None:
             try:
@@ -79,7 +82,10 @@ class Upload:
         return encoded
 
     def dataset(self, columns: tuple[int, int] | None, test_share: float, seed: int) -> Dataset:
-        """All of the features. `columns` asks for the two on the plane, where there are more than two."""
+        """Return the data set with all of the features.
+
+        Of more than two, `columns` are the two on the plane.
+        """
         data = self.encoded(test_share, seed)
         count = len(data.feature_names)
         axes: tuple[int, ...]
@@ -96,7 +102,7 @@ class Upload:
         return replace(dataset, table_rows=data.rows)
 
     def opening_settings(self, test_share: float, seed: int) -> dict[str, Any]:
-        """Fields of an experiment that suit a table of this size, so that its first run is quick."""
+        """Return fields of an experiment that suit a table of this size, so that its first run is quick."""
         data = self.encoded(test_share, seed)
         rows = int((~data.is_test).sum())
         scores = len(data.class_names) if len(data.class_names) > 2 else 1
@@ -114,7 +120,8 @@ class Upload:
 
 
 def _telling_pair(data: Encoded) -> tuple[int, int]:
-    """The feature that explains most of the target, and the one that adds most to it, on training rows.
+    """Return the feature that explains most of the target, and the one that adds most to it, on training
+    rows.
 
     Measurements go before counts and indicators, whose points would lie on a few lines.
     """

@@ -42,7 +42,7 @@ class Dataset:
 
     @property
     def is_drawable(self) -> bool:
-        """Whether a place on the plane, with a pen, says all there is to a row."""
+        """Whether a place on the plane and a class are enough to make a row."""
         return self.X.shape[1] == (1 if self.is_regression else 2)
 
     @property
@@ -56,7 +56,10 @@ def places(X: np.ndarray, y: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
 
 
 def held_out(n_rows: int, test_share: float, seed: int, classes: np.ndarray | None = None) -> np.ndarray:
-    """Which rows are test rows. Each class gives its share, and keeps at least one row for training."""
+    """Return which rows are test rows.
+
+    Each class gives its share, and keeps at least one row for training.
+    """
     order = np.random.default_rng([seed, 1]).permutation(n_rows)
     groups = [order] if classes is None else [order[classes[order] == c] for c in np.unique(classes)]
     is_test = np.zeros(n_rows, dtype=bool)
@@ -74,7 +77,7 @@ def measured(
     class_names: tuple[str, ...],
     axes: tuple[int, ...],
 ) -> Dataset:
-    """A data set in real units, whose window and origin have to be found from the rows."""
+    """Return a data set in real units, whose window and origin have to be found from the rows."""
     window = window_around(places(X, y, axes))
     return Dataset(X, y, is_test, names, target, class_names, axes, window, _round_centre(X[~is_test]))
 
@@ -87,7 +90,7 @@ def window_around(points: np.ndarray) -> Window:
 
 
 def _round_centre(X: np.ndarray) -> np.ndarray:
-    """The column means, to as few digits as the spread allows: they appear in the names of the powers."""
+    """Return the column means, to as few digits as the spread allows: they appear in feature names."""
     spread = X.std(axis=0)
     digits = -np.floor(np.log10(np.where(spread > 0, spread, 1.0))).astype(int)
     return np.array([round(float(mean), int(d)) for mean, d in zip(X.mean(axis=0), digits, strict=True)])

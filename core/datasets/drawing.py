@@ -28,7 +28,7 @@ class Drawing:
 
     @classmethod
     def checked(cls, added: object, erased: object, cleared: object) -> Self:
-        """A drawing from plain lists that came from outside."""
+        """Return a drawing from plain lists that came from outside."""
         if not (isinstance(added, list) and isinstance(erased, list) and isinstance(cleared, bool)):
             raise InputError("The drawing is damaged.")
         if len(added) > MOST_POINTS:
@@ -44,7 +44,7 @@ class Drawing:
         return cls(tuple(map(Point._make, added)), tuple(sorted(set(erased))), cleared)
 
     def kept_rows(self, base: Dataset) -> np.ndarray:
-        """The positions of the rows of the data set underneath that are still there."""
+        """Return the positions of the rows of the data set underneath that are still there."""
         if self.cleared:
             return np.arange(0)
         return np.flatnonzero(~np.isin(base.row_numbers, self.erased))
@@ -66,7 +66,10 @@ def _frame(window: Window) -> tuple[np.ndarray, np.ndarray]:
 
 
 def with_drawing(base: Dataset, drawing: Drawing) -> Dataset:
-    """The kept rows, then the added ones. Each has its own split, so no edit moves another point's."""
+    """Return the data set's kept rows, then the drawn ones.
+
+    Each has its own split, so no edit moves another's.
+    """
     if drawing == Drawing() or not base.is_drawable:
         return base
     added = np.array(drawing.added, dtype=int).reshape(-1, 4)

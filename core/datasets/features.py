@@ -43,11 +43,11 @@ class Features:
         return tuple(_monomial(self.symbols, exponents) for exponents in self.powers) + noise
 
     def power_table(self, values: np.ndarray, input_: int) -> np.ndarray:
-        """One input's values to the powers 0 to degree, a row for each value."""
+        """Return one input's values to the powers 0 to degree, a row for each value."""
         return np.vander(values - self.origin[input_], self.degree + 1, increasing=True)
 
     def expand(self, X: np.ndarray, noise: np.ndarray | None = None) -> np.ndarray:
-        """The columns for rows of inputs. Without `noise`, the noise columns hold their mean, zero."""
+        """Expand rows of inputs into features. Without `noise`, the noise columns hold their mean, zero."""
         if self.degree > 1:
             X = np.prod([self.power_table(x, i)[:, self.powers[:, i]] for i, x in enumerate(X.T)], axis=0)
         if not self.noise_columns:

@@ -28,7 +28,7 @@ def imbalanced(rng: Generator, size: int, noise: float, classes: int) -> Rows:
 
 
 def outliers(rng: Generator, size: int, noise: float, classes: int) -> Rows:
-    """Two near clusters, and a few points that lie far out on their own, correct, side."""
+    """Return two near clusters, and a few points that lie far out on their own, correct, side."""
     X, y = _clusters(rng, np.arange(size) % 2, 2, 0.55, 0.15 + 0.5 * noise)
     X -= 1.4
     far = np.arange(size) % 8 == 1
@@ -61,7 +61,7 @@ def spiral(rng: Generator, size: int, noise: float, classes: int) -> Rows:
 
 
 def three_points(rng: Generator, size: int, noise: float, classes: int) -> Rows:
-    """The textbook's perceptron example."""
+    """Return the textbook's perceptron example."""
     return np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, 0])
 
 

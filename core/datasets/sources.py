@@ -104,7 +104,7 @@ def bundled_table(name: str) -> BundledTable:
 
 
 def from_table(source: Source, columns: tuple[int, int], test_share: float, seed: int) -> Dataset:
-    """Two columns of a bundled table: both are inputs, or for regression the second is the target."""
+    """Return two columns of a bundled table: both are inputs, or for regression the second is the target."""
     table = bundled_table(source.table)
     across, up = (table.names[column] for column in columns)
     values = table.values[:, columns]

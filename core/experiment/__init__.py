@@ -64,7 +64,7 @@ class Experiment:
 
     @property
     def board(self) -> str:
-        """Names the plane that the drawing is on. Points mean nothing on another."""
+        """The key of the board that the drawing belongs to. Its points mean nothing on another."""
         if self.source == UPLOAD:
             assert self.upload
             return self.upload.board
@@ -85,7 +85,7 @@ class Experiment:
         return Settings(**given)
 
     def unused(self) -> dict[str, Message]:
-        """The settings that have no effect just now, each with the reason."""
+        """Return the settings that have no effect just now, each with the reason."""
         reasons = inapplicable(replace(self._all_settings, optimizer=self.settings.optimizer))
         uses = ("test_share", "data_seed") if self.source == UPLOAD else SOURCES[self.source].uses
         for name in ("size", "noise", "classes", "test_share", "data_seed"):
@@ -99,11 +99,11 @@ class Experiment:
         return reasons
 
     def afresh(self) -> "Experiment":
-        """The default experiment, with the user's table still at hand."""
+        """Return the default experiment, with the user's table still at hand."""
         return Experiment(upload=self.upload)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with changes, and with whatever else has to change for it to make sense."""
+        """Return a copy with these changes, and with any others that they make necessary."""
         changed = replace(self, **changes)
         follows: dict[str, Any] = {}
         if changed.source != self.source:

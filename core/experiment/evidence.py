@@ -31,7 +31,7 @@ def evidence_of(experiment: Experiment, prepared: PreparedData) -> Evidence:
 
 
 def noise_variance(experiment: Experiment, prepared: PreparedData) -> float:
-    """For squared loss, the variance of the noise, from the residuals of least squares. Otherwise 1."""
+    """Estimate the variance of the noise from the residuals of least squares. For other losses, return 1."""
     if not MODELS[experiment.model].loss.is_quadratic:
         return 1.0
     X, y = prepared.train

@@ -47,7 +47,7 @@ class FittedExperiment:
         return fit_with(*self.prepared.train, settings, frames=frames, check=self.check)
 
     def stretch(self, first: int, count: int) -> "FittedExperiment":
-        """The same fit, with a frame for each of `count` updates from update `first`."""
+        """Return the same fit, with a frame for each of `count` updates from update `first`."""
         part = FittedExperiment(
             self.experiment, self.prepared, self.check, self.settings, self.run.stretch(first, count)
         )
@@ -55,7 +55,9 @@ class FittedExperiment:
         return part
 
     def binary_model(self, index: int) -> "FittedExperiment":
-        """One of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned with."""
+        """Return one of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned
+        with.
+        """
         run, classes = self.run.parts[index], self.run.classes
 
         def own(rows: Split) -> Split:
@@ -103,7 +105,7 @@ class FittedExperiment:
 
     @lazy
     def stopwatch(self) -> Stopwatch:
-        """Only for a run that has an optimum."""
+        """The timer of the run's arrival at its optimum, which must exist."""
         assert self.optimum
         return Stopwatch(self.run, self.prepared.train, float(self.optimum.history.objective[-1]))
 
@@ -166,7 +168,7 @@ NamedFits = Sequence[tuple[str, FittedExperiment]]
 
 
 def settings_for(experiment: Experiment, prepared: PreparedData) -> Settings:
-    """The keywords of `fit` for these rows."""
+    """Return the keywords of `fit` for these rows."""
     settings = experiment.settings
     if len(prepared.classes) <= 2:
         settings = replace(settings, multiclass=None)
@@ -183,7 +185,7 @@ def settings_for(experiment: Experiment, prepared: PreparedData) -> Settings:
 
 
 def path_keywords(experiment: Experiment, prepared: PreparedData) -> dict[str, Any]:
-    """The keywords of `path` and `cross_validate` for the same model and prior."""
+    """Return the keywords of `path` and `cross_validate` for the same model and prior."""
     settings = settings_for(experiment.but(hold="strength"), prepared)
     names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
     return {name: getattr(settings, name) for name in names}

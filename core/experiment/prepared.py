@@ -64,12 +64,12 @@ def prepare_data(experiment: Experiment, base: Dataset | None = None) -> Prepare
 
 
 def prepare_plain(dataset: Dataset) -> PreparedData:
-    """A data set whose inputs are its features."""
+    """Return a data set whose inputs are its features."""
     return prepare_data(Experiment(degree=1), dataset)
 
 
 def _noise(experiment: Experiment, base: Dataset) -> np.ndarray:
-    """Standard normal columns. A row keeps its noise when points are added."""
+    """Return standard normal columns. A row keeps its noise when points are added."""
 
     def draw(stream: int, rows: int) -> np.ndarray:
         rng = np.random.default_rng([experiment.data_seed, stream])

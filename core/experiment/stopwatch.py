@@ -33,7 +33,7 @@ class Stopwatch:
     lowest: float  # J*
 
     def arrival(self, finish: float) -> Arrival | None:
-        """From when no more than this share of the first distance J − J* is ever left."""
+        """Return the time from which at most the share `finish` of the first distance J − J* is ever left."""
         first, last = self.run.history.objective[[0, -1]] - self.lowest
         if self.run.has_diverged or not last <= finish * first:
             return None

@@ -56,7 +56,7 @@ class Diagnosis:
 
     @lazy
     def cause(self) -> Cause | None:
-        """None if the run has arrived. A run that is too long to try again has an "unknown" cause."""
+        """Why the run has not arrived, or None if it has. It is "unknown" for a run too long to repeat."""
         ran = self.run.settings
         if self.run.has_diverged:
             return "rate too large"
@@ -82,7 +82,9 @@ class Diagnosis:
         return "too few epochs"
 
     def remedy(self, adjustable: Container[str]) -> Remedy | None:
-        """The simplest change of `adjustable` settings with which the run arrives, or else ends far lower."""
+        """Return the simplest change of `adjustable` settings with which the run arrives, or else ends far
+        lower.
+        """
         tried = []
         for changes in self._candidates():
             changes = {
@@ -127,7 +129,9 @@ class Diagnosis:
         return any(self._distance_with(learning_rate=rate) < _LOWER * self.distance for rate in rates)
 
     def _suits_all_rows(self) -> bool:
-        """Whether the rate would do without the noise: on all rows at once, a quarter of it is no better."""
+        """Return whether the rate suits full batches, where there is no noise: there, a quarter of it is no
+        better.
+        """
         rate, steady = self.run.settings.learning_rate or 1, {"batch_size": None, "shuffle": True}
         own, quarter = (self._trial(steady | {"learning_rate": one}) for one in (rate, rate / 4))
         return own.arrives or (np.isfinite(own.distance) and quarter.distance >= _LOWER * own.distance)

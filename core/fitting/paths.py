@@ -24,7 +24,10 @@ class Path:
     _run: Run
 
     def as_run(self) -> Run:
-        """A run with a frame for each strength. Its settings and its weights are those of the weakest."""
+        """Return a run with a frame for each strength.
+
+        Its settings and its weights are those of the weakest.
+        """
         return self._run
 
     @property

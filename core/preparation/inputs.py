@@ -54,7 +54,7 @@ def is_categorical(column: Any) -> bool:
 
 
 def _dtype_of(column: Any) -> Any:
-    """A column may come as a table of one column."""
+    """Return the dtype of a column, which may come as a table of one column."""
     if hasattr(column, "dtypes") and hasattr(column, "columns"):
         return next(iter(column.dtypes), None)
     return getattr(column, "dtype", None)
@@ -65,7 +65,7 @@ def _is_category(dtype: Any) -> bool:
 
 
 def _refuse_categories(X: Any) -> None:
-    """NumPy would turn the numeric codes of categories into a quantity."""
+    """Refuse categorical columns. NumPy would turn the numeric codes of categories into a quantity."""
     dtypes = X.dtypes if hasattr(X, "dtypes") and hasattr(X, "columns") else [getattr(X, "dtype", None)]
     for position, dtype in enumerate(dtypes):
         if _is_category(dtype):
@@ -78,7 +78,7 @@ def _refuse_categories(X: Any) -> None:
 
 
 def as_features(X: Any) -> np.ndarray:
-    """X as a matrix of finite numbers. A flat list is one feature."""
+    """Return X as a matrix of finite numbers. A flat list is one feature."""
     if not isinstance(X, np.ndarray):
         if hasattr(type(X), "toarray"):
             raise InputError("X is a sparse matrix, and only dense ones can be fitted. Pass X.toarray().")
@@ -144,7 +144,10 @@ def _sorted_labels(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _mixed(y: Any) -> bool:
-    """NumPy would silently turn a list of words and numbers into words, and refuse a ragged one."""
+    """Return whether a list has to be kept as objects.
+
+    NumPy would silently turn a list of words and numbers into words, and refuse a ragged one.
+    """
     kinds = set(map(type, y)) if isinstance(y, list | tuple) else set()
     return bool(kinds & {list, tuple}) or len({issubclass(kind, str) for kind in kinds}) > 1
 
@@ -171,7 +174,7 @@ def _is_ragged(values: np.ndarray) -> bool:
 
 
 def as_numbers(values: Any) -> np.ndarray:
-    """Floats if they all convert; otherwise the cells as they are, so that the culprit can be named."""
+    """Convert values to floats. If any fails, return the cells as they are, so that it can be named."""
     try:
         array = np.asarray(values.astype(float).filled(np.nan) if np.ma.is_masked(values) else values)
         if array.dtype.kind not in "cmM":

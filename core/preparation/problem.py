@@ -72,7 +72,7 @@ class Problem:
         )
 
     def parts(self) -> list["Problem"]:
-        """The problems that are solved: the binary ones of one-vs-rest and one-vs-one, or else itself."""
+        """Return the problems to solve: the binary ones of one-vs-rest and one-vs-one, or else this one."""
         if self.classes is None or self.strategy is None or not self.has_parts:
             return [self]
         tasks = multiclass.binary_tasks(self.strategy, self.class_count, self.y)
@@ -90,7 +90,7 @@ class Problem:
         ]
 
     def design_of(self, X: Any) -> np.ndarray:
-        """New rows in the optimised space."""
+        """Scale new rows as the training rows were, and add the column of ones."""
         features, names, expected = inputs.as_features(X), inputs.column_names(X), len(self.scaling.scale)
         if not len(features):
             features = features.reshape(0, expected)
@@ -105,7 +105,7 @@ class Problem:
         return self.scaling.design(features)
 
     def start_of(self, start: tuple[Any, Any] | None) -> np.ndarray:
-        """The parameters for `start`, which is in the user's units."""
+        """Return the parameters for `start`, which is in the user's units."""
         shape = (*self.score_shape, len(self.scaling.scale))
         if start is None:
             return np.zeros((*self.score_shape, self.design.shape[1]))
@@ -160,7 +160,10 @@ def prepare(
 
 
 def _refuse_measurements(classes: np.ndarray, target: np.ndarray) -> None:
-    """The default model is a classifier, and would otherwise grind away at one class for each value."""
+    """Refuse a y that looks like measurements and not like classes.
+
+    The default model is a classifier, and would otherwise grind away at one class for each value.
+    """
     values = classes.tolist()
     # Codes of classes are whole and each one recurs, while a measurement has rare values at its extremes.
     is_measured = all(isinstance(value, Real) for value in values) and (

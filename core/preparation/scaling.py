@@ -30,7 +30,7 @@ class Scaling:
         return design
 
     def split(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weights and the intercept, still in the optimised space."""
+        """Return the weights and the intercept, still in the optimised space."""
         columns = len(self.scale)
         return parameters[..., :columns], parameters[..., columns:].sum(axis=-1)
 
@@ -48,7 +48,7 @@ class Scaling:
 def centre(
     X: np.ndarray, fit_intercept: bool, row_weights: RowWeights = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean, the centred columns, and their spread, which is exactly 0 for a constant column.
+    """Return the mean, the centred columns, and their spread, which is exactly 0 for a constant column.
 
     Without an intercept nothing could make up for a shift, so columns are measured from zero.
     """

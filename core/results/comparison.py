@@ -40,6 +40,6 @@ def is_worse(errors: np.ndarray, others: np.ndarray) -> bool:
 
 
 def really_worse(errors: Sequence[np.ndarray]) -> list[int]:
-    """The positions of the models that are really worse than the one with the least mean error."""
+    """Return the positions of the models that are really worse than the one with the least mean error."""
     least = min(errors, key=np.mean)
     return [position for position, own in enumerate(errors) if is_worse(own, least)]

@@ -56,7 +56,9 @@ def evaluate(
 
 
 def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
-    """Each row's class by its position in the model's classes, or −1 for one that the model has not seen."""
+    """Return each row's class by its position in the model's classes, or −1 for one that the model has not
+    seen.
+    """
     assert problem.classes is not None
     labels, numbers = inputs.as_labels(y, rows)
     known = {label: number for number, label in enumerate(problem.classes.tolist())}
@@ -65,7 +67,9 @@ def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
 
 @np.errstate(all="ignore")
 def row_errors(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """For each of a stack of parameters and each row: 1 for a wrong class, or a number's absolute error."""
+    """Return each row's error under each of a stack of parameters: 1 for a wrong class, or the absolute
+    error.
+    """
     z, model = score(parameters, problem.design_of(X)), problem.model
     if problem.classes is None:
         return np.abs(model.mean(z) - y)
@@ -75,7 +79,10 @@ def row_errors(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.nd
 
 @np.errstate(all="ignore")
 def row_losses(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The loss of each row under one set of parameters. Their mean is the loss that `evaluate` gives."""
+    """Return the loss of each row under one set of parameters.
+
+    Their mean is the loss that `evaluate` gives.
+    """
     z = score(parameters, problem.design_of(X))
     if problem.classes is None:
         return problem.row_loss.value(problem.model.target(y), z)

@@ -85,7 +85,7 @@ class History:
 
     @lazy
     def objective(self) -> np.ndarray:
-        """J. For several binary models, the mean of theirs."""
+        """The objective J. For several binary models, the mean of theirs."""
         if self.problem.model.is_mistake_driven:
             return mean_loss(self.problem, self.parameters)
         models = self.parameters.shape[1] if self.problem.has_parts else 1

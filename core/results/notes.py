@@ -19,7 +19,9 @@ class Note(NamedTuple):
     advice: Mapping[str, Message] = {}
 
     def text(self, adjustable: Container[str] | None = None) -> Message:
-        """The fact, with the advice that can be followed by changing what is `adjustable`, or with all."""
+        """Return the fact, with the advice that can be followed by changing what is `adjustable`, or with
+        all.
+        """
         advice = (text for name, text in self.advice.items() if adjustable is None or name in adjustable)
         return reduce(
             lambda one, other: Message("{first} {second}", first=one, second=other), advice, self.fact
@@ -73,7 +75,7 @@ def why_no_optimum(problem: Problem, settings: Settings, status: Status) -> Note
 
 
 def about_columns(problem: Problem, settings: Settings) -> Iterator[Note]:
-    """Why the data leave some weights undecided. With a prior, the prior decides them."""
+    """Say why the data leave some weights undecided. With a prior, the prior decides them."""
     if settings.strength or not problem.model.has_optimum:
         return
     objective = problem.objective()

@@ -80,18 +80,18 @@ class Run:
         return int(self.history.rows[-1])
 
     def scores(self, X: Any) -> np.ndarray:
-        """z for each row: shape (n,), or (n, m) for m scores."""
+        """Return the score z of each row: shape (n,), or (n, m) for m scores."""
         return score(self.history.parameters[-1], self.problem.design_of(X)).T
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's class, or for regression its fitted mean."""
+        """Return each row's class, or for regression its fitted mean."""
         z, model = self.scores(X), self.problem.model
         if self.classes is None:
             return model.mean(z)
         return self.classes[multiclass.winner(self.strategy, len(self.classes), z.T - model.cut)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """A column for each class, in the order of `classes`."""
+        """Return each row's probabilities, with a column for each class in the order of `classes`."""
         model = self.problem.model
         if not model.has_probabilities:
             raise InputError("model={model} gives no probabilities.", model=repr(self.settings.model))
@@ -106,7 +106,7 @@ class Run:
     def evaluate(
         self, X: Any, y: Any, frames: Any = slice(None), threshold: float | None = None
     ) -> Evaluation:
-        """How well the chosen frames do on these rows."""
+        """Measure how well the chosen frames do on these rows."""
         parameters = self.history.parameters
         chosen = parameters[frames].reshape(-1, *parameters.shape[1:])
         return evaluate(self.problem, chosen, X, y, threshold, Progress(self.check))
@@ -155,7 +155,7 @@ class Run:
         return "converged" if self.has_reached(self._exact) else "unfinished"
 
     def has_reached(self, optimum: "Run") -> bool:
-        """Whether the run ends close to the objective of this exact fit of the same problem."""
+        """Return whether the run ends close to the objective of this exact fit of the same problem."""
         if self.parts:
             return all(map(Run.has_reached, self.parts, optimum.parts))
         points = np.stack([*optimum.history.parameters, self.history.parameters[-1]])
@@ -165,13 +165,13 @@ class Run:
 
     @lazy
     def has_diverged(self) -> bool:
-        """The part of `status` that needs no optimum."""
+        """Whether the run diverged. Unlike `status`, this does not have to solve for the optimum."""
         if self.parts:
             return any(part.has_diverged for part in self.parts)
         return bool(has_diverged(self._objective, self.settings, self.history.trace))
 
     def stretch(self, first: int, count: int) -> "Run":
-        """The same run of one model, with a frame before update `first` and after each of `count` updates."""
+        """Replay one model's run, with a frame before update `first` and after each of the next `count`."""
         if self.settings.optimizer == "newton":
             steps = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
             trace = steps.take(slice(first - 1, first + count))
@@ -245,7 +245,7 @@ def assemble(
     record: str = "spread",
     check: Check | None = None,
 ) -> Run:
-    """The run of a problem, from the trace of each of its models."""
+    """Build the run of a problem, from the trace of each of its models."""
     settings = replace(settings, multiclass=problem.strategy)
     if not problem.has_parts:
         return Run(settings, History(problem, traces[0], *penalty), (), check)

@@ -29,7 +29,7 @@ class Updates:
     batches: list[np.ndarray]
 
     def rows(self, frame: int) -> np.ndarray:
-        """The training rows in that frame's batch."""
+        """Return the training rows in that frame's batch."""
         return self.batches[frame]
 
 
@@ -63,7 +63,10 @@ def replay_descent(objective: Objective, settings: Settings, start: np.ndarray, 
 
 
 def explain_newton(objective: Objective, every_step: Trace, frames: np.ndarray) -> Updates:
-    """The direction is H⁻¹g, and the L1 step is whatever the penalty changed about that move."""
+    """Break each of Newton's steps into its parts.
+
+    The direction is H⁻¹g, and the L1 step is whatever the penalty changed about that move.
+    """
     after, before = every_step.parameters[frames], every_step.parameters[np.maximum(frames - 1, 0)]
     rate = every_step.step_length[frames]
     full_gradient = np.array([objective.gradient(point) for point in before])

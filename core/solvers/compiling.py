@@ -37,23 +37,23 @@ def _compile(decorator: Callable[..., Any], function: Any, *signature: str, **op
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """A compiled function that Python calls."""
+    """Compile a function that Python calls."""
     return _compile(numba.njit, function, nogil=True, no_cfunc_wrapper=True)
 
 
 def inner(function: Callable[..., Any]) -> Any:
-    """A compiled function that only other compiled functions call."""
+    """Compile a function that only other compiled functions call."""
     return numba.njit(**OPTIONS, **INLINED)(function)
 
 
 def also_compiled(function: Function) -> Function:
-    """An ordinary function that compiled functions may call too."""
+    """Let compiled functions call an ordinary function too."""
     return register_jitable(**OPTIONS, **INLINED)(function)
 
 
 @cache
 def pointer(function: Callable[..., Any], signature: str) -> Any:
-    """A formula compiled as an argument for a kernel, so that one kernel serves every formula."""
+    """Compile a formula as an argument for a kernel, so that one kernel serves every formula."""
     return _compile(numba.cfunc, function, signature)
 
 

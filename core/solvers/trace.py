@@ -28,19 +28,19 @@ class Trace:
 
 
 def trace_of_passes(parameters: Any, rows: int, status: Status | None, step_length: Any = None) -> Trace:
-    """The trace of a solver whose every frame is one update on all rows."""
+    """Return the trace of a solver whose every frame is one update on all rows."""
     count = np.arange(len(parameters))
     lengths = np.zeros(len(count)) if step_length is None else np.asarray(step_length)
     return Trace(np.asarray(parameters), count.astype(float), count, count * rows, 0 * count, lengths, status)
 
 
 def distinct(ascending: np.ndarray) -> np.ndarray:
-    """`np.unique` for values that are already in order, at a tenth of the cost."""
+    """Do as `np.unique` does for values that are already in order, at a tenth of the cost."""
     return ascending[np.append(True, ascending[1:] > ascending[:-1])]
 
 
 def frame_marks(total: int, frames: int, record: str) -> np.ndarray:
-    """Which of the updates 0 to `total` become frames. The first and the last always do."""
+    """Return which of the updates 0 to `total` become frames. The first and the last always do."""
     if total < frames:
         return np.arange(total + 1)
     k = np.arange(frames)
@@ -52,7 +52,7 @@ def frame_marks(total: int, frames: int, record: str) -> np.ndarray:
 
 
 def merge(traces: list[Trace], frames: int, record: str, one_clock: bool) -> Trace:
-    """Several binary models as one trace: at each epoch, every model's latest frame.
+    """Merge the traces of several binary models, taking every model's latest frame at each epoch.
 
     With `one_clock` they were recorded at the same epochs, as nearly as their batches allow.
     """

@@ -23,7 +23,7 @@ def train(
     record: str,
     progress: Progress,
 ) -> tuple[Settings, list[Trace]]:
-    """The settings that really ran, and a trace for each objective."""
+    """Run the solver on each objective. Return the settings that really ran, and the traces."""
     shares = [progress.share(index, len(objectives)) for index in range(len(objectives))]
     jobs = list(zip(objectives, starts, shares, strict=True))
     if settings.optimizer == "exact":

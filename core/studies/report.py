@@ -18,7 +18,7 @@ class Predictions:
 
 @np.errstate(over="ignore")
 def ratios(fitted: FittedExperiment) -> np.ndarray | None:
-    """The factor by which one more unit of each feature multiplies the odds, or the predicted number.
+    """Return the factor by which one more unit of each feature multiplies the odds, or the predicted number.
 
     Softmax has odds only between two classes, so its ratios are against the first class, which has NaN.
     There are none for a power of an input, which cannot change while the other powers stay as they are.
@@ -33,14 +33,14 @@ def ratios(fitted: FittedExperiment) -> np.ndarray | None:
 
 @np.errstate(all="ignore")
 def predictions(fitted: FittedExperiment, X: np.ndarray) -> Predictions:
-    """For rows of features."""
+    """Return the predictions for rows of features, with probabilities if the model has them."""
     run = fitted.run
     has_probabilities = fitted.model.has_probabilities and run.strategy != "ovo"
     return Predictions(run.predict(X), run.predict_proba(X) if has_probabilities else None)
 
 
 def metrics(fitted: FittedExperiment, rows: Split) -> dict[str, float]:
-    """How the final weights do on these rows, beside always guessing the mean or the commonest class."""
+    """Measure how the final weights do on these rows, beside a constant guess."""
     X, y = rows
     run, trained_on = fitted.run, fitted.prepared.train.y
     last = run.evaluate(X, y, frames=slice(-1, None))
@@ -68,6 +68,6 @@ def metrics(fitted: FittedExperiment, rows: Split) -> dict[str, float]:
 
 
 def confusion_matrix(fitted: FittedExperiment, rows: Split) -> np.ndarray:
-    """How many rows of each class (down) were given each class (across)."""
+    """Return how many rows of each class (down) were given each class (across)."""
     count = len(fitted.prepared.dataset.class_names)
     return np.bincount(count * rows.y + fitted.run.predict(rows.X), minlength=count**2).reshape(count, count)

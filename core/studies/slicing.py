@@ -21,12 +21,12 @@ class Slice:
     held: np.ndarray  # for each of the model's columns: its fixed value, or zero if it is not held
 
     def coefficients(self, weights: np.ndarray, intercept: np.ndarray) -> np.ndarray:
-        """From weights (..., columns) and intercepts (...) to (..., terms)."""
+        """Convert weights (..., columns) and intercepts (...) to coefficients (..., terms)."""
         constant = intercept + weights @ self.held
         return np.concatenate([weights[..., self.columns], constant[..., None]], axis=-1)
 
     def along(self, weights: np.ndarray, intercept: np.ndarray) -> np.ndarray:
-        """The score at each `x`, where one input is on the plane."""
+        """Return the score at each `x`, where one input is on the plane."""
         return self.coefficients(weights, intercept) @ self.across[:, self.terms[:, 0]].T
 
 

@@ -33,7 +33,7 @@ def confusion(scores: np.ndarray, is_positive: np.ndarray, cuts: np.ndarray) -> 
 
 
 def roc_curve(scores: np.ndarray, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-    """The false and true positive rates at every cut, from (0, 0) to (1, 1), and the area under them."""
+    """Return the false and true positive rates at every cut, and the area under their curve."""
     counts = confusion(scores, is_positive, np.append(np.unique(scores)[::-1], -np.inf))
     false, true = counts.false_positive_rate, counts.true_positive_rate
     return false, true, float(np.trapezoid(true, false))

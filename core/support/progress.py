@@ -24,7 +24,7 @@ class Progress:
             self.last_report[0] = monotonic()
 
     def share(self, index: int, count: int) -> "Progress":
-        """The progress of one of `count` equal pieces of this work."""
+        """Return the progress of one of `count` equal pieces of this work."""
         if self.check is None:
             return self
         return replace(self, start=self.start + self.width * index / count, width=self.width / count)

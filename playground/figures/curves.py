@@ -18,7 +18,7 @@ from playground.text.wording import number, percent
 
 
 def trail(fitted: FittedExperiment, values: np.ndarray, timeline: Timeline, **style: Any) -> Line:
-    """A curve that grows with the clock. A run that has finished holds its last value."""
+    """Draw a curve that grows with the clock. A run that has finished holds its last value."""
     epochs, at = fitted.run.history.epoch, timeline.at(fitted.run)
     if fitted.run.settings.optimizer == "exact":
         epochs, at, values = np.zeros(1), at[-1:], values[-1:]
@@ -30,7 +30,7 @@ def trail(fitted: FittedExperiment, values: np.ndarray, timeline: Timeline, **st
 
 
 def axis_for(title: str, series: Sequence[np.ndarray]) -> Axis:
-    """Room for all the curves, except for one that runs away; logarithmic if they fall very far."""
+    """Return an axis that holds all the curves but a runaway one. It is logarithmic if they fall very far."""
     values = np.concatenate(series)
     values = values[np.isfinite(values)]
     start = max(abs(float(curve[0])) for curve in series if np.isfinite(curve[0]))
@@ -62,7 +62,7 @@ def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks
 
 
 def readouts_row(fitted: FittedExperiment, at: np.ndarray) -> Row:
-    """How well the model does now, on the training and on the test rows."""
+    """Show how well the model does now, on the training and on the test rows."""
 
     def readout(name: str, values: np.ndarray | None, show: Callable[[float], str] | None = None) -> Readout:
         if values is None:

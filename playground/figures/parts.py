@@ -20,7 +20,7 @@ PART = pair_option("part")
 
 
 def sides_of(classes: Sequence[int] | np.ndarray, strategy: str | None) -> list[Sides]:
-    """Who faces whom in each model, in the order of the run's scores."""
+    """Return the two sides of each binary model, in the order of the run's scores."""
     pens = [int(pen) for pen in classes]
     if strategy == "ovr":
         return [[REST, pen] for pen in pens]
@@ -49,7 +49,7 @@ def balance(prepared: PreparedData, sides: Sides) -> str:
 
 
 def part_marks(prepared: PreparedData, run: Run, sides: Sides, at: np.ndarray) -> list[Mark]:
-    """One model's own field and line, with the boundaries that all of them make together, faintly."""
+    """Draw one model's own field and line, with the boundaries that all of them make together, faintly."""
     score = sides_of(run.classes, run.strategy).index(sides)
     whole = field(prepared, run, at=at, filled=False, width=1, opacity=0.35)
     own = scores_field(

@@ -29,7 +29,7 @@ FAINT: dict[str, Any] = {"filled": False, "width": 1.5, "dash": "dash", "opacity
 
 
 def shown_rows(dataset: Dataset) -> np.ndarray:
-    """All rows, or a sample. Rows on a grid take few markers, so many more of them can be counted."""
+    """Return all rows, or a sample. Rows on a grid take few markers, so many more of them can be counted."""
     count, most = len(dataset.y), MOST_SHOWN
     if count > most and len(np.unique(dataset.plane[:: count // most] @ [1, 1j])) <= most / 3:
         most = MOST_STACKED
@@ -75,7 +75,7 @@ def plane(
     title: str = "",
     **looks: Any,
 ) -> Plot:
-    """A plot of the points, over `marks`. It takes drawing if the data does."""
+    """Return a plot of the points, over `marks`. It takes drawing if the data does."""
     dataset = prepared.dataset
     left, right, bottom, top = dataset.window
     titles = [said(dataset.names[axis]) for axis in dataset.axes]
@@ -92,7 +92,7 @@ def plane(
 
 
 def _shade_key(dataset: Dataset) -> list[Line]:
-    """Marks with nothing to draw, which put the two ends of the shading in the legend."""
+    """Return marks with nothing to draw, which put the two ends of the shading in the legend."""
     low, high = map(number, _span(dataset))
     labels = f"{textwrap.shorten(said(dataset.target), 24, placeholder='…')} ≤ {low}", f"≥ {high}"
     nothing = np.empty(0)
@@ -117,7 +117,7 @@ def prediction(
 
 
 def target(prepared: PreparedData, optimum: Run | None, label: str = "") -> list[Mark]:
-    """The exact optimum, faintly."""
+    """Draw the exact optimum, faintly."""
     if optimum is None:
         return []
     if _is_curve(prepared):
@@ -165,7 +165,9 @@ def field(prepared: PreparedData, run: Run, frames: slice = slice(None), **style
 
 
 def scores_field(prepared: PreparedData, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
-    """From weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's units."""
+    """Build a field from weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's
+    units.
+    """
     is_straight = prepared.features.degree == 1 and style["rule"] == "each"
     grid = slice_of(prepared, 2 if is_straight else PLACES)
     coefficients = grid.coefficients(weights, intercept).reshape(len(weights), -1, len(grid.terms))
@@ -188,7 +190,7 @@ def inverse_link_table(model_name: str, strategy: str | None) -> InverseLink | N
 
 
 def caption(experiment: Experiment, prepared: PreparedData) -> Text:
-    """What the plane leaves out or takes for granted."""
+    """Say what the plane leaves out or takes for granted."""
     dataset, features = prepared.dataset, prepared.features
     phrases = []
     if dataset.is_slice:

@@ -17,7 +17,7 @@ class Timeline:
     clock: Clock
 
     def at(self, run: Run) -> np.ndarray:
-        """The clock position of each of the run's frames."""
+        """Return the clock position of each of the run's frames."""
         if run.settings.optimizer == "exact":  # There is no way there to show.
             return np.array([-1.0, 0.0])
         if np.array_equal(run.history.epoch, self.epochs):
@@ -38,7 +38,7 @@ class Timeline:
 
 
 def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = None) -> Timeline:
-    """The ticks are the frames of the run that goes on longest."""
+    """Put runs on one clock. The ticks are the frames of the run that goes on longest."""
     stepping = [run for run in runs if run.settings.optimizer != "exact"]
     if not stepping:
         return Timeline(np.ones(1), Clock("exact", _("Training time"), [_("Exact answer, in one step")]))
@@ -57,5 +57,7 @@ def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = No
 
 
 def leading(at: np.ndarray) -> np.ndarray:
-    """Positions for what belongs to the update into a frame: it shows while the picture moves there."""
+    """Return clock positions for what belongs to an update, so that it shows while the picture moves to its
+    frame.
+    """
     return np.concatenate([at[:1], at[:-1] + 0.001])

@@ -24,7 +24,7 @@ SEVERAL_MODELS = Message(
 
 
 def batch_rings(prepared: PreparedData, run: Run, at: np.ndarray, colour: str = "ink") -> list[Dots]:
-    """Rings round the rows of the update that led to each frame. A whole large data set gets none."""
+    """Draw rings round the rows of the update that led to each frame. A whole large data set gets none."""
     assert run.updates
     batches = [run.updates.rows(frame) for frame in range(1, len(at))]
     widest = max(map(len, batches), default=0)
@@ -49,7 +49,7 @@ def parameter_names(prepared: PreparedData, run: Run) -> list[str]:
 
 
 def update_table(prepared: PreparedData, run: Run, at: np.ndarray, wanted: Sequence[int] = ()) -> Table:
-    """The update that led to each frame: after = before − step size × direction + L1 step.
+    """Tabulate the update that led to each frame: after = before − step size × direction + L1 step.
 
     Of many parameters it lists the `wanted` ones, the last, one that ends smallest, and the largest.
     """

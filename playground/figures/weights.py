@@ -16,7 +16,7 @@ MOST_TERMS = 6
 
 
 def reach_of(runs: Sequence[Run]) -> float:
-    """The largest weight that the axis has to hold. It lets a diverging run leave."""
+    """Return the largest weight that the axis has to hold. It lets a diverging run leave."""
     settled = [run.history.scaled_weights for run in runs if run.status != "diverged"]
     shown = settled or [run.history.scaled_weights[:4] for run in runs]
     return max(float(np.abs(weights).max()) for weights in shown) or 1.0
@@ -39,7 +39,10 @@ def weights_plot(
     is_rooted: bool = False,
     height: float = 0.5,
 ) -> Plot:
-    """`is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis."""
+    """Draw the weights as bars.
+
+    `is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis.
+    """
     names = [said(name) for name in prepared.features.names]
     weights = run.history.scaled_weights
     if run.strategy is None:
@@ -69,7 +72,7 @@ def weights_plot(
 
 
 def equation(prepared: PreparedData, run: Run) -> str:
-    """The finished score in the data's own units, if it is short enough to read."""
+    """Return the finished score in the data's own units, if it is short enough to read."""
     kept = np.flatnonzero(run.weights)
     if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
         return ""

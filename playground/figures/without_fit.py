@@ -55,7 +55,9 @@ def or_points(view: View) -> View:
 
 
 def _acceptable_points(classes: int) -> Drawing:
-    """Mixed classes, with enough rows to cross-validate, high enough on the plane for a positive target."""
+    """Return stand-in points that any view accepts: mixed classes, enough to cross-validate, with a positive
+    target.
+    """
     cells = np.random.default_rng(0).integers((0, GRID * 3 // 5), GRID, (18, 2)).tolist()
     return Drawing(tuple(Point(x, y, row % classes, 0) for row, (x, y) in enumerate(cells)), cleared=True)
 
@@ -65,7 +67,7 @@ def _has_points(plot: Plot) -> bool:
 
 
 def _emptied(node: Node) -> Node:
-    """The same frames in the same places, with nothing in them but the visitor's points."""
+    """Return the same frames in the same places, with nothing in them but the visitor's points."""
     match node:
         case Row() | Column():
             return replace(node, children=[_emptied(child) for child in node.children])
@@ -82,6 +84,9 @@ def _emptied(node: Node) -> Node:
 
 
 def _legend(plot: Plot) -> list[Mark]:
-    """Unseen entries take the room of the real ones, since a legend that wraps makes its plot smaller."""
+    """Return an invisible copy of a plot's legend.
+
+    It takes the same room, since a legend that wraps makes its plot smaller.
+    """
     labels = filter(None, (getattr(mark, "label", "") for mark in plot.marks))
     return [Line(np.empty(0), np.empty(0), opacity=0, label=label) for label in labels]

@@ -23,18 +23,24 @@ _has_garbage = threading.Event()
 
 
 def never_ask_for_own_address() -> None:
-    """Streamlit would ask an outside service for this machine's address when a foreign page connects."""
+    """Keep the server from looking up its own address.
+
+    Streamlit would ask an outside service for this machine's address when a foreign page connects.
+    """
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def release_upload(file_id: str) -> None:
-    """Streamlit would hold every file of a session until the tab closes."""
+    """Free an uploaded file. Streamlit would hold every file of a session until the tab closes."""
     context: Any = get_script_run_ctx()
     context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def keep_uploads_in_memory() -> None:
-    """Starlette would spool any upload above 1 MB to a temporary file. Streamlit caps their size."""
+    """Keep uploads off the disk.
+
+    Starlette would spool any upload above 1 MB to a temporary file. Streamlit caps their size.
+    """
     MultiPartParser.spool_max_size = 0  # never
 
     async def read_whole(upload: Any) -> bytes:
@@ -78,7 +84,10 @@ def drop_old_callbacks() -> None:
 
 
 def collect_soon() -> None:
-    """Results refer to one another, so only the garbage collector frees those of a table that is dropped."""
+    """Ask for a garbage collection.
+
+    Results refer to one another, so only the garbage collector frees those of a table that is dropped.
+    """
     _has_garbage.set()
 
 
@@ -101,7 +110,10 @@ async def free_closed_tabs() -> None:
 
 
 def _empty(session: Any) -> None:
-    """Streamlit's own loop still refers to the session that it served last."""
+    """Free all that a closed session holds.
+
+    Streamlit's own loop still refers to the session that it served last.
+    """
     session.shutdown()
     session._session_state = SessionState()
     session._fragment_storage.clear()

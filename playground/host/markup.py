@@ -24,6 +24,9 @@ def add_style(name: Style) -> None:
 
 
 def scroll_to_top(occasion: str) -> None:
-    """The script runs whenever its text changes, and so once for each new `occasion`."""
+    """Scroll the page to its top.
+
+    The script runs whenever its text changes, and so once for each new `occasion`.
+    """
     script = 'document.querySelector("[data-testid=stMain]").scrollTo(0, 0)'
     st.html(f"<script>{script} // {occasion}</script>", unsafe_allow_javascript=True)

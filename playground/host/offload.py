@@ -23,7 +23,10 @@ _CONTEXT.set_forkserver_preload(["numba", "pandas", "scipy.optimize", "streamlit
 
 
 def offloaded(task: Callable[[], T], is_large: bool = True) -> T:
-    """The result of `task`, which must be picklable. The process ends when nobody waits for it any more."""
+    """Run `task`, which must be picklable, and return its result.
+
+    The process ends when nobody waits for it.
+    """
     if not is_large:
         return task()
     own_end, other_end = socket.socketpair()
@@ -55,7 +58,7 @@ def _serve(connection: socket.socket) -> None:
 
 
 def _send(connection: socket.socket, value: object) -> None:
-    """Pickled straight into the socket, since copying a large table would hold Python's lock."""
+    """Pickle a value straight into the socket, since copying a large table would hold Python's lock."""
     with connection.makefile("wb") as stream:
         pickle.dump(value, stream, protocol=5)
 

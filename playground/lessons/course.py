@@ -69,7 +69,7 @@ class Step:
         return f"{self.lesson} {self.number}"
 
     def texts(self) -> Iterator[str]:
-        """All that is to be translated."""
+        """Return all that is to be translated."""
         yield from (self.title, self.text, *self.slips)
         yield from (reason for reason, _line in self.derivation)
         match self.exercise:
@@ -89,7 +89,7 @@ class Lesson:
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """By name, in the order of their files."""
+    """Return the lessons by name, in the order of their files."""
     return {lesson.name: lesson for lesson in map(_read, sorted(CONTENT.glob("*.toml")))}
 
 

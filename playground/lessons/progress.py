@@ -72,7 +72,7 @@ class LessonProgress:
         return self._with({f"passed {key}": True for key in keys})
 
     def attempted(self, attempt: Attempt, key: str = "") -> Self:
-        """With this attempt at the step `key`, or at the present one."""
+        """Return the progress with this attempt at the step `key`, or at the present one."""
         entry = [dict(attempt.changes), attempt.drawing and pack_drawing(attempt.drawing), attempt.answer]
         return self._with({f"attempt {key or self.step.key}": entry})
 

@@ -34,7 +34,10 @@ class LessonSetup:
         return self.cache.fitted(self.experiment)
 
     def but(self, changes: Changes) -> Self:
-        """`points` are added: each is [across, up, class] in the data's units, then 1 for a test point."""
+        """Return a copy with changed settings, options or points.
+
+        `points` are added: each is [across, up, class] in the data's units, then 1 for a test point.
+        """
         settings = {name: checked(name, value) for name, value in changes.items() if name in SETTINGS}
         options = {name: value for name, value in changes.items() if name not in (*SETTINGS, *_DRAWN)}
         experiment = self.experiment.but(**settings)

@@ -116,7 +116,7 @@ class Session:
         self.replays += 1
 
     def make_offer(self, offer: Offer | None) -> None:
-        """A table that only the last offer held on to is freed with it."""
+        """Replace the offer. A table that only the last offer held on to is freed with it."""
         earlier, self.offer = self.offer and self.offer.workspace, offer
         if earlier and earlier.experiment.upload not in (None, self.experiment.upload):
             self.cache, self.stopped, self.ready_made = ResultCache(), None, None

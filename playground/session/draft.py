@@ -59,7 +59,7 @@ class NewRowsFile:
 
 
 def _corrected(corrections: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """None takes a correction back."""
+    """Return the corrections with these changes. None takes a correction back."""
     return {name: value for name, value in (corrections | changes).items() if value is not None}
 
 
@@ -115,7 +115,7 @@ class Draft:
         self.choices, self.is_settled = replace(self.choices, **changes), False
 
     def choose_target(self, target: str) -> None:
-        """The features that were picked stay, and the task follows the target."""
+        """Change the target. The features that were picked stay, and the task follows the target."""
         assert self.choices and self.table is not None
         suggested = suggest_choices(self.table, target)
         kept = {*self.choices.features, *({self.choices.target} & set(suggested.features))} - {target}
@@ -123,7 +123,7 @@ class Draft:
         self.choose(target=target, task=suggested.task, features=features)
 
     def settle(self, workspace: Workspace) -> Workspace:
-        """The work with this table in it, or as it was, with `problem` saying why."""
+        """Return the work with this table in it, or as it was, with `problem` saying why."""
         awaited = workspace.awaited if self.replaces else None
         self.problem = None
         try:
@@ -137,7 +137,10 @@ class Draft:
         return workspace
 
     def _read(self, awaited: TableReference | None) -> None:
-        """The table that the work is waiting for gets back the corrections and the choices that it had."""
+        """Read the file.
+
+        The table that the work is waiting for gets back the corrections and the choices that it had.
+        """
         assert self.file
         if awaited and awaited.corrections and not self.corrections:
             with suppress(InputError):

@@ -55,7 +55,7 @@ class Edit:
 
 
 def edits_after(revision: int, records: Sequence[Any]) -> list[Edit]:
-    """The edits that are newer than `revision`, oldest first. One that is damaged is passed over."""
+    """Return the edits that are newer than `revision`, oldest first. One that is damaged is passed over."""
     edits = []
     for record in records:
         with suppress(*DAMAGE):

@@ -58,7 +58,10 @@ def wait_for_browser() -> None:
 
 
 def _restore(session: Session, message: dict[str, Any]) -> None:
-    """From what this tab has kept; or else from the address, where a link wins over earlier visits."""
+    """Restore the session from what this tab has kept, or else from the address.
+
+    A link wins over earlier visits.
+    """
     query, kept = message["query"], message["kept"]
     session.follow_address(query)
     session.lessons = dict(message["lessons"])
@@ -116,7 +119,9 @@ def _on_edits(message: dict[str, Any]) -> None:
     session = current_session()
 
     def what_controls_follow() -> tuple[object, ...]:
-        """The two-class models that there are to pick, and the batch sizes that are less than all rows."""
+        """Return what the controls depend on: the two-class models to pick, and the batch sizes below all
+        rows.
+        """
         prepared, size = session.cache.prepared(session.experiment), session.experiment.batch_size or 0
         rows = len(prepared.train.y)
         return max(len(prepared.classes), 2), max(rows - 1, 1).bit_length(), size < rows
@@ -128,12 +133,14 @@ def _on_edits(message: dict[str, Any]) -> None:
 
 
 def last_run_seen() -> int:
-    """In a widget's callback, the last run whose controls had reached the browser when it sent the change."""
+    """Return, in a widget's callback, the last run whose controls had reached the browser when it sent the
+    change.
+    """
     return int(st.session_state.get("receipt", current_session().runs))
 
 
 def apply_missed_changes() -> None:
-    """A control that was changed while no session listened still shows the change. Follow it."""
+    """Follow each control that was changed while no session listened, and still shows the change."""
     session = current_session()
     if session.missed:
         missed, session.missed = session.missed, None

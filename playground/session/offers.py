@@ -37,7 +37,7 @@ class Offer:
         return self.workspace.with_drawings({**workspace.all_drawings(), **back})
 
     def record(self) -> dict[str, Any]:
-        """As plain values, for the browser to keep."""
+        """Return the offer as plain values, for the browser to keep."""
         workspace = self.workspace and to_kept(self.workspace)
         return {"reason": self.reason, "work": workspace, "boards": self.boards, "lessons": self.lessons}
 

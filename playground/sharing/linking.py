@@ -54,7 +54,10 @@ def tab() -> None:
 
 
 def _choices() -> tuple[list[str], str]:
-    """The controls to hide and the language of the link. They start as this page has them, and are kept."""
+    """Return the controls to hide and the language of the link.
+
+    They start as this page has them, and are kept.
+    """
     session = current_session()
     chosen = HIDDEN.of(session.workspace.private)
     hidden = sorted(session.hidden) if chosen is None else chosen
@@ -92,7 +95,9 @@ def _note(name: str, value: object) -> None:
 
 
 def _hideable(hidden: list[str]) -> dict[str, str]:
-    """Labels by name: what surrounds every page, the widgets of this one, and the settings folded away."""
+    """Return labels by name: what surrounds every page, the widgets of this one, and the settings folded
+    away.
+    """
     session = current_session()
     frame = {
         "pages": _("Other pages"),

@@ -153,11 +153,11 @@ Mark = Line | Dots | Points | BoardPoints | Residuals | Bars | Map | Field
 
 
 def upright(x: float | np.ndarray, axis_low: float, axis_high: float) -> tuple[np.ndarray, np.ndarray]:
-    """The x and y of a vertical line; with an x for each frame, it moves."""
+    """Return the x and y of a vertical line; with an x for each frame, it moves."""
     return np.stack([x, x], axis=-1), np.array([axis_low, axis_high])
 
 
 def level(y: float | np.ndarray, axis_low: float, axis_high: float) -> tuple[np.ndarray, np.ndarray]:
-    """The x and y of a horizontal line."""
+    """Return the x and y of a horizontal line."""
     heights, ends = upright(y, axis_low, axis_high)
     return ends, heights

@@ -17,7 +17,10 @@ _LARGEST = 1e30  # a diverging run must stay finite in float32
 
 
 def pack(scene: Scene, revision: int = 0) -> bytes:
-    """`revision` is that of the browser's last edit that the scene takes into account."""
+    """Turn a scene into bytes.
+
+    `revision` is that of the browser's last edit that the scene takes into account.
+    """
     blocks: list[bytes] = []
     sent: dict[int, Any] = {}  # panels share arrays, which go once
     size = 0

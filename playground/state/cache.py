@@ -28,7 +28,7 @@ class ResultCache:
         self._lock = threading.Lock()  # a run that is being stopped may overlap the next
 
     def remember(self, key: Hashable, compute: Callable[[], T], cells: Callable[[T], int] = lambda _: 0) -> T:
-        """The result of `compute`, which depends on nothing but `key`."""
+        """Return the result of `compute`, which depends on nothing but `key`."""
         with self._lock:
             if key in self._results:
                 self._results.move_to_end(key)
@@ -63,7 +63,7 @@ class ResultCache:
         )
 
     def validation(self, experiment: Experiment) -> CrossValidation:
-        """Cross-validation of the strength, on the training rows."""
+        """Cross-validate the strength on the training rows."""
         prepared, keywords = self.prepared(experiment), path_keywords(experiment, self.prepared(experiment))
         key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
         return self.remember(key, lambda: cross_validate(*prepared.train, check=check, **keywords))
@@ -71,7 +71,7 @@ class ResultCache:
 
 @contextmanager
 def watched(report: Callable[[float], object]) -> Iterator[None]:
-    """While this lasts, long work tells `report` what share of it is done, a few times a second."""
+    """Let long work tell `report` what share of it is done, a few times a second."""
     token = _report.set(Progress(report, _QUIET_SECONDS).report)
     try:
         yield
@@ -80,6 +80,6 @@ def watched(report: Callable[[float], object]) -> Iterator[None]:
 
 
 def check(done: float) -> None:
-    """The `check` to give to `core`. It raises if the visitor has moved on."""
+    """Pass on a report of progress from `core`. This raises if the visitor has moved on."""
     if report := _report.get():
         report(done)

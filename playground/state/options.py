@@ -21,7 +21,7 @@ class Option(Generic[T]):
 
 
 def one_of(name: str, choices: Collection[T], default: T | None = None) -> Option[T]:
-    """The default is the first choice, unless one is named."""
+    """Return an option with fixed choices. The default is the first choice, unless one is named."""
     allowed = list(choices)
     return Option(
         name,
@@ -35,14 +35,14 @@ def within(name: str, default: Number, low: float, high: float) -> Option[Number
 
 
 def record_option(name: str) -> Option[Options]:
-    """Values by name. Whoever reads one of them checks it."""
+    """Return an option that holds values by name. Whoever reads one of them checks it."""
     return Option(name, {}, lambda value: isinstance(value, dict))
 
 
 def pair_option(
     name: str, accepts: Callable[[Any], bool] = lambda part: type(part) is int
 ) -> Option[list[Any]]:
-    """Two values, whole numbers unless said otherwise. Until they are chosen, none."""
+    """Return an option that holds two values, whole numbers by default, or none until they are chosen."""
     return Option(
         name, [], lambda value: isinstance(value, list) and len(value) == 2 and all(map(accepts, value))
     )

@@ -46,11 +46,14 @@ class TableReference:
         )
 
     def is_for(self, digest: str) -> bool:
-        """Format 1 does not say which table it was, so there the next one that is given counts."""
+        """Return whether this refers to the table with this digest.
+
+        Format 1 does not say which table it was, so there the next one that is given counts.
+        """
         return self.digest == digest or (self.is_in_use and not self.digest)
 
     def choices_for(self, table: "pd.DataFrame") -> "TableChoices | None":
-        """The choices that were made, or None if this is another table."""
+        """Return the choices that were made, or None if this is another table."""
         from core.data.columns import TableChoices
         from core.data.upload import digest_of
 

@@ -47,7 +47,10 @@ class Workspace:
         return self.moved_to(experiment)
 
     def _by_hand_or_back(self, experiment: Experiment) -> Self:
-        """The perceptron opens where its updates can be worked by hand, and leaving it takes that back."""
+        """Switch to or from the perceptron.
+
+        The perceptron opens where its updates can be worked by hand, and leaving it takes that back.
+        """
         left, seen = self.experiment, LAST_SEEN.of(self.private)
         # A real table's columns are in units of all sizes, which only standardising brings together.
         is_generated = experiment.source != UPLOAD and not SOURCES[experiment.source].table
@@ -70,7 +73,10 @@ class Workspace:
         return experiment
 
     def moved_to(self, experiment: Experiment) -> Self:
-        """On another data set the drawing is put away, and the one that was made there comes back."""
+        """Return the workspace with another experiment.
+
+        On another data set the drawing is put away, and the one that was made there comes back.
+        """
         left = self.experiment
         if experiment.board == left.board:
             return replace(self, experiment=experiment)
@@ -103,7 +109,9 @@ class Workspace:
         return replace(self, experiment=experiment, shelf=shelf)
 
     def without_table(self) -> Self:
-        """The work as it can be stored: a reference takes the table's place, and built-in data stands in."""
+        """Return the work as it can be stored: a reference takes the table's place, and built-in data stands
+        in.
+        """
         experiment = self.experiment
         if experiment.upload is None:
             return self

@@ -40,7 +40,10 @@ class Saved(NamedTuple):
 
 
 def to_file(workspace: Workspace, with_table: bool = False, passed: Collection[str] = ()) -> bytes:
-    """Raises InputError rather than write a file that is too large to be opened again."""
+    """Write an experiment file.
+
+    Raise InputError rather than write one that is too large to be opened again.
+    """
     workspace = workspace if with_table else workspace.without_table()
     upload = workspace.experiment.upload
     parts = {
@@ -102,7 +105,10 @@ def from_file(content: bytes) -> Saved:
 
 
 def merged(own: Workspace, opened: Workspace) -> Workspace:
-    """What the file does not replace stays: the visitor's table, and drawings on other data sets."""
+    """Combine an opened file with the present work.
+
+    What the file does not replace stays: the visitor's table, and drawings on other data sets.
+    """
     experiment, upload = opened.experiment, opened.experiment.upload or own.experiment.upload
     drawings = {**own.all_drawings(), **opened.shelf}
     awaited = opened.awaited if opened.awaited or upload else own.not_waiting().awaited

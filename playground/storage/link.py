@@ -88,7 +88,7 @@ def _header(workspace: Workspace, shelf: Mapping[str, Drawing]) -> dict[str, Any
 
 
 def to_link(workspace: Workspace) -> tuple[str, bool]:
-    """The link's text, and whether it had to leave out the drawing."""
+    """Return the link's text, and whether it had to leave out the drawing."""
     stored = workspace.without_table()
     drawing = Drawing() if workspace.experiment.source == UPLOAD else stored.experiment.drawing
     awaited = stored.awaited if stored.lacks_table else None
@@ -101,7 +101,7 @@ def to_link(workspace: Workspace) -> tuple[str, bool]:
 
 
 def to_kept(workspace: Workspace) -> str:
-    """All of the work but an uploaded table, for the browser to keep."""
+    """Return all of the work but an uploaded table, for the browser to keep."""
     workspace = workspace.without_table()
     rest = {"awaited": workspace.awaited and asdict(workspace.awaited), "private": workspace.private}
     return _pack(_header(workspace, workspace.shelf) | rest, workspace.experiment.drawing)

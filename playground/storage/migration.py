@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
-    """The header of a link, or the whole of a file, in the present format."""
+    """Return the header of a link, or the whole of a file, in the present format."""
     check_version(version)
     if version > 1:
         return record
@@ -27,7 +27,7 @@ def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
 
 
 def format_1_board(upload: "Upload") -> str:
-    """The name that format 1 gave to the plane of a table."""
+    """Return the name that format 1 gave to the plane of a table."""
     return (
         "upload " + hashlib.sha256(ascii((upload.digest, astuple(upload.choices))).encode()).hexdigest()[:16]
     )

@@ -42,7 +42,7 @@ def experiment_from(settings: dict[str, Any], drawing: Drawing, upload: Any = No
 
 
 def reference_record(reference: TableReference | None) -> dict[str, Any] | None:
-    """For links and files, which leave out the file's name."""
+    """Return the reference as it goes into links and files, which leave out the file's name."""
     if reference is None:
         return None
     return {name: value for name, value in asdict(reference).items() if name != "name"}

@@ -29,19 +29,22 @@ def adjustable(options: Options) -> dict[str, bool]:
 
 
 def state_of(diagnosis: Diagnosis) -> str:
-    """For a cell of a table."""
+    """Return the outcome of a run in a word or two, for a cell of a table."""
     if diagnosis.run.has_diverged:
         return _("diverged")
     return _(CAUSES[diagnosis.cause]) if diagnosis.cause else _("converged")
 
 
 def is_fault(diagnosis: Diagnosis) -> bool:
-    """Running out of epochs on the way down is ordinary, and is no reason for a warning."""
+    """Return whether the outcome deserves a warning.
+
+    Running out of epochs on the way down is ordinary, and is no reason for a warning.
+    """
     return diagnosis.optimum is None or diagnosis.cause not in (None, "too few epochs", "unknown")
 
 
 def explanation(diagnosis: Diagnosis, options: Options) -> str:
-    """Why the run has not arrived, and what to change. Nothing if it has arrived."""
+    """Say why the run has not arrived, and what to change. Nothing if it has arrived."""
     controls = adjustable(options)
     if diagnosis.cause is None:
         return ""
@@ -52,13 +55,13 @@ def explanation(diagnosis: Diagnosis, options: Options) -> str:
 
 
 def warning(diagnosis: Diagnosis, options: Options) -> str:
-    """All that is wrong with a run or with its rows."""
+    """Say all that is wrong with a run or with its rows."""
     fault = explanation(diagnosis, options) if is_fault(diagnosis) else ""
     return sentences(fault, _about_columns(diagnosis.run, adjustable(options)))
 
 
 def warning_about_rows(exact: Run, options: Options) -> str:
-    """For a view that explains its own runs, what is wrong whatever the optimizer."""
+    """Say what is wrong whatever the optimizer, for a view that explains its own runs."""
     note, controls = exact.obstacle, adjustable(options)
     return sentences(said(note.text(controls)) if note else "", _about_columns(exact, controls))
 

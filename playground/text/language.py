@@ -22,7 +22,7 @@ def language() -> str:
 
 
 def use_language(code: str) -> None:
-    """Each run of a script has a thread, and so a language, of its own."""
+    """Set the language of this thread. Each run of a script has a thread, and so a language, of its own."""
     _current.set(code)
 
 
@@ -60,5 +60,5 @@ def listed(items: list[str]) -> str:
 
 
 def sentences(*phrases: str) -> str:
-    """Chinese puts no space between sentences."""
+    """Join sentences. Chinese puts no space between sentences."""
     return ("" if language() == "zh" else " ").join(part for part in phrases if part)

@@ -8,7 +8,9 @@ MOST_DIGITS = 9  # Numbers that agree this far differ only by rounding in the co
 
 
 def number(value: float, digits: int = 3, apart_from: Iterable[float] = (), beside: float = 0.0) -> str:
-    """A few significant digits, with a true minus sign. Whole digits are never replaced by zeros.
+    """Write a number with a few significant digits and a true minus sign.
+
+    Whole digits are never replaced by zeros.
 
     More digits are written where rounding would change a claim: where the number would read as 1, or as one
     of the numbers that it is `apart_from`, without being that. A number that is only rounding error `beside`
@@ -22,12 +24,12 @@ def number(value: float, digits: int = 3, apart_from: Iterable[float] = (), besi
 
 
 def rounded(value: float, digits: int) -> float:
-    """The value that `number` writes, for a grid that sorts and formats numbers itself."""
+    """Return the value that `number` writes, for a grid that sorts and formats numbers itself."""
     return float(_apart(value, [1.0], _written, digits).replace(",", "")) if math.isfinite(value) else value
 
 
 def percent(share: float, apart_from: Iterable[float] = ()) -> str:
-    """Whole percentages, with decimals where that would read as all, as none, or as another share."""
+    """Write a whole percentage, with decimals where it would read as all, as none, or as another share."""
     if not math.isfinite(share):
         return "–"
     return _apart(share, (0.0, 1.0, *apart_from), lambda one, decimals: f"{100 * one:.{decimals}f}%", 0)
@@ -64,7 +66,7 @@ def latex_number(value: float, digits: int = 3) -> str:
 
 
 def plain(text: str) -> str:
-    """Text for a place that reads Markdown, such as a caption or a widget's label, so that it stays text."""
+    """Escape text for a place that reads Markdown, such as a caption or a widget's label."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
     # Streamlit looks for addresses, emoji and arrows after parsing. An invisible joiner keeps it from them.
     return re.sub(r"[:@]|www|[-<>~](?=\\[-=>])", "\\g<0>\u2060", escaped, flags=re.IGNORECASE)

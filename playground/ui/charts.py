@@ -11,12 +11,15 @@ _TEXTS = ("name", "text", "hovertext", "ticktext")
 
 
 def chart(figure: go.Figure, alt: str, key: str) -> None:
-    """The page's theme colours it. Its text is shown as written; keep users' text out of hover templates."""
+    """Show a Plotly figure.
+
+    The page's theme colours it. Its text is shown as written; keep users' text out of hover templates.
+    """
     st.plotly_chart(as_plain_text(figure.to_dict()), theme="streamlit", config=_CONFIG, alt=alt, key=key)
 
 
 def as_plain_text(part: Any, is_text: bool = False) -> Any:
-    """Plotly reads tags, links among them, in names and titles."""
+    """Escape the texts of a figure. Plotly reads tags, links among them, in names and titles."""
     if isinstance(part, dict):
         return {key: as_plain_text(value, key in _TEXTS) for key, value in part.items()}
     if isinstance(part, list | tuple):

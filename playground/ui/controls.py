@@ -41,7 +41,7 @@ def sidebar(
     shown: Sequence[Variant] = (),
     own: Callable[[], None] | None = None,
 ) -> None:
-    """The `first` settings, then the rest folded away.
+    """Show the `first` settings, then the rest folded away.
 
     A page leaves out those that it varies itself, and gives the experiments that it has `shown`, if they are
     not simply the visitor's. Its `own` widgets come after the data and the model.
@@ -79,7 +79,7 @@ def offer_advice_on(names: Sequence[str], shown: Sequence[Variant], is_folded: b
 
 
 def controls(names: Sequence[str], shown: Sequence[Variant], prepared: PreparedData, change: Change) -> None:
-    """Widgets for any experiments. `change` is called with the fields to change, as keywords.
+    """Show widgets for any experiments. `change` is called with the fields to change, as keywords.
 
     A control is free if any of the experiments uses it, and shows the value that the first of those has.
     """
@@ -137,7 +137,7 @@ def _control(name: str, experiment: Experiment, prepared: PreparedData, change: 
 
 
 def _columns(experiment: Experiment, prepared: PreparedData, change: Change) -> None:
-    """The two columns on the plane, where a table has a choice of them."""
+    """Offer a choice of the two columns on the plane, where a table has more."""
     names: Sequence[str]
     if experiment.source == UPLOAD and prepared.dataset.is_slice:
         names, pair = prepared.dataset.names, prepared.dataset.axes

@@ -19,7 +19,10 @@ class Example:
     options: dict[str, Any] = field(default_factory=dict)
 
     def opened_in(self, workspace: Workspace) -> Workspace:
-        """The visitor's drawing on the example's data set stays, unless it has cleared that data set away."""
+        """Return the workspace with this example open.
+
+        The visitor's drawing on the example's data set stays, unless it has cleared that data set away.
+        """
         experiment = workspace.experiment.afresh().but(**self.settings)
         drawing = workspace.all_drawings().get(experiment.board, Drawing())
         opened = workspace.moved_to(experiment).not_waiting()

@@ -21,7 +21,10 @@ from playground.text.language import _
 
 @contextmanager
 def progress() -> Iterator[None]:
-    """Long work shows a bar. Each report also lets Streamlit stop a run that nobody waits for."""
+    """Show the progress of what is computed inside.
+
+    Long work shows a bar. Each report also lets Streamlit stop a run that nobody waits for.
+    """
     bar = st.container(key="progress").empty()
     with watched(lambda done: bar.progress(min(max(done, 0.0), 1.0))):
         yield

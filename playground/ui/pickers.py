@@ -29,7 +29,7 @@ def part_picker(prepared: PreparedData, strategies: Sequence[str | None]) -> Non
 
 
 def view_picker(option: Option[str], names: Mapping[str, str]) -> str:
-    """The page's views, by their untranslated names."""
+    """Offer the page's views, by their untranslated names."""
     return option_widget(
         "segments",
         option,
@@ -49,7 +49,7 @@ def pair_picker(
     on_change: Callable[[tuple[int, int]], None],
     **looks: Any,
 ) -> None:
-    """Which two of `titles` go across and up. Choosing the same one twice swaps them."""
+    """Offer a choice of which two of `titles` go across and up. Choosing the same one twice swaps them."""
 
     def choose(axis: int, new: int) -> None:
         across, up = (new, pair[1]) if axis == 0 else (pair[0], new)

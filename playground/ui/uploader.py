@@ -9,7 +9,7 @@ from playground.host.internals import release_upload
 
 
 def uploader(name: str, label: str, on_file: Callable[[str, bytes], None], **looks: Any) -> None:
-    """`on_file` gets the file's name and its content."""
+    """Show a place to drop a file. `on_file` gets the file's name and its content."""
     serial = st.session_state.setdefault(f"{name}_serial", 0)
     key = f"{name}_{serial}"
 

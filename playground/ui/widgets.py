@@ -29,7 +29,10 @@ def widget(
     show: Callable[[Any], str] = str,
     **looks: Any,
 ) -> None:
-    """For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`."""
+    """Show a widget for a value that lives in the session.
+
+    For "several" the value is a list of choices. `looks` are Streamlit's own keywords, such as `help`.
+    """
     session = current_session()
     session.offered.setdefault(name, label)
     if session.hides(name) or (kind == "segments" and len(choices) < 2):
@@ -91,7 +94,7 @@ def option_widget(
     show: Callable[[Any], str] = str,
     **looks: Any,
 ) -> T:
-    """A widget for one of a page's options. Returns its value."""
+    """Show a widget for one of a page's options, and return its value."""
     session = current_session()
     value = option.of(session.workspace.options)
     if kind in ("list", "slider", "segments") and value not in choices:

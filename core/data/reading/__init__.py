@@ -71,7 +71,10 @@ def read_arranged(
     sheet: str | int | None = None,
     encoding: str | None = None,
 ) -> Reading:
-    """`arrange` finds the columns among the cells, given the separator, and says what is known of them."""
+    """Read a file whose layout the caller decides.
+
+    `arrange` finds the columns among the cells, given the separator, and says what is known of them.
+    """
     _check_marks(conventions.separator, conventions.decimal, encoding)
     content = _content(source)
     worksheet, separator = None, None
@@ -118,7 +121,7 @@ def read_arranged(
 def _without_totals(
     layout: Layout, conventions: Conventions, precedent: Precedent
 ) -> tuple[Layout, Interpretation]:
-    """Sums show only once the numbers are read. The rest is read again, as if they had never been there."""
+    """Read the table again without its rows of totals, which show only once the numbers are read."""
     cells = interpret(layout.columns, conventions, precedent)
     if not (count := count_totals(layout.columns, cells.table)):
         return layout, cells
@@ -140,7 +143,7 @@ def read_table(
     keep_na: bool | None = None,
     keep_case: bool | None = None,
 ) -> pd.DataFrame:
-    """The table of `read`: every column, with numbers as numbers. Its warnings become Python warnings."""
+    """Read a CSV or Excel file into a DataFrame, as `read` does. Its warnings become Python warnings."""
     reading = read(
         path_or_file,
         separator=separator,

@@ -56,7 +56,10 @@ def interpret(columns: list[pd.Series], conventions: Conventions, precedent: Pre
 
 
 def _quantities(cells: pd.Series, notes: list[Message], warnings: list[Message]) -> Numerals | None:
-    """As `_numerals`, but long codes stay text: past 2⁵³, whole numbers that differ can be the same float."""
+    """Do as `_numerals` does, but keep long codes as text.
+
+    Past 2⁵³, different whole numbers can be the same float.
+    """
     misfits: list[Message] = []
     numerals = _numerals(cells, misfits)
     is_huge = numerals and numerals.values.abs().max() >= 2**53
@@ -72,7 +75,7 @@ def _quantities(cells: pd.Series, notes: list[Message], warnings: list[Message])
 
 
 def _numerals(cells: pd.Series, warnings: list[Message]) -> Numerals | None:
-    """The numbers of a column of numbers, or None for a column of labels."""
+    """Return the numbers of a column of numbers, or None for a column of labels."""
     if plain := plain_numerals(cells):
         return plain
     present = cells[~cells.str.lower().isin(MISSING_AMONG_NUMBERS)]

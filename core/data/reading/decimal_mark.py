@@ -19,7 +19,9 @@ def decimal_mark(
     trained: str | None,
     notes: list[Message],
 ) -> str:
-    """What settles a 1,234: its own column, the user's choice, the other columns, or the training table."""
+    """Decide a column's decimal mark from its own cells, the user's choice, the other columns or the training
+    table.
+    """
     if numerals.doubtful.empty:
         return "."
     if len(numerals.marks) == 1:

@@ -30,7 +30,7 @@ SAMPLE_CHARACTERS = 100_000
 
 
 def split_text(text: str, separator: str | None) -> tuple[Grid, str]:
-    """The cells, and the separator that was used."""
+    """Return the cells, and the separator that was used."""
     text = text.removeprefix("\ufeff").replace("\0", "")
     if "\r" in text:
         text = re.sub(r"\r\r?\n|\r", "\n", text)
@@ -46,7 +46,7 @@ def split_text(text: str, separator: str | None) -> tuple[Grid, str]:
 
 
 def _find_separator(lines: list[str]) -> str:
-    """The separator that cuts the most lines of a sample into one and the same number of cells."""
+    """Return the separator that cuts the most lines of a sample into one and the same number of cells."""
     telling = (line[:SAMPLE_CHARACTERS] for line in lines if line.strip() and not line.startswith("# "))
     sample = list(islice(telling, SAMPLE_LINES))
     if len(sample) > 1 and "," not in sample[0] and all(map(is_number, sample[1:])):
@@ -74,7 +74,10 @@ def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
 
 
 def _blocks(lines: list[str], separator: str) -> Iterator[Block]:
-    """Quotes need a parser. Below the last of them Arrow only has to split, which is much faster."""
+    """Split text into blocks of cells.
+
+    Quotes need a parser. Below the last of them Arrow only has to split, which is much faster.
+    """
     n_quoted = next((n for n in range(len(lines), 0, -1) if '"' in lines[n - 1]), 0)
     yield from in_blocks(_quoted_rows(lines[:n_quoted], separator))
     for start in range(n_quoted, len(lines), ROWS_PER_BLOCK):

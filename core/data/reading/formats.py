@@ -37,7 +37,10 @@ def column_number(letters: bytes) -> int:
 
 
 def read_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
-    """The other kinds of workbook give none. Parsing the sheet as XML would take longer than reading it."""
+    """Read the formats of an .xlsx sheet.
+
+    Other kinds of workbook give none. Parsing the sheet as XML would take longer than reading it.
+    """
     formats = Formats()
     if not (path := _sheet_path(archive, sheet)):
         return formats

@@ -39,7 +39,7 @@ class Grid:
         return self.cells.slice(self.starts[index], self.extents[index]).to_pylist()
 
     def column(self, index: int) -> pd.Series:
-        """One cell of each row, indexed by line. A row that ends earlier gives an empty cell."""
+        """Return one cell of each row, indexed by line. A row that ends earlier gives an empty cell."""
         positions = pa.array(self.starts + index, mask=self.lengths <= index)
         return pd.Series(self.cells.take(positions).fill_null(""), index=self.lines, dtype="str")
 

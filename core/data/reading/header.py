@@ -27,7 +27,7 @@ class Body:
         return [row[j] for j in self.numeric if j < len(row) and is_number(row[j])]
 
     def n_words(self, row: list[str]) -> int:
-        """How many cells have a word where data has a number."""
+        """Return how many cells have a word where data has a number."""
         return sum(is_present(row[j]) and not is_number(row[j]) for j in self.numeric if j < len(row))
 
 
@@ -49,7 +49,7 @@ def body_of(rows: list[list[str]]) -> Body:
 
 
 def first_row(rows: list[list[str]], lines: np.ndarray, body: Body, separator: str | None) -> int:
-    """The header if there is one, else the first row of data."""
+    """Return the position of the header if there is one, and else of the first row of data."""
 
     def is_title(row: list[str]) -> bool:
         is_narrow = len(row) < body.n_filled and n_filled(row) <= max(1, body.n_filled / 2)
@@ -78,19 +78,21 @@ def first_row(rows: list[list[str]], lines: np.ndarray, body: Body, separator: s
 
 
 def _is_sentence(words: list[str], body: Body) -> bool:
-    """Whether a line between blanks is a title, or a comment that cannot name the columns."""
+    """Return whether a line between blanks is a title, or a comment that cannot name the columns."""
     if words[0].startswith("#") and body.n_words(words):
         return len(words) - body.width not in (0, 1) or any(is_number(w) or w in PROSE for w in words)
     return bool(PROSE & {*words[1:-1]}) and body.n_words(words) > len(body.numbers(words))
 
 
 def _recurring(row: list[str], below: list[list[str]]) -> list[int]:
-    """The columns in which the row's cell comes again. Labels do, and names do not."""
+    """Return the columns in which the row's cell comes again. Labels do, and names do not."""
     return [j for j, cell in enumerate(row) if cell and any(cell in other[j : j + 1] for other in below)]
 
 
 def _signs_of_data(row: list[str], below: list[list[str]], body: Body) -> tuple[bool, bool]:
-    """Whether a row with words in place of numbers has a label of the data, and whether it has a bound."""
+    """Return whether a row with words in place of numbers has a label of the data, and whether it has a
+    bound.
+    """
     others = [other for other in below if other != row]  # not a repeat of the header
     has_label = any(j not in body.numeric and is_present(row[j]) for j in _recurring(row, others))
     return has_label, any(re.match(BOUND, row[j]) for j in body.numeric if j < len(row))
@@ -101,7 +103,9 @@ def _values(numbers: list[str]) -> np.ndarray:
 
 
 def _scale(row: list[str], below: list[list[str]], body: Body) -> np.ndarray:
-    """The numbers of a row like `class,400,500,600`: in order, beside words that do not recur. Else none."""
+    """Return the numbers of a header like `class,400,500,600`, which are in order beside words that do not
+    recur.
+    """
     values = _values(body.numbers(row))
     words = {j for j, cell in enumerate(row) if j not in body.numeric and is_present(cell)}
     is_ordered = len(values) > 1 and abs(np.sign(np.diff(values)).sum()) == len(values) - 1
@@ -109,7 +113,7 @@ def _scale(row: list[str], below: list[list[str]], body: Body) -> np.ndarray:
 
 
 def _is_foreign(scale: np.ndarray, below: list[list[str]], body: Body) -> bool:
-    """Whether these numbers are of another kind than those below: years, whole, or of another size."""
+    """Return whether these numbers are of another kind than those below: years, whole, or of another size."""
     data = np.abs(_values([number for other in below[:20] for number in body.numbers(other)]))
     if not len(scale) or not len(data):
         return False
@@ -120,7 +124,10 @@ def _is_foreign(scale: np.ndarray, below: list[list[str]], body: Body) -> bool:
 
 
 def may_be_header(row: list[str], below: list[list[str]], body: Body) -> bool:
-    """Numbers in even steps could be names, even where they look like the data."""
+    """Return whether a row of numbers may be a header.
+
+    Numbers in even steps could be names, even where they look like the data.
+    """
     steps = np.diff(_scale(row, below, body))
     return len(steps) > 1 and bool(np.allclose(steps, steps[0]))
 

@@ -34,7 +34,7 @@ SHORT_WORDS = {"y", "n", "no", "ja", "si", "ok", "m", "f", "w", "t", "x"}
 
 
 def tidy(text: str) -> str:
-    """One form for each accent, and single plain spaces."""
+    """Normalise text to one form for each accent, and to single plain spaces."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -51,7 +51,10 @@ def _spelling_key(label: str, keep_case: bool = False) -> str:
 
 
 def as_labels(column: pd.Series, known: tuple[str, ...] = (), keep_case: bool = True) -> pd.Series:
-    """Any column as text. The spellings of a label become the `known` one, or else the commonest."""
+    """Convert any column to text labels.
+
+    The spellings of a label become the `known` one, or else the commonest.
+    """
     codes, values = pd.factorize(column)
     spellings = [tidy(str(v).removesuffix(".0") if isinstance(v, float) else str(v)) for v in values.tolist()]
     keys = [_spelling_key(spelling, keep_case) for spelling in spellings]
@@ -72,7 +75,10 @@ def _meaning(label: str) -> str | bool:
 
 
 def _by_meaning(known: tuple[str, ...]) -> dict[str | bool, str]:
-    """The labels that may be written in another case or, if logical, language. AA beside aa may not."""
+    """Return the labels that may be written in another case or, if logical, language.
+
+    AA beside aa may not.
+    """
     meanings = list(map(_meaning, known))
     counts = Counter(meanings)
     return {meaning: label for meaning, label in zip(meanings, known, strict=True) if counts[meaning] == 1}
@@ -87,7 +93,7 @@ def case_variants(labels: Iterable[str]) -> dict[str, list[str]]:
 
 
 def is_code(key: str) -> bool:
-    """Whether case may be all that tells such labels apart, as with Co and CO, or AaBb and aabb."""
+    """Return whether case may be all that tells such labels apart, as with Co and CO, or AaBb and aabb."""
     return is_genotype(key) or (sum(map(str.isalpha, key)) <= 2 and key not in SHORT_WORDS)
 
 

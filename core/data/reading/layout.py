@@ -109,7 +109,7 @@ def _without_decoration(grid: Grid) -> Grid:
 
 
 def _without_repeats(data: Grid, names: list[str]) -> Grid:
-    """Files that were joined end to end repeat their header."""
+    """Drop the rows that repeat the header. Files that were joined end to end repeat their header."""
     same = np.flatnonzero(data.extents == len(names))
     for j, name in enumerate(names):
         if len(same):
@@ -118,7 +118,7 @@ def _without_repeats(data: Grid, names: list[str]) -> Grid:
 
 
 def _end_of_data(data: Grid, body: Body) -> int:
-    """How many rows come before the totals and notes."""
+    """Return how many rows come before the totals and notes."""
     end = len(data)
     first = max(1, end - 30)
     gaps = [i for i in range(first, end) if data.lines[i] > data.lines[i - 1] + 1]
@@ -145,7 +145,10 @@ def _end_of_data(data: Grid, body: Body) -> int:
 
 
 def _has_row_names(data: Grid, header_length: int) -> bool:
-    """R writes a name before each row, and nothing above those names."""
+    """Return whether each row starts with a name that has no header.
+
+    R writes a name before each row, and nothing above those names.
+    """
     one_longer = (data.lengths == header_length + 1).all() and data.extents.max() > header_length
     return bool(one_longer and data.column(0).is_unique and len(data) > 1)
 
@@ -153,7 +156,10 @@ def _has_row_names(data: Grid, header_length: int) -> bool:
 def _check_lengths(
     data: Grid, length: int, extent: int, separator: str | None, warnings: list[Message]
 ) -> None:
-    """A row with a cell too many or too few may have its values under the wrong names."""
+    """Check that the rows are equally long.
+
+    A row with a cell too many or too few may have its values under the wrong names.
+    """
     wrong = data.extents > length
     short = data.lengths < min(length, extent)
     if separator == " ":
@@ -179,7 +185,7 @@ def _check_lengths(
 
 
 def _columns(data: Grid, names: list[str]) -> list[pd.Series]:
-    """Every column from the first to the last that has a name or a value, each with a name of its own."""
+    """Return every column from the first to the last that has a name or a value, each named uniquely."""
     width = max(len(names), int(data.extents.max()))
     limits.check_cells(width, width * len(data))
     columns: dict[str, pd.Series] = {}

@@ -28,7 +28,10 @@ def check_unpacked_size(n_bytes: int) -> None:
 
 
 def check_rows(n_rows: int, spare: int = 0) -> None:
-    """`spare` allows for titles, notes and empty lines in a count that still includes them."""
+    """Refuse too many rows.
+
+    `spare` allows for titles, notes and empty lines in a count that still includes them.
+    """
     if n_rows > MAX_ROWS + spare:
         raise InputError("The table has more than {limit:,} rows. Keep a sample of them.", limit=MAX_ROWS)
 
@@ -43,12 +46,12 @@ def check_cells(n_columns: int, n_cells: int) -> None:
 
 
 def feature_budget(n_rows: int) -> int:
-    """The most features that a table of this many rows may be encoded to."""
+    """Return the most features that a table of this many rows may be encoded to."""
     return min(MAX_FEATURES, MAX_VALUES // max(n_rows, 1))
 
 
 def check_features(n_rows: int, widths: dict[str, int]) -> None:
-    """`widths` holds the number of features that each column becomes."""
+    """Refuse too many features. `widths` holds the number of features that each column becomes."""
     n_features, limit = sum(widths.values()), feature_budget(n_rows)
     if n_features <= limit:
         return

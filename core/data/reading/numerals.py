@@ -33,7 +33,10 @@ REWRITES = (
 
 
 def unambiguous(numeral: str) -> str:
-    """A number that a program wrote is certain. A fourth decimal keeps 1.234 from being taken for 1234."""
+    """Add a digit to a number that could be misread.
+
+    A number that a program wrote is certain. A fourth decimal keeps 1.234 from being taken for 1234.
+    """
     return numeral + "0" if numeral[-4:-3] == "." and "e" not in numeral else numeral
 
 
@@ -66,7 +69,7 @@ class Numerals:
 
     @property
     def look_grouped(self) -> bool:
-        """Whether those in doubt look like thousands: sums of money, round, or 1.022 next to 940."""
+        """Whether the doubtful numbers look like thousands, as money, round sums or 1.022 beside 940 do."""
         sizes = self.values.abs()
         in_doubt = sizes.index.isin(self.doubtful.index)
         is_money = (~self.units.isin(("", "%"))).any()
@@ -75,7 +78,7 @@ class Numerals:
 
 
 def plain_numerals(cells: pd.Series) -> Numerals | None:
-    """The quick way, for the usual column in which every cell is a number as a program writes it."""
+    """Parse a column quickly, in the usual case that every cell is a number as a program writes it."""
     if len(cells) and cells.iloc[0].endswith("%") and cells.str.endswith("%").all():
         plain = _plain_numerals(cells.str.slice(stop=-1))
         return plain and replace(plain, units=cells.str.slice(-1))
@@ -124,7 +127,10 @@ def find_numerals(cells: pd.Series) -> Numerals:
 
 
 def common_unit(numerals: Numerals, cells: pd.Series, usual: str | None) -> str:
-    """The column's percent or currency sign, if any. A currency or the `usual` sign may be left out."""
+    """Return the column's percent or currency sign, if any.
+
+    A currency or the `usual` sign may be left out.
+    """
     units = numerals.units
     signed = units[units != ""]
     if signed.empty:

@@ -27,7 +27,10 @@ def _doubles(terms: list[float]) -> bool:
 
 
 def _is_total(row: int, end: int, columns: list[pd.Series], numbers: list[np.ndarray]) -> bool:
-    """The less a row looks like a total, the more of its numbers must be sums of the first `end` rows."""
+    """Return whether a row is a total.
+
+    The less a row looks like a total, the more of its numbers must be sums of the first `end` rows.
+    """
     cells = [column.iloc[row] for column in columns]
     is_named = any(
         re.search(NAMED, label_key(cell)) and not (column.iloc[:end] == cell).any()

@@ -49,7 +49,10 @@ def check_unit(
 
 
 def without_measure(cells: pd.Series, usual: str | None) -> tuple[pd.Series, str]:
-    """39.1 kg as 39.1, and its unit, if every cell has the same one. 1A, 2A and 3A stay labels."""
+    """Strip a unit such as kg from a column, if every cell has the same one, and return that unit too.
+
+    1A, 2A and 3A stay labels.
+    """
     if usual and not re.fullmatch(UNIT, usual) and cells.str.endswith(usual).any():
         return cells.str.replace(rf"([0-9]) ?{re.escape(usual)}$", r"\1", regex=True), usual
     first = next((cell for cell in cells.iloc[:100] if cell.lower() not in MISSING_AMONG_NUMBERS), "")

@@ -95,7 +95,10 @@ def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, Sheet
 
 
 def _check_size(content: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one far cell in a small file can exhaust the memory."""
+    """Refuse a sheet that spans too many cells.
+
+    A sheet is loaded as a full rectangle, so one far cell in a small file can exhaust the memory.
+    """
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
@@ -152,7 +155,10 @@ def _cells(sheet: CalamineSheet, merges: list[Merge], formats: Formats) -> Grid:
 def _rows(
     sheet: CalamineSheet, first_column: int, merges: list[Merge], formats: Formats
 ) -> Iterator[tuple[int, list[str]]]:
-    """A merged cell holds for each of its rows. It is not spread across, where it is usually a title."""
+    """Return the text of each row of a sheet.
+
+    A merged cell holds for each of its rows. It is not spread across, where it is usually a title.
+    """
     opening: dict[int, dict[int, int]] = {}
     for (top, left), (bottom, _right) in merges:
         if 0 <= left - first_column < sheet.width:
@@ -172,5 +178,5 @@ def _rows(
 
 
 def _text(cell: object) -> str:
-    """The cell as it would be typed, so that sheets and text files are understood by the same rules."""
+    """Return the cell as it would be typed, so that sheets and text files are read by the same rules."""
     return as_written(cell) if isinstance(cell, float) else str(cell)

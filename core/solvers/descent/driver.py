@@ -75,7 +75,7 @@ class Descent:
 
 
 def batches_done(rows_seen: np.ndarray, rows: int, batch_size: int) -> np.ndarray:
-    """How many whole batches fit in so many rows. The last batch of an epoch may be short."""
+    """Return how many whole batches fit in so many rows. The last batch of an epoch may be short."""
     epochs, rest = np.divmod(rows_seen, rows)
     return epochs * math.ceil(rows / batch_size) + rest // batch_size
 
@@ -89,7 +89,10 @@ def descend(
     progress: Progress,
     clock_rows: int | None = None,
 ) -> Trace:
-    """Frames fall at the epochs at which a model with `clock_rows` rows would take them."""
+    """Run gradient descent, and return its frames.
+
+    Frames fall at the epochs at which a model with `clock_rows` rows would take them.
+    """
     assert settings.batch_size and settings.epochs
     rows, batch_size = len(objective.y), settings.batch_size
     total = settings.epochs * math.ceil(rows / batch_size)
@@ -135,7 +138,10 @@ def replay_updates(
 
 
 def _candidate_marks(most: int, frames: int) -> np.ndarray:
-    """Nobody knows how many mistakes there will be, so take frames to spare and choose afterwards."""
+    """Return more frame marks than are needed.
+
+    The number of mistakes is not known, so frames are chosen afterwards.
+    """
     later = frames * max(1, most / frames) ** np.linspace(0, 1, 4 * frames)
     return distinct(np.concatenate([np.arange(frames), later.astype(np.int64)]))
 

@@ -54,7 +54,10 @@ class State(NamedTuple):
 
 @kernel
 def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable | None, batches: int) -> None:
-    """Without a rule, this is plain descent on single rows, compiled on its own because it is so short."""
+    """Make the updates of the next `batches` batches.
+
+    Without a rule, this is plain descent on single rows, compiled on its own because it is so short.
+    """
     clock, w, rows = state.clock, state.w, len(plan.design)
     for _ in range(batches):
         first, rate = clock[POSITION], plan.rates[clock[EPOCH]]
@@ -135,7 +138,7 @@ def _batch_gradient(plan: Plan, state: State, slope: Callable, first: int, last:
 
 @inner
 def _step_on_row(plan: Plan, state: State, slope: Callable, position: int, rate: float) -> int:
-    """The gradient of one row and the step down it, in one pass over w. Returns as `_batch_gradient` does."""
+    """Step down the gradient of one row, in one pass over w. The result is that of `_batch_gradient`."""
     row = _row_at(plan, state.order, position)
     x, w = plan.design[row], state.w
     z = dot(x, w)
@@ -157,7 +160,10 @@ def _weight_of(plan: Plan, row: int) -> float:
 
 @inner
 def _row_at(plan: Plan, order: np.ndarray, position: int) -> int:
-    """On a large, shuffled table, also send for a later row, or most of the time goes in waiting for it."""
+    """Return the row at this position.
+
+    On a large, shuffled table, also prefetch a later row, or most of the time goes in waiting for memory.
+    """
     design, (rows, width) = plan.design, plan.design.shape
     if plan.shuffle and design.size > FITS_IN_CACHE and position + LOOK_AHEAD < rows:
         later = order[position + LOOK_AHEAD]
@@ -183,7 +189,10 @@ def add_multiple(total: np.ndarray, factor: float, x: np.ndarray) -> None:
 
 @inner
 def shuffle(order: np.ndarray, random: np.ndarray) -> None:
-    """Fisher and Yates's shuffle on a 64-bit congruential generator. NumPy's costs as much as training."""
+    """Shuffle by Fisher and Yates's method, on a 64-bit congruential generator.
+
+    NumPy's costs as much as training.
+    """
     value = random[0]
     for i in range(len(order) - 1, 0, -1):
         value = value * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

@@ -32,7 +32,7 @@ def with_rate(settings: Settings, objectives: list[Objective], starts: list[np.n
 
 
 def two_digits(rate: float) -> float:
-    """Rounded down, so that the rate that is shown is the rate that runs."""
+    """Round a rate down to two digits, so that the rate that is shown is the rate that runs."""
     exponent = math.floor(math.log10(rate)) - 1
     return float(f"{math.floor(rate / 10.0**exponent + 1e-9)}e{exponent}")
 
@@ -77,7 +77,7 @@ def _rate(objective: Objective, settings: Settings, start: np.ndarray) -> float:
 
 @np.errstate(over="ignore", invalid="ignore")
 def has_diverged(objective: Objective, settings: Settings, trace: Trace) -> bool:
-    """Whether the run blew up, ended far above where it began, or is rising at a rate beyond 2/L."""
+    """Return whether the run blew up, ended far above where it began, or is rising at a rate beyond 2/L."""
     if trace.status is not None:
         return trace.status == "diverged"
     start, end = trace.parameters[[0, -1]]

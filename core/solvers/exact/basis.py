@@ -20,7 +20,7 @@ class Basis:
     fit_intercept: bool
 
     def restore(self, parameters: np.ndarray) -> np.ndarray:
-        """Parameters for the new features, as parameters for the old ones."""
+        """Convert parameters for the new features into parameters for the old ones."""
         weights = parameters[..., : parameters.shape[-1] - self.fit_intercept]
         weights = weights if self.transform is None else weights @ self.transform.T
         if not self.fit_intercept:
@@ -36,7 +36,7 @@ class Basis:
 
 
 def inverse_root(gram: np.ndarray) -> np.ndarray | None:
-    """A matrix T with Tᵀ·gram·T = I, or None if the columns are too nearly dependent to trust it."""
+    """Return a matrix T with Tᵀ·gram·T = I, or None if the columns are too nearly dependent to trust it."""
     scale = np.sqrt(gram.diagonal())[:, None]
     if not scale.all():
         return None
@@ -45,7 +45,7 @@ def inverse_root(gram: np.ndarray) -> np.ndarray | None:
 
 
 def whitening(centred: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
-    """A matrix T, with a column for each independent direction, that makes `centred @ T` uncorrelated.
+    """Return a matrix T, with a column for each independent direction, that makes `centred @ T` uncorrelated.
 
     Weights of the form T·c are the shortest that give their scores: the minimum-norm solution.
     """
@@ -72,13 +72,18 @@ def whitening(centred: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.n
 
 
 def whitened(objective: Objective) -> Basis:
-    """Uncorrelated features of unit size. Only an objective without a penalty is blind to this change."""
+    """Return a basis of uncorrelated features of unit size.
+
+    This keeps the optimum only if there is no penalty.
+    """
     mean, centred, spread = centre(objective.features, objective.fit_intercept)
     return _basis(centred, mean, whitening(centred, mean + objective.origin, spread), objective.fit_intercept)
 
 
 def shifted(objective: Objective) -> Basis:
-    """Centred features, if any lies so far from zero that it nearly repeats the intercept's column."""
+    """Return a basis of centred features, if any lies so far from zero that it nearly repeats the column of
+    ones.
+    """
     features, intercept = objective.features, objective.fit_intercept
     if intercept:
         mean, _, spread = centre(features[:: 1 + len(features) // 256], intercept)
@@ -88,7 +93,7 @@ def shifted(objective: Objective) -> Basis:
 
 
 def convenient(objective: Objective) -> Basis:
-    """The best coordinates that the objective's penalty allows."""
+    """Return the best-conditioned basis in which the objective's penalty is unchanged."""
     if not objective.l1 and not objective.l2:
         return whitened(objective)
     if objective.l1 or len(objective.y) >= objective.weight_count:

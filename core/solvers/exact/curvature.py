@@ -32,7 +32,7 @@ class Curvature:
         return self.source is self.objective and not self.travelled
 
     def target(self, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-        """The minimum of the quadratic model at w, plus L1."""
+        """Return the minimum of the quadratic model at w, plus L1."""
         if self.model is None or self.travelled >= self.range or self._left_out(w, gradient, l1):
             self.model, self.travelled = Quadratic(self._hessian(w, gradient, l1, l2)), 0.0
         if self.columns is None:
@@ -42,7 +42,10 @@ class Curvature:
         return target
 
     def learn(self, step: np.ndarray, gradient_change: np.ndarray, distance: float) -> None:
-        """After a good step. A sampled Hessian is corrected to agree with what the step found (BFGS)."""
+        """Record a good step.
+
+        A sampled Hessian is corrected to agree with what the step found (a BFGS update).
+        """
         self.travelled += distance
         if self.source is self.objective or self.model is None:
             return
@@ -57,7 +60,10 @@ class Curvature:
             self.model = Quadratic(hessian + gained - lost)
 
     def distrust(self, unexpected: bool) -> None:
-        """After a poor step. If age cannot explain it, the sample has missed something."""
+        """Discard the Hessian after a poor step.
+
+        If its age cannot explain that step, stop sampling rows too.
+        """
         if unexpected and self.travelled < 0.01:
             self.source = self.objective
         self.model = None
@@ -86,12 +92,12 @@ class Curvature:
 
 
 def is_costly(objective: Objective) -> bool:
-    """Whether the Hessian costs more than the rest of an iteration."""
+    """Return whether the Hessian costs more than the rest of an iteration."""
     return len(objective.y) * objective.penalised.size**2 > 1_000_000
 
 
 def sampled(objective: Objective, count: int) -> Objective:
-    """The objective on `count` of its rows, if that is a real saving."""
+    """Return the objective on `count` of its rows, if that is a real saving."""
     rows = len(objective.y)
     if count > rows / 2:
         return objective
@@ -109,7 +115,7 @@ def pin_shift(hessian: np.ndarray, is_free: np.ndarray) -> None:
 
 
 def _working_columns(w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> np.ndarray:
-    """The columns in use and the most promising others. The rest stay at zero and need no Hessian."""
+    """Return the columns in use and the most promising others. The rest stay at zero and need no Hessian."""
     urge = np.where((w != 0) | (l1 == 0), np.inf, np.abs(gradient))
     urge = urge.max(axis=0) if urge.ndim > 1 else urge
     count = 30 + int(1.3 * np.count_nonzero(urge == np.inf))

@@ -19,7 +19,7 @@ GRAM_COLUMNS = 500  # XᵀX is worth keeping up to this width, even if there are
 
 
 def strength_range(unit: Objective) -> tuple[float, float]:
-    """The strongest and weakest strengths worth seeing. `unit` is the objective at strength 1."""
+    """Return the strongest and weakest strengths of a default path. `unit` is the objective at strength 1."""
     rows, loss = len(unit.y), unit.row_loss
     if unit.l1:  # A weight stays at zero while the penalty outweighs its gradient.
         gradient = subgradient_without_weights(unit) if loss.corner else unit.gradient(intercept_only(unit))
@@ -43,7 +43,10 @@ def strength_range(unit: Objective) -> tuple[float, float]:
 
 
 def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
-    """A frame for each strength. The status is that of the last, unless one failed to converge."""
+    """Solve at each strength, with a frame for each.
+
+    The status is that of the last, unless one failed to converge.
+    """
     basis = convenient(unit)
     easier = basis.express(unit)
     quadratic = unit.row_loss.is_quadratic and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
@@ -59,7 +62,7 @@ def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
 
 
 def _one_by_one(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
-    """An interior-point method gains nothing from the optimum before."""
+    """Solve at each strength separately. An interior-point method gains nothing from the optimum before."""
     found, converged = [np.zeros(unit.shape)], True
     for index, strength in enumerate(strengths.tolist()):
         objective = replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
@@ -70,7 +73,10 @@ def _one_by_one(unit: Objective, strengths: np.ndarray, progress: Progress) -> t
 
 
 def _by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
-    """Squared loss is its own quadratic model, so XᵀX and one gradient are all it needs of the rows."""
+    """Solve squared loss at each strength from the Gram matrix.
+
+    Squared loss is its own quadratic model, so XᵀX and one gradient are all it needs of the rows.
+    """
     found = [null := intercept_only(unit)]
     gradient_at_null, model = unit.gradient(null), Quadratic(unit.gram)
     for index, strength in enumerate(strengths):

@@ -17,13 +17,16 @@ ITERATIONS = 100
 
 
 def step_to_boundary(*pairs: tuple[np.ndarray, np.ndarray]) -> float:
-    """The length, at most 1, that takes nearly as much of each step as keeps its values positive."""
+    """Return the longest step, up to 1, that stops just short of making any value negative."""
     return 1 / max(1.0, *(-(step / values).min() / 0.99 for values, step in pairs))
 
 
 @np.errstate(all="ignore")
 def approach(objective: Objective, low_enough: float, progress: Progress) -> tuple[np.ndarray, bool]:
-    """For whitened features: parameters near the optimum, and whether it is proved that one exists."""
+    """Return parameters near the optimum, and whether one is proved to exist.
+
+    The features must be whitened.
+    """
     design, rows, binary = objective.design, len(objective.y), objective.score_count == 1
     truth = np.eye(max(2, objective.score_count))[:, objective.y.astype(np.intp)]
     q, slack = np.full(truth.shape, 1 / len(truth)), np.full(truth.shape, 100.0)

@@ -9,7 +9,7 @@ from core.weighting import root_weighted, weighted
 
 
 def least_squares(objective: Objective) -> np.ndarray:
-    """The optimum of squared loss without an L1 term; of many optima, the one with the shortest weights."""
+    """Minimise squared loss without an L1 term. Of many optima, return the one with the shortest weights."""
     design, y = objective.design, objective.y
     if len(y) < objective.weight_count and objective.l2:
         basis = convenient(objective)

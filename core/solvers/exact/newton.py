@@ -89,7 +89,7 @@ class Newton:
         return Iterates(path, lengths, False)
 
     def _is_last_step(self, share: float, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> bool:
-        """For a step that promises to lower J by this share."""
+        """Return whether to stop after a step that promises to lower J by this share."""
         if share <= TOLERANCE and self.curvature.is_true:
             return True
         if not self.thrifty or share > THRIFTY_TOLERANCE:

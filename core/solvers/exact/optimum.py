@@ -23,7 +23,10 @@ PATIENCE = 12  # Newton iterations, which are enough unless the classes are near
 
 
 def solve(objective: Objective, progress: Progress) -> Trace:
-    """Two frames: zero, and the optimum. Where there is none, finite weights well on the way to infinity."""
+    """Find the optimum, and return two frames: zero, and the optimum.
+
+    Where there is none, the last frame has finite weights well on the way to infinity.
+    """
     status: Status = "converged"
     if objective.row_loss.is_quadratic and not objective.l1:
         answer = least_squares(objective)
@@ -55,7 +58,7 @@ def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Stat
 
 
 def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
-    """On whitened features, for a loss that may have no optimum."""
+    """Minimise a loss that may have no optimum, and test for separation. The features must be whitened."""
     low_enough, newton, overlap = _low_enough(objective), Newton(objective), False
     first, second, third, fourth = (progress.share(index, 4) for index in range(4))
     path, _, converged = newton.minimise(intercept_only(objective), (0, 0), first, PATIENCE, low_enough)
@@ -73,7 +76,7 @@ def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, 
 
 
 def newton_steps(objective: Objective, start: np.ndarray, iterations: int, progress: Progress) -> Trace:
-    """Plain Newton's method, with a frame for each iteration."""
+    """Run plain Newton's method, with a frame for each iteration."""
     if objective.l1 or objective.l2:
         basis = shifted(objective)
         first = 2 * start - basis.restore(start)  # A shift is undone by the opposite shift.
@@ -92,7 +95,7 @@ def newton_steps(objective: Objective, start: np.ndarray, iterations: int, progr
 
 
 def intercept_only(objective: Objective) -> np.ndarray:
-    """The best parameters that have no weights."""
+    """Return the best parameters among those whose weights are all zero."""
     parameters, y, loss = np.zeros(objective.shape), objective.y, objective.row_loss
     if objective.fit_intercept and objective.score_count > 1:
         logs = np.log(np.bincount(y.astype(np.intp), objective.row_weights, objective.score_count))
@@ -107,7 +110,7 @@ def _unbounded(objective: Objective) -> bool:
 
 
 def _low_enough(objective: Objective) -> float:
-    """Where J may fall to 0 without ever arriving, the level at which to stop following it."""
+    """Return the value of J at which to stop, where it may fall towards 0 without ever arriving."""
     if objective.row_loss.separates == "zero counts":
         # With every count at 0, no prior holds the intercept up.
         may_vanish = not objective.y.any() and (objective.fit_intercept or _unbounded(objective))

@@ -45,7 +45,9 @@ def piecewise_linear(objective: Objective, progress: Progress) -> tuple[np.ndarr
 
 
 def costs_nothing(objective: Objective, parameters: np.ndarray) -> bool:
-    """Whether every row is on a flat piece of its loss and there is no prior, so that many fits are best."""
+    """Return whether every row is on a flat piece of its loss and there is no prior, so that many fits are
+    best.
+    """
     has_flat_pieces = not _pieces(objective)[1].min(axis=0).any()
     return has_flat_pieces and not (objective.l1 or objective.l2 or objective.loss(parameters))
 

@@ -26,7 +26,7 @@ class Quadratic:
         self.active, self.scratch = np.empty(len(hessian), np.int64), np.empty((5, len(hessian)))
 
     def minimise(self, gradient: np.ndarray, at: np.ndarray, l1: np.ndarray) -> np.ndarray:
-        """The x that minimises gradient·s + ½ sᵀ·hessian·s + Σ l1_j·|x_j|, where s = x − at."""
+        """Return the x that minimises gradient·s + ½ sᵀ·hessian·s + Σ l1_j·|x_j|, where s = x − at."""
         x, self.scratch[0] = at.flatten(), gradient.ravel()
         if not self.factored and len(x) > LAPACK_FROM:
             self._factor_at_once(np.flatnonzero((x != 0) | (l1.ravel() == 0)))
@@ -56,7 +56,7 @@ def _active_set(
     factored: int,
     scratch: np.ndarray,
 ) -> int:
-    """Moves x to the minimum, and returns how many of `active` the factor then covers."""
+    """Move x to the minimum, and return how many of `active` the factor then covers."""
     gradient, step, sign = scratch[0], scratch[1], scratch[2]
     for j in range(len(x)):
         sign[j] = 1.0 if x[j] > 0 else -1.0 if x[j] < 0 else 0.0
@@ -114,7 +114,7 @@ def _active_set(
 
 @inner
 def _extend_cholesky(factor: np.ndarray, hessian: np.ndarray, active: np.ndarray, a: int) -> None:
-    """Row a of the lower triangle L for which LLᵀ is the Hessian of the active weights."""
+    """Compute row a of the lower triangle L for which LLᵀ is the Hessian of the active weights."""
     row, j = factor[a], active[a]
     for b in range(a):
         row[b] = (hessian[j, active[b]] - dot(factor[b, :b], row)) / factor[b, b]

@@ -17,7 +17,10 @@ SLACK = 1e-9  # A row on the boundary may be wrong by this share of the mean mar
 
 
 def is_separable(objective: Objective, fitted: np.ndarray, converged: bool, progress: Progress) -> bool:
-    """For an unpenalised objective on whitened features, and the parameters at which Newton stopped."""
+    """Return whether the loss has no optimum.
+
+    The objective is unpenalised and whitened, and `fitted` is where Newton's method stopped.
+    """
     design = objective.design
     if not design.size:
         return False
@@ -53,7 +56,7 @@ def is_separable(objective: Objective, fitted: np.ndarray, converged: bool, prog
 
 
 def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
-    """Each margin as a row of the data and the combination of that row's scores that must not fall."""
+    """Return each margin as a row of the data and the combination of that row's scores that must not fall."""
     y, rows = objective.y, np.arange(len(objective.y))
     if objective.row_loss.separates == "zero counts":
         # A count of 0 gains from a lower score. Others must keep theirs.
@@ -66,7 +69,10 @@ def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _curves_upwards(objective: Objective, fitted: np.ndarray) -> bool:
-    """Along a separating direction, Newton can only have stopped once the curvature had all but vanished."""
+    """Return whether the Hessian is clearly positive definite, which rules out separation.
+
+    Along a separating direction, Newton can only have stopped once the curvature had all but vanished.
+    """
     hessian = objective.hessian(fitted)
     if objective.score_count > 1:
         pin_shift(hessian, objective.shift_is_free)

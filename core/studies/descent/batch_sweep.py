@@ -51,7 +51,7 @@ class BatchSweep:
 
     @property
     def oscillation(self) -> np.ndarray:
-        """All that J rose from one epoch's end to the next, as a share of the first distance."""
+        """The sum of J's rises from one epoch's end to the next, as a share of the first distance."""
         changes = np.diff(self.left[:, self.epochs % 1 == 0])
         return np.maximum(changes, 0).sum(axis=1).round(12)
 
@@ -60,7 +60,9 @@ class BatchSweep:
         return np.where(is_there.any(axis=1), self.epochs[is_there.argmax(axis=1)], np.nan)
 
     def strays(self, share: float) -> np.ndarray:
-        """Whether a run that got there is out again at any look in the last tenth of its epochs."""
+        """Return whether each run, having reached the goal, is outside it again in the last tenth of its
+        epochs.
+        """
         is_late = self.epochs >= np.maximum(0.9 * self.epochs[-1], self.epochs_to(share)[:, None])
         return (is_late & (self.left > share)).any(axis=1)
 
@@ -68,13 +70,13 @@ class BatchSweep:
         return self.epochs_to(share) * self.seconds
 
     def best(self, share: float) -> int | None:
-        """The index of the size that gets there in the least time."""
+        """Return the index of the size that gets there in the least time."""
         seconds = self.seconds_to(share)
         return None if np.isnan(seconds).all() else int(np.nanargmin(seconds))
 
 
 def with_generated_rows(experiment: Experiment, rows: int) -> Experiment:
-    """So many training rows from the experiment's own generator, or for data with none from the usual one."""
+    """Return the experiment with this many training rows from its generator, or from the task's usual one."""
     if experiment.source == UPLOAD or "size" not in SOURCES[experiment.source].uses:
         experiment = experiment.but(source=FIRST_SOURCES[experiment.task])
     return experiment.but(size=rows * 5 // 4, test_share=0.2, drawing=Drawing())
@@ -83,7 +85,10 @@ def with_generated_rows(experiment: Experiment, rows: int) -> Experiment:
 def sweep_batches(
     prepared: PreparedData, exact: Run, settings: Settings, check: Check | None = None
 ) -> BatchSweep:
-    """Every run starts from zero. For several two-class models the noise is the first one's."""
+    """Train at every batch size.
+
+    Every run starts from zero. For several two-class models the noise is the first one's.
+    """
     objectives, progress = exact.objectives, Progress(check)
     rows = max(len(objective.y) for objective in objectives)
     sizes = np.append(2 ** np.arange(math.ceil(math.log2(rows))), rows)
@@ -140,7 +145,9 @@ def sweep_batches(
 
 
 def epoch_seconds(objective: Objective, settings: Settings) -> float:
-    """The best of a few timings of the compiled loop, so that other work on the machine hardly counts.
+    """Time one epoch of the compiled loop.
+
+    The best of a few timings is taken, so that other work hardly counts.
 
     Processor time would leave that out altogether, but on Windows it moves in steps longer than a timing.
     The cost does not depend on the rate, so it is one that cannot blow up.
@@ -160,7 +167,10 @@ def epoch_seconds(objective: Objective, settings: Settings) -> float:
 def _values_at(
     epochs: np.ndarray, objective: Objective, settings: Settings, progress: Progress
 ) -> np.ndarray:
-    """J at these epochs, by replaying the seeded run. A run's own frames differ with the batch size."""
+    """Return J at these epochs, by replaying the seeded run.
+
+    A run's own frames differ with the batch size.
+    """
     descent, rows = Descent(objective, settings, np.zeros(objective.shape), _NO_FRAMES), len(objective.y)
     done = batches_done((epochs * rows).astype(np.int64), rows, descent.plan.batch_size)
     parameters = np.empty((len(epochs), *objective.shape))

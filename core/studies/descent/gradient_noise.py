@@ -30,7 +30,9 @@ class Noise:
 
 
 def predicted_noise(objective: Objective, parameters: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """√(σ²/B · (n − B)/(n − 1)), for B of n rows drawn without replacement. σ² is one row's variance."""
+    """Return the gradient noise √(σ²/B · (n − B)/(n − 1)) of B rows drawn from n, where σ² is one row's
+    variance.
+    """
     rows, full = len(objective.y), objective.gradient(parameters)
     squares = 0.0
     for block in blocks(rows, parameters.size, size=200_000):
@@ -40,7 +42,7 @@ def predicted_noise(objective: Objective, parameters: np.ndarray, sizes: np.ndar
 
 
 def _batches(rng: np.random.Generator, rows: int, size: int) -> Iterator[np.ndarray]:
-    """Whole batches as training takes them: shuffle the rows, and cut them up."""
+    """Yield whole batches as training takes them, by shuffling the rows and cutting them up."""
     while True:
         yield from rng.permutation(rows)[: rows - rows % size].reshape(-1, size)
 

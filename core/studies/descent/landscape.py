@@ -42,7 +42,7 @@ class Landscape:
 
     @property
     def lowest(self) -> float:
-        """J*. Where there is no optimum, nearly the value that J falls towards."""
+        """The least objective J*. Where there is no optimum, it is nearly the value that J falls towards."""
         return float(self.exact.history.objective[-1])
 
     @property
@@ -58,7 +58,7 @@ class Landscape:
         return np.where(self.project(self.anchor[None])[0] >= 0, (0.08, 0.16), (0.92, 0.84))
 
     def project(self, parameters: np.ndarray) -> np.ndarray:
-        """The place on the map of each of a stack of parameters."""
+        """Return the place on the map of each of a stack of parameters."""
         return parameters.reshape(len(parameters), -1)[:, self.pair]
 
     def parameters_at(self, place: Any) -> np.ndarray:
@@ -66,7 +66,7 @@ class Landscape:
         return self.anchor + np.tensordot(offset, self.directions, 1)
 
     def place_of(self, shares: Any) -> np.ndarray:
-        """The place that lies at these shares of the map's width and height."""
+        """Return the place that lies at these shares of the map's width and height."""
         low, high = self._corners
         return low + np.asarray(shares) * (high - low)
 
@@ -78,7 +78,7 @@ class Landscape:
         return (np.abs(self.shares_of(places) - 0.5) <= 0.5 + 1e-9).all(axis=-1)
 
     def start_at(self, place: Any) -> tuple[Any, Any]:
-        """The `start` of `fit` for a place on the map."""
+        """Return the `start` of `fit` for a place on the map."""
         return self.exact.scaling.to_units(self.parameters_at(place))
 
     @property
@@ -87,7 +87,7 @@ class Landscape:
 
 
 def exact_settings(settings: Settings) -> Settings:
-    """The settings that decide the objective, and no others."""
+    """Return the settings that decide the objective, and no others."""
     if not MODELS[settings.model].has_optimum:
         raise InputError(
             "The perceptron's loss is already 0 at w = 0, so there is no valley to descend. "
@@ -101,7 +101,10 @@ def exact_fit(prepared: PreparedData, settings: Settings, check: Check | None = 
 
 
 def landscape_of(exact: Run, pair: tuple[int, int] | None = None, check: Check | None = None) -> Landscape:
-    """Without a `pair` that exists, the map shows the two weights that matter most."""
+    """Compute the objective over a grid of two parameters.
+
+    Without a `pair` that exists, the map shows the two weights that matter most.
+    """
     anchor, design = exact.history.parameters[-1], exact.problem.design
     if anchor.size < 2:
         raise InputError("A landscape needs two parameters. Turn on the intercept, or add a feature.")
@@ -124,7 +127,10 @@ def landscape_of(exact: Run, pair: tuple[int, int] | None = None, check: Check |
 
 
 def _axes(middle: np.ndarray, spread: np.ndarray, least: float, places: int) -> list[np.ndarray]:
-    """Room for the anchor and for zero. Both axes have one scale if they can, so that a ravine looks one."""
+    """Return the grid's axes, with room for the anchor and for zero.
+
+    They share a scale if they can, so that a ravine looks like one.
+    """
     needed = 1.4 * np.abs(middle)
     reach = needed.max() if (needed * spread).max() > 1e-6 else 1 / spread.min()
     reach = max(reach, least / spread.max())
@@ -138,7 +144,10 @@ def _axes(middle: np.ndarray, spread: np.ndarray, least: float, places: int) -> 
 
 
 def _directions(exact: Run, pair: tuple[int, int]) -> np.ndarray:
-    """Unit steps. Softmax is reported centred, so there the other classes make up for each step."""
+    """Return how all parameters change with a unit step along each axis.
+
+    Softmax is reported centred, so there the other classes make up for each step.
+    """
     shape = exact.history.parameters.shape[1:]
     steps = np.zeros((2, np.prod(shape)))
     steps[[0, 1], pair] = 1.0
@@ -149,7 +158,10 @@ def _directions(exact: Run, pair: tuple[int, int]) -> np.ndarray:
 
 @np.errstate(over="ignore")
 def _heights(landscape: Landscape, progress: Progress) -> np.ndarray:
-    """Scores are linear in the parameters, so three products with the rows serve the whole grid."""
+    """Return J at each place of the grid.
+
+    Scores are linear in the parameters, so three products with the rows serve the whole grid.
+    """
     places = np.stack(np.meshgrid(landscape.across, landscape.up), axis=-1).reshape(-1, 2)
     mixes = np.column_stack([places, np.ones(len(places))])
     basis = np.stack([*landscape.directions, landscape.parameters_at((0, 0))])

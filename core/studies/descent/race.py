@@ -62,7 +62,7 @@ class Racer:
         return bool(landscape.has_optimum and is_low and np.abs(end - goal).max() > 0.15)
 
     def spent(self, measure: str) -> np.ndarray:
-        """The "epochs", "updates" or "rows" behind each frame."""
+        """Return the "epochs", "updates" or "rows" behind each frame."""
         history = self.run.history
         return {"epochs": history.epoch, "updates": history.update, "rows": history.rows}[measure]
 
@@ -88,7 +88,7 @@ def finish_line(racers: Sequence[Racer]) -> float:
 
 
 def winners(racers: Sequence[Racer], measure: str, finish: float) -> list[int]:
-    """The positions of all who arrive first by this measure, which is a field of `Arrival`."""
+    """Return the positions of the racers that arrive first by this measure, which is a field of `Arrival`."""
     costs = {
         i: getattr(arrival, measure) for i, racer in enumerate(racers) if (arrival := racer.arrival(finish))
     }
@@ -96,13 +96,13 @@ def winners(racers: Sequence[Racer], measure: str, finish: float) -> list[int]:
 
 
 def lowest(racers: Sequence[Racer]) -> list[int]:
-    """The positions of all who end lowest. Distances that agree to two digits are a tie."""
+    """Return the positions of the racers that end lowest. Distances that agree to two digits are a tie."""
     ends = [np.inf if racer.diverged else float(racer.distance[-1]) for racer in racers]
     return [position for position, end in enumerate(ends) if end <= 1.01 * min(ends) < np.inf]
 
 
 def angle_between(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """In degrees, over the last axis. A vector of zeros points nowhere, which counts as a right angle."""
+    """Return the angle in degrees, over the last axis. A vector of zeros counts as at a right angle."""
     lengths = np.linalg.norm(one, axis=-1) * np.linalg.norm(other, axis=-1)
     cosine = (one * other).sum(axis=-1) / np.where(lengths > 0, lengths, 1.0)
     return np.degrees(np.arccos(np.clip(cosine, -1, 1).round(14)))

@@ -97,7 +97,7 @@ def sweep_rates(
 
 
 def _turns_back(racer: Racer) -> int:
-    """How many steps of a visible size go against the step before."""
+    """Count the steps of a visible size that go against the step before."""
     parameters = racer.run.history.parameters
     steps = np.diff(parameters.reshape(len(parameters), -1), axis=0)
     lengths = np.linalg.norm(steps, axis=1)
@@ -108,7 +108,7 @@ def _turns_back(racer: Racer) -> int:
 def under_schedules(
     prepared: PreparedData, landscape: Landscape, place: np.ndarray, check: Check | None = None
 ) -> dict[str, Racer]:
-    """Stochastic descent, whose noise is what a schedule is for, at one first rate under each schedule."""
+    """Run stochastic descent under each schedule, from the same first rate."""
     noisy = replace(landscape.exact.settings, optimizer="gd", batch_size=1, epochs=UPDATES)
     racers = {}
     for name in SCHEDULES:

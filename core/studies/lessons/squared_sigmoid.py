@@ -17,7 +17,7 @@ def squared_sigmoid(y: Any, z: Any) -> Any:
 
 
 def squared_sigmoid_slope(y: Any, z: Any) -> Any:
-    """The log loss's slope p − y, times p(1 − p), which vanishes wherever the model is sure."""
+    """Return the log loss's slope p − y, times p(1 − p), which vanishes wherever the model is sure."""
     return losses.logistic_slope(y, z) * losses.logistic_curvature(y, z)
 
 
@@ -30,7 +30,7 @@ class Escape(NamedTuple):
 
 
 def escapes(objective: Objective, best: np.ndarray, wrongness: float) -> dict[str, Escape]:
-    """Both start from the best fit turned round, and scaled so that its mean |z| is `wrongness`."""
+    """Descend each loss from the negative of the best fit, scaled so that its mean |z| is `wrongness`."""
     start = -wrongness * best / (np.abs(objective.design @ best).mean() or 1.0)
 
     def escape(loss: losses.Loss) -> Escape:

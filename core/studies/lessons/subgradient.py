@@ -22,7 +22,7 @@ class TwoSteps(NamedTuple):
 
 
 def two_steps(fitted: FittedExperiment) -> TwoSteps:
-    """Batch descent at the experiment's rate from the fit with no prior, once with each kind of step."""
+    """Run batch descent at the experiment's rate from the fit with no prior, once with each kind of step."""
     if fitted.run.strategy or fitted.settings.prior != "laplace":
         raise InputError("This picture needs two classes and a Laplace prior.")
     free = fitted.fit(applicable(replace(fitted.settings, prior="flat", optimizer="exact")))
@@ -35,7 +35,7 @@ def two_steps(fitted: FittedExperiment) -> TwoSteps:
 
 
 def _by_subgradient(real: Run) -> np.ndarray:
-    """w ← w − η·(g + λ·sign(w)): a pull of the same size however near zero w is, so it overshoots."""
+    """Descend by w ← w − η·(g + λ·sign(w)). The pull is as large however near zero w is, so it overshoots."""
     objective, rate = real.objective, real.settings.learning_rate
     assert objective
     path = [real.history.parameters[0]]

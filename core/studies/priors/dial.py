@@ -31,7 +31,9 @@ def pull_of(problem: Problem) -> Pull:
 
 
 def ladder(hold: str, pull: Pull, evidence: Evidence) -> np.ndarray:
-    """Rising round numbers over whole decades, between hardly any prior and hardly any weights."""
+    """Return the dial's values: round numbers over whole decades, from hardly any prior to hardly any
+    weights.
+    """
     ends = [("laplace", pull.slope * share) for share in (1e-3, 1)]
     ends += [("gaussian", pull.curvature * share) for share in (1e-3, 10)]
     values = [evidence.scale(prior, strength) if hold == "scale" else strength for prior, strength in ends]
@@ -62,23 +64,26 @@ class Dial:
         return np.array([self.evidence.scale(prior, strength, self.l1_ratio) for strength in self.values])
 
     def value_at(self, prior: str, strength: float) -> float:
-        """Where the dial would stand to give this prior this strength."""
+        """Return where the dial would stand to give this prior this strength."""
         return strength if self.hold == "strength" else self.evidence.scale(prior, strength, self.l1_ratio)
 
     def including(self, value: float) -> "Dial":
-        """With one more tick."""
+        """Return the dial with one more tick."""
         place = int(np.searchsorted(self.values, value))
         position = self.position + (place <= self.position)
         return replace(self, values=np.insert(self.values, place, value), position=position)
 
     @property
     def path_order(self) -> slice:
-        """Puts the frames of a path, which run from strong to weak, in the dial's order."""
+        """The slice that puts the frames of a path, strongest first, in the dial's order."""
         return slice(None, None, -1 if self.hold == "strength" else 1)
 
 
 def dial_on(rungs: np.ndarray, experiment: Experiment, evidence: Evidence) -> Dial:
-    """The experiment's own value takes the place of the nearest rung, so that no other one moves."""
+    """Build a dial that stands at the experiment's value.
+
+    The experiment's own value takes the place of the nearest rung, so that no other one moves.
+    """
     held = getattr(experiment, experiment.hold)
     position, values = int(np.abs(np.log(rungs / held)).argmin()), rungs.copy()
     values[position] = held

@@ -6,7 +6,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 97)
 
 
 def equal_penalty(weights: np.ndarray, prior: str) -> np.ndarray:
-    """For each pair of weights, the outline of all pairs with the same penalty: (pairs, vertices, 2)."""
+    """Return the outline of equal penalty through each pair of weights: (pairs, vertices, 2)."""
     if prior == "laplace":
         diamond = np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]])
         return np.abs(weights).sum(axis=-1)[:, None, None] * diamond
@@ -15,5 +15,5 @@ def equal_penalty(weights: np.ndarray, prior: str) -> np.ndarray:
 
 
 def shrink(best: np.ndarray, strength: np.ndarray, curvature: float) -> np.ndarray:
-    """The w that minimises ½·curvature·(w − best)² + strength·½w²."""
+    """Return the w that minimises ½·curvature·(w − best)² + strength·½w²."""
     return best / (1 + strength / curvature)

@@ -21,25 +21,28 @@ class Posterior:
 
 
 def log_likelihood(surface: LossSurface, across: np.ndarray, up: np.ndarray) -> np.ndarray:
-    """On the grid of two rising lists of weights, up to a constant."""
+    """Return the log-likelihood, up to a constant, on the grid of two rising lists of weights."""
     return -surface.sharpness * np.maximum(surface.loss(across, up), 0.0)
 
 
 def log_prior(surface: LossSurface, across: np.ndarray, up: np.ndarray, l1: float, l2: float) -> np.ndarray:
-    """Of the prior that amounts to the penalty l1·Σ|w| + l2·½Σw², up to a constant."""
+    """Return the log-density, up to a constant, of the prior whose penalty is l1·Σ|w| + l2·½Σw²."""
     first, second = (l1 * np.abs(w) + 0.5 * l2 * w**2 for w in (across, up))
     return -surface.sharpness * np.add.outer(first, second)
 
 
 def relative(log_density: np.ndarray) -> np.ndarray:
-    """A density on a grid, or a stack of them, as a share of its peak."""
+    """Return a density on a grid, or a stack of them, as a share of its peak."""
     return np.exp(log_density - log_density.max(axis=(-2, -1), keepdims=True))
 
 
 def posterior_of(
     surface: LossSurface, modes: np.ndarray, l1: np.ndarray, l2: np.ndarray, draws: int, seed: int = 0
 ) -> Posterior:
-    """`modes` are the penalised fits. Every strength uses the same random numbers, so each draw glides."""
+    """Return the posterior's mean and draws at each strength.
+
+    `modes` are the penalised fits. Every strength uses the same random numbers, so each draw glides.
+    """
     rng = np.random.default_rng(seed)
     # One draw from each equal slice of probability, so that a few are typical of many.
     shares = (np.arange(draws) + rng.random((3, draws))) / draws
@@ -84,6 +87,9 @@ def _summary(
 
 
 def _quantiles(nodes: np.ndarray, mass: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Each node's mass is spread evenly over the places that are nearest to it."""
+    """Invert the distribution function of masses at nodes.
+
+    Each node's mass is spread evenly over the places that are nearest to it.
+    """
     edges = np.concatenate([nodes[:1], (nodes[:-1] + nodes[1:]) / 2, nodes[-1:]])
     return np.interp(shares * mass.sum(), np.append(0.0, np.cumsum(mass)), edges)

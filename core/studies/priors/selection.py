@@ -34,7 +34,10 @@ class Marking(NamedTuple):
 
 
 def planted(design: PlantedDesign) -> Planted:
-    """Standard normal features. The useful ones are evenly spread, with falling weights of either sign."""
+    """Generate a regression on standard normal features.
+
+    The useful ones are evenly spread, with falling weights of either sign.
+    """
     rng = np.random.default_rng([design.seed, 0])
     common, own = rng.standard_normal((design.rows, 1)), rng.standard_normal((design.rows, design.features))
     X = np.sqrt(design.correlation) * common + np.sqrt(1 - design.correlation) * own
@@ -47,7 +50,7 @@ def planted(design: PlantedDesign) -> Planted:
 
 
 def twins(design: PlantedDesign) -> Planted:
-    """Two nearly equal measurements of one quantity, on which y depends equally."""
+    """Generate two nearly equal measurements of one quantity, on which y depends equally."""
     rng = np.random.default_rng([design.seed, 1])
     X = rng.standard_normal((design.rows, 1)) + _TWIN_NOISE * rng.standard_normal((design.rows, 2))
     truth = np.full(2, LARGEST / 2)
@@ -55,6 +58,9 @@ def twins(design: PlantedDesign) -> Planted:
 
 
 def marked(weights: np.ndarray, truth: np.ndarray) -> Marking:
-    """A feature is kept unless its weight is exactly zero."""
+    """Sort the features into found, missed and wrongly kept.
+
+    A feature is kept unless its weight is exactly zero.
+    """
     is_kept, is_useful = weights != 0, truth != 0
     return Marking(is_kept & is_useful, ~is_kept & is_useful, is_kept & ~is_useful)

@@ -50,7 +50,10 @@ class _Profile(NamedTuple):
 
 
 def surface_of(objective: Objective, noise_variance: float, progress: Progress) -> LossSurface:
-    """`objective` has two weights, one score and no penalty."""
+    """Tabulate the loss over the plane of two weights.
+
+    `objective` has two weights, one score and no penalty.
+    """
     rows, sharpness = len(objective.y), len(objective.y) / noise_variance
     if objective.row_loss.separates == "zero counts" and not objective.y.any():
         raise InputError("Every count is 0, so the fit sinks for ever. Add a point with a count above 0.")
@@ -84,7 +87,9 @@ def surface_of(objective: Objective, noise_variance: float, progress: Progress) 
 
 
 def crowded(around: float, unit: float, reach: float, count: int) -> np.ndarray:
-    """Places from −reach to reach: evenly spaced within `unit` of `around`, and ever wider apart beyond."""
+    """Return grid nodes from −reach to reach, evenly spaced within `unit` of `around` and ever wider apart
+    beyond.
+    """
     ends = np.arcsinh((np.array([-reach, reach]) - around) / unit)
     return around + unit * np.sinh(np.linspace(ends[0], ends[1], count))
 
@@ -102,7 +107,7 @@ def _centre(objective: Objective, deviation: np.ndarray) -> tuple[np.ndarray, st
 
 
 def _without_intercept(hessian: np.ndarray) -> np.ndarray:
-    """The curvature in the two weights while the intercept follows them: a Schur complement."""
+    """Return the curvature in the two weights while the intercept follows them: a Schur complement."""
     if len(hessian) == 2:
         return hessian
     return hessian[:2, :2] - np.outer(hessian[:2, 2], hessian[2, :2]) / max(hessian[2, 2], 1e-300)
@@ -121,7 +126,7 @@ def _profile(objective: Objective, weights: np.ndarray) -> _Profile:
 
 
 def _best_intercepts(objective: Objective, z: np.ndarray) -> np.ndarray:
-    """For each row of scores: Newton's method, with bisection wherever a step would leave the bracket."""
+    """Find the best intercept for each row of scores, by Newton's method with bisection as a safeguard."""
     loss, y = objective.row_loss, objective.y
     assert loss.curvature
     if loss.is_exponential:
@@ -148,7 +153,7 @@ def _best_intercepts(objective: Objective, z: np.ndarray) -> np.ndarray:
 
 
 def telling_pair(objective: Objective) -> tuple[int, int]:
-    """The feature that matters most, and a partner that shows what L1 does.
+    """Return the feature that matters most, and a partner that shows what L1 does.
 
     Of the partners that a mild L1 penalty keeps at zero, it is the one whose unpenalised weight would lie the
     most standard errors from zero. If the penalty keeps none at zero, it is the one that comes nearest.

@@ -39,7 +39,10 @@ def _config(name: str, cells: pd.Series) -> Any:
 
 
 def _width(name: str, texts: Sequence[str]) -> int:
-    """Wide enough for the texts. Left to itself, a grid cuts off digits, and keeps its old widths."""
+    """Return a column width that fits the texts.
+
+    Left to itself, a grid cuts off digits, and keeps its old widths.
+    """
     heading, *cells = (sum(1 if letter.isascii() else 2 for letter in text) for text in (name, *texts))
     return 26 + 7 * max(min(heading, 28), *cells, 4)
 

@@ -83,7 +83,9 @@ def _uploaded(draft: Draft, new: NewRowsFile) -> pd.DataFrame:
 
 
 def _typed(draft: Draft, data: Encoded) -> pd.DataFrame:
-    """The work holds only the cells that were typed, by the position of their column in the table.
+    """Return the typed cells.
+
+    The work holds only the cells that were typed, by the position of their column in the table.
 
     They are stored as they were read, since a saved table has no decimal mark or units to read them by.
     """
@@ -134,7 +136,7 @@ def _usual(coding: Coding) -> float | str:
 
 
 def _cell(record: dict[str, Any], position: str, coding: Coding) -> Cell:
-    """What was typed, if the column can hold it."""
+    """Return what was typed, if the column can hold it."""
     usual = _usual(coding)
     value = record.get(position, usual)
     if value is None or isinstance(value, str):

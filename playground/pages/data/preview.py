@@ -69,7 +69,7 @@ def _popover() -> Iterator[None]:
 
 
 def _encoding_in_doubt(file: Correctable, prefix: str) -> None:
-    """Only the reader of the words can tell whether the guess is right."""
+    """Show the words whose encoding is in doubt. Only their reader can tell whether the guess is right."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if file.reading and (words := file.reading.doubtful_words):
             _correction(file, f"{prefix}_doubtful", "encoding", _("Encoding"), list(ENCODINGS), width=240)
@@ -83,7 +83,7 @@ def show_warnings(reading: Reading) -> None:
 
 
 def show_notes(reading: Reading, lead: str = "") -> None:
-    """All that `show_warnings` leaves out."""
+    """Show all that `show_warnings` leaves out."""
     notes = reading.notes[min(len(reading.warnings), WARNINGS_SHOWN) :]
     if lead or notes:
         with st.container(height=90 if len(notes) > 3 else "content", border=False):

@@ -131,7 +131,7 @@ def sweep_pickers() -> None:
 
 
 def axes_pickers() -> None:
-    """The two parameters on the map, where there are more."""
+    """Offer a choice of the two parameters on the map, where there are more."""
     session = current_session()
     with suppress(InputError):  # the view has already said what is missing
         descent = descent_setup(session.cache, session.experiment, session.workspace.options)

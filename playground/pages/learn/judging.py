@@ -44,7 +44,7 @@ class Judge:
         return self._value(ast.parse(expression, mode="eval").body)
 
     def quote(self, text: str, check: Sequence[str] = ()) -> str:
-        """The text translated, with each [[expression]] as its number.
+        """Translate the text, and replace each [[expression]] with its number.
 
         Rounding never makes a number read like another of them, or like a bound that `check` sets for it.
         """
@@ -97,7 +97,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(progress: LessonProgress, cache: ResultCache) -> Verdict | None:
-    """None while a prediction is still to be made."""
+    """Judge the student's attempt. Return None while a prediction is still to be made."""
     step, attempt = progress.step, progress.attempt
     if isinstance(step.exercise, Task):
         return task_verdict(step, step.exercise, attempt.setup(cache, step))
@@ -118,6 +118,6 @@ def task_verdict(step: Step, task: Task, setup: LessonSetup) -> Verdict:
 
 
 def prediction_verdict(step: Step, prediction: Prediction, preset: LessonSetup, answer: int) -> Verdict:
-    """Judged on the experiment that was asked about, whatever the student has done to it since."""
+    """Judge a prediction on the experiment that was asked about, whatever the student has done since."""
     judge = Judge(step, preset.but(prediction.then))
     return Verdict(bool(judge.value(prediction.choices[answer][1])), judge.quote(prediction.because))

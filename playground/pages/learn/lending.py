@@ -11,7 +11,10 @@ LENT = record_option("lent")  # for each board, the hash of the drawing that a s
 
 
 def with_experiment(workspace: Workspace, experiment: Experiment) -> Workspace:
-    """The visitor's own drawing stays. One that an earlier step left gives way, unless it was changed."""
+    """Put a lesson's experiment into the workspace.
+
+    The visitor's own drawing stays. One that an earlier step left gives way, unless it was changed.
+    """
     board, lent = experiment.board, LENT.of(workspace.private)
     own = workspace.all_drawings().get(board, Drawing())
     workspace = workspace.moved_to(experiment).not_waiting()
@@ -22,7 +25,7 @@ def with_experiment(workspace: Workspace, experiment: Experiment) -> Workspace:
 
 
 def joined(own: Drawing, lesson: Drawing) -> Drawing:
-    """The visitor's own drawing, whole, with the lesson's points after it."""
+    """Return the visitor's own drawing, whole, with the lesson's points after it."""
     drawn = set(own.added)
     added = (*own.added, *(point for point in lesson.added if point not in drawn))
     return replace(own, added=added[:MOST_POINTS])

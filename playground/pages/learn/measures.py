@@ -39,7 +39,7 @@ def _weight(index: int) -> Measure:
 
 
 def _added(setup: LessonSetup) -> int:
-    """Training points only."""
+    """Return the training points that were added."""
     return sum(not point.is_test for point in setup.experiment.drawing.added)
 
 
@@ -52,7 +52,7 @@ def _ground(setup: LessonSetup) -> DescentSetup:
 
 
 def _racer(setup: LessonSetup) -> Racer:
-    """The first, where several race."""
+    """Return the racer, or the first of several."""
     return race.entries_of(_ground(setup), setup.options)[0].racer
 
 
@@ -67,7 +67,7 @@ def _mean_angle(setup: LessonSetup) -> float:
 
 
 def _swept(read: Callable[[Any], Any]) -> Measure:
-    """The batch-size sweep's value at the setup's own batch size."""
+    """Return the batch-size sweep's value at the setup's own batch size."""
 
     def measure(setup: LessonSetup) -> Any:
         sweep = laboratory.sweep_of(setup.cache, setup.experiment, setup.options)
@@ -89,7 +89,7 @@ def _escaped(loss: str) -> Measure:
 
 
 def _posterior_mean(setup: LessonSetup) -> np.ndarray:
-    """Of the two weights on the map, under the Laplace prior."""
+    """Return the posterior mean of the two weights on the map, under the Laplace prior."""
     sweep = Sweep(setup.cache, setup.experiment)
     pair, tick = pair_of(sweep, setup.options), [sweep.dial.position]
     l1 = sweep.dial.strengths("laplace")[tick]

@@ -35,7 +35,7 @@ def change(**changes: Any) -> None:
 
 
 def choose(answer: int) -> None:
-    """The first answer shows what was asked about, wherever a dial has been left."""
+    """Record an answer. The first answer shows what was asked about, wherever a dial has been left."""
     now = progress()
     store(now.attempted(replace(now.attempt if now.is_unlocked else Attempt(), answer=answer)))
 

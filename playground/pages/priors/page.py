@@ -128,7 +128,10 @@ def recipe_sidebar() -> None:
 
 
 def hold_for_recipe(hold: str) -> None:
-    """The same Laplace prior, said the other way. The strength on the visitor's own rows stays as it is."""
+    """Restate the same Laplace prior by the other quantity.
+
+    The strength on the visitor's own rows stays as it is.
+    """
     session = current_session()
     dial = selection.dial_of(session.experiment, session.workspace.options)
     scale = float(dial.scales("laplace")[dial.position])

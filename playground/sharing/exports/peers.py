@@ -134,7 +134,7 @@ def _call(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
 
 
 def _solving(fitted: FittedExperiment) -> str:
-    """From the scaled rows Z to `weights` and `intercept`, with a row for each score if there are several."""
+    """Write the code that solves for `weights` and `intercept` from the scaled rows Z."""
     match fitted.run.strategy:
         case "softmax":
             return (
@@ -171,7 +171,7 @@ def _scaling(fitted: FittedExperiment) -> str:
 
 
 def peer_call(fitted: FittedExperiment) -> PeerCall:
-    """Raises InputError, with the reason, where there is no such script."""
+    """Return the other library's call. Raise InputError, with the reason, where there is none."""
     settings = fitted.settings
     call = _call(fitted, *priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio))
     if fitted.optimum is None:
@@ -180,7 +180,7 @@ def peer_call(fitted: FittedExperiment) -> PeerCall:
 
 
 def peer_script(runs: NamedFits) -> str:
-    """Raises InputError if any of the runs has no call."""
+    """Write the script. Raise InputError if the other libraries lack any of the runs."""
     imports = [peer_call(fitted).imports for _name, fitted in runs]
     libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
     purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."

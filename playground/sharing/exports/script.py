@@ -58,7 +58,9 @@ for name, run in RUNS.items():
 def script(
     runs: NamedFits, purpose: str, imports: Sequence[str], fitting: Callable[[FittedExperiment], str]
 ) -> str:
-    """`fitting` defines `fit(X, y)`, which returns the weights and the intercept in the data's own units.
+    """Write a script that fits each run.
+
+    `fitting` defines `fit(X, y)`, which returns the weights and the intercept in the data's own units.
 
     Of several runs, each is a function, and `results` has their weights and intercepts by name.
     """

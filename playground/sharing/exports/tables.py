@@ -23,7 +23,10 @@ _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
 def as_csv(columns: Columns) -> bytes:
-    """With a byte order mark, which Excel needs to see UTF-8. Quotes keep text in one cell in any locale."""
+    """Write columns as CSV, with the byte order mark that Excel needs to see UTF-8.
+
+    Quotes keep text in one cell in any locale.
+    """
     return offloaded(partial(_csv, columns), len(columns) * len(columns[0][1]) > MANY_CELLS)
 
 
@@ -34,7 +37,10 @@ def _csv(columns: Columns) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
+    """Keep a cell from being run as a formula.
+
+    A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.
+    """
     is_live = isinstance(cell, str) and _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)
     return f"'{cell}" if is_live else cell
 
@@ -45,7 +51,7 @@ def _inert_column(values: Any) -> pd.Series:
 
 
 def stacked(tables: Sequence[tuple[str, Columns]]) -> Columns:
-    """The tables of several runs, one under another, with each run's name in the first column.
+    """Return the tables of several runs, one under another, with each run's name in the first column.
 
     A run that lacks a column of another has empty cells there.
     """
@@ -79,7 +85,7 @@ def points(prepared: PreparedData) -> Columns:
 
 
 def weights(fitted: FittedExperiment) -> Columns:
-    """A row for each weight, and one for each intercept."""
+    """Return a row for each weight, and one for each intercept."""
     run, history = fitted.run, fitted.run.history
     features = [said(name) for name in fitted.prepared.features.names]
     scores = score_names(fitted.prepared, run) if run.strategy else [""]
@@ -107,7 +113,7 @@ def weights(fitted: FittedExperiment) -> Columns:
 
 
 def history(fitted: FittedExperiment) -> Columns:
-    """A row for each frame, with the weights in the data's own units."""
+    """Return a row for each frame, with the weights in the data's own units."""
     run, frames = fitted.run, fitted.run.history
     columns: list[tuple[str, Any]] = [
         (_("Epoch"), frames.epoch),
@@ -128,7 +134,7 @@ def history(fitted: FittedExperiment) -> Columns:
 
 
 def predicted(fitted: FittedExperiment, X: np.ndarray) -> Columns:
-    """The prediction for rows of features, and each class's probability where the model has them."""
+    """Return the prediction for rows of features, and each class's probability where the model has them."""
     prepared, result = fitted.prepared, report.predictions(fitted, X)
     target = prepared.dataset.target
     columns = [(_("Predicted {target}", target=target), _labelled(prepared, result.predicted))]

@@ -107,7 +107,7 @@ def _curves(
 
 
 def _warnings(panels: list[Panel], fits: list[FittedExperiment], options: Options) -> str:
-    """Each note once, with the panels that it is about."""
+    """Return each note once, with the panels that it is about."""
     about: dict[str, list[str]] = {}
     for panel, fitted in zip(panels, fits, strict=True):
         if note := warning_for(fitted, options):

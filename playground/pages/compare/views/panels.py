@@ -57,7 +57,7 @@ def values_of(experiment: Experiment, options: Options) -> list[Any]:
 
 
 def variants_of(cache: ResultCache, experiment: Experiment, options: Options) -> list[Variant]:
-    """What each panel runs, but for a strength that cross-validation has yet to find."""
+    """Return what each panel runs, except for a strength that cross-validation has yet to find."""
     vary, rows = VARY.of(options), len(cache.prepared(experiment).train.y)
     variants = [Variant.of(experiment, vary, value, rows) for value in values_of(experiment, options)]
     if OWN_BEST.of(options) or vary == "strength":

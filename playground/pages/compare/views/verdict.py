@@ -35,7 +35,7 @@ def verdict(vary: str, panels: list[Panel], fits: list[FittedExperiment]) -> str
 
 
 def _quality(named: NamedFits) -> str:
-    """Who predicts best, if the test rows can tell."""
+    """Say which run predicts best, if the test rows can tell."""
     titles, fits = [title for title, _study in named], [fitted for _title, fitted in named]
     judged, has_test = [fitted.test or fitted.train for fitted in fits], fits[0].test is not None
     write: Callable[..., str]
@@ -78,7 +78,7 @@ def _quality(named: NamedFits) -> str:
 
 
 def _overfitting(named: NamedFits) -> str:
-    """The closest fit to the training rows overfits, if it does really worse on the test rows."""
+    """Say whether the closest fit to the training rows overfits, by doing really worse on the test rows."""
     title, closest = min(named, key=lambda pair: pair[1].train.loss[-1])
     tested = [(fitted.test.loss[-1], fitted) for _title, fitted in named if fitted.test]
     # Where a run that jumps about happened to stop says little.
@@ -142,7 +142,7 @@ def _sparsity(named: NamedFits) -> str:
 
 
 def _race(named: NamedFits) -> str:
-    """Who is first to stay 99% of the way from the start to the optimum."""
+    """Say from which epoch each run stays 99% of the way from the start to the optimum."""
     if not all(fitted.optimum for _title, fitted in named):
         return ""
     exact = [

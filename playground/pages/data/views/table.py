@@ -21,7 +21,10 @@ MOST_NAMED = 30  # bars whose names fit under a panel
 
 
 def _comparing(experiment: Experiment, options: Options) -> Options:
-    """The experiment's own prior joins the two, since the coefficients and predictions are its."""
+    """Return the options that compare L1 with L2.
+
+    The experiment's own prior joins the two, since the coefficients and predictions are its.
+    """
     priors = list(dict.fromkeys(["laplace", "gaussian", experiment.prior]))
     return {**options, VARY.name: "prior", values_option("prior").name: priors, PART.name: []}
 
@@ -35,7 +38,10 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 
 def variants(cache: ResultCache, experiment: Experiment, options: Options) -> list[Variant]:
-    """The experiments in the picture. The chosen prior's comes first, and the choice of prior is free."""
+    """Return the experiments in the picture.
+
+    The chosen prior's comes first, and the choice of prior is free.
+    """
     if "prior" in experiment.unused():
         return [Variant(experiment)]
     shown = variants_of(cache, experiment, _comparing(experiment, options))
@@ -44,7 +50,10 @@ def variants(cache: ResultCache, experiment: Experiment, options: Options) -> li
 
 
 def _for_a_table(node: Node, is_slice: bool, named: list[int]) -> Node:
-    """A table's weights have long names, and say more than its plane, which may be only a slice."""
+    """Adapt a comparison to a table.
+
+    A table's weights have long names, and say more than its plane, which may be only a slice.
+    """
     if isinstance(node, Row | Column):
         return replace(node, children=[_for_a_table(child, is_slice, named) for child in node.children])
     if isinstance(node, Plot) and _bars_in(node):
@@ -60,7 +69,7 @@ def _bars_in(node: Node) -> list[Bars]:
 
 
 def _largest(node: Node) -> list[int]:
-    """The features that end with the largest weights in any panel, in the table's order."""
+    """Return the features that end with the largest weights in any panel, in the table's order."""
     sizes = [np.abs(bars.values[-1]) for bars in _bars_in(node)]
     return sorted(np.argsort(-np.max(sizes, axis=0), kind="stable")[:MOST_NAMED].tolist()) if sizes else []
 

@@ -111,7 +111,10 @@ def sweep_plots(sweep: BatchSweep, goal: float, score: str, is_regression: bool)
 
 
 def _axis(series: Sequence[np.ndarray], show: Show, scale: str) -> Axis:
-    """The scale is "log", linear from "zero", or linear and "near" the values."""
+    """Return an axis for these series.
+
+    The scale is "log", linear from "zero", or linear and "near" the values.
+    """
     values = np.concatenate(series)
     values = values[values > 0] if scale == "log" else values[np.isfinite(values)]
     if not len(values):

@@ -34,7 +34,7 @@ class Entry:
 
 
 def parameter_titles(prepared: PreparedData, landscape: Landscape) -> list[str]:
-    """What each parameter is called, in the order of `Landscape.pair`."""
+    """Return what each parameter is called, in the order of `Landscape.pair`."""
     exact, features = landscape.exact, len(prepared.features.names)
     width = features + exact.settings.fit_intercept
     return [
@@ -53,13 +53,19 @@ def axis_titles(prepared: PreparedData, landscape: Landscape) -> list[str]:
 
 
 def ceiling(landscape: Landscape) -> float:
-    """The highest J that is told apart. An exponential wall would otherwise flatten all else."""
+    """Return the highest J that the colours tell apart.
+
+    An exponential wall would otherwise flatten all else.
+    """
     rise = landscape.heights - landscape.lowest
     return landscape.lowest + (float(min(rise.max(), 3 * np.quantile(rise, 0.9))) or 1.0)
 
 
 def depth(landscape: Landscape) -> np.ndarray:
-    """1 at the bottom and 0 at the top. The root spaces a bowl's contours evenly."""
+    """Return each height as a depth, 1 at the bottom and 0 at the top.
+
+    The root spaces a bowl's contours evenly.
+    """
     rise = (landscape.heights - landscape.lowest) / (ceiling(landscape) - landscape.lowest)
     return 1 - np.sqrt(np.clip(rise, 0, 1))
 
@@ -93,7 +99,10 @@ def landscape_plot(
 
 
 def path_marks(entries: Sequence[Entry], ats: Sequence[np.ndarray]) -> list[Mark]:
-    """The busiest path goes underneath. One that diverges ends where it leaves the map, with a cross."""
+    """Draw the racers' paths.
+
+    The busiest path goes underneath. One that diverges ends where it leaves the map, with a cross.
+    """
     marks: list[Mark] = []
     crosses: list[Mark] = []
     for entry, at in sorted(zip(entries, ats, strict=True), key=lambda pair: -_length(pair[0].racer)):
@@ -117,7 +126,7 @@ def _length(racer: Racer) -> float:
 
 
 def _exit(landscape: Landscape, inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
-    """Just within the edge that the step between these places crosses."""
+    """Return the place where the step between these places leaves the map, just within its edge."""
     here, there = landscape.shares_of([inside, outside])
     way = min((np.clip(b, 0, 1) - a) / (b - a) for a, b in zip(here, there, strict=True) if not 0 <= b <= 1)
     return landscape.place_of(np.clip(here + way * (there - here), 0.025, 0.975))
@@ -126,7 +135,10 @@ def _exit(landscape: Landscape, inside: np.ndarray, outside: np.ndarray) -> np.n
 def distance_plot(
     entries: Sequence[Entry], ats: Sequence[np.ndarray], xs: Sequence[np.ndarray], x: Axis, **looks: Any
 ) -> Plot:
-    """The axis is set by the start and by those who descend, so a diverging racer leaves through the top."""
+    """Plot each racer's distance J − J*.
+
+    The axis is set by the start and by those who descend, so a diverging racer leaves through the top.
+    """
     first = float(entries[0].racer.distance[0])
     closest = min(float(entry.racer.distance.min()) for entry in entries)
     up = Axis("", float(np.clip(closest / 2, 1e-8 * first, 1e-2 * first)), 4 * first, "log")
@@ -148,7 +160,7 @@ def distance_plot(
 
 
 def landscape_note(landscape: Landscape) -> str:
-    """What the picture is, and what it leaves out."""
+    """Say what the picture is, and what it leaves out."""
     count, phrases = landscape.anchor.size, []
     if not landscape.is_slice:
         phrases.append(_("The model has just these two parameters, so this is its true surface."))

@@ -39,7 +39,7 @@ class RaceClock:
 
 
 def race_clock_of(spent: Sequence[np.ndarray], unit: str, is_whole: bool) -> RaceClock:
-    """`spent` has each racer's epochs, updates or rows, frame by frame."""
+    """Return the clock of a race. `spent` has each racer's epochs, updates or rows, frame by frame."""
     end = max(float(values[-1]) for values in spent) or 1.0
     first_step = min(float(values[:2][-1]) or end for values in spent)
     knee = max(2 * first_step, end / (4000 if is_whole else 800))

@@ -17,7 +17,10 @@ _HOVER = "(%{x:.3g}, %{y:.3g})<br>J = %{z:.4g}"
 
 
 def surface_figure(prepared: PreparedData, landscape: Landscape, entries: Sequence[Entry]) -> go.Figure:
-    """Each path is drawn at its own J, so on a slice it need not lie on the surface."""
+    """Draw the landscape and the paths in three dimensions.
+
+    Each path is drawn at its own J, so on a slice it need not lie on the surface.
+    """
     bottom = landscape.lowest
     top = max(ceiling(landscape), float(entries[0].racer.run.history.objective[0]))
     top += 0.01 * (top - bottom)
@@ -72,7 +75,7 @@ def surface_figure(prepared: PreparedData, landscape: Landscape, entries: Sequen
 
 
 def _eye(landscape: Landscape) -> dict[str, float]:
-    """Over the lowest corner, from where the valley is open to view."""
+    """Return a camera position over the lowest corner, from where the valley is open to view."""
     corners = landscape.heights[np.ix_([0, -1], [0, -1])]
     up, across = divmod(int(corners.argmin()), 2)
     return {"x": 0.85 if across else -0.85, "y": 1.25 if up else -1.25, "z": 0.75}

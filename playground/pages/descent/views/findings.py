@@ -20,7 +20,7 @@ TIMING_ERROR = 1.15  # Times within this factor of each other count as equal.
 
 
 def verdict(sweep: BatchSweep, goal: float) -> str:
-    """Which size did best, and why."""
+    """Say which size did best, and why."""
     best, sizes = sweep.best(goal), sweep.sizes.tolist()
     if sweep.diverged.all():
         return _("Every batch size diverged: the learning rate is too large.")

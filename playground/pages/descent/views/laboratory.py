@@ -24,7 +24,7 @@ GOAL = one_of("sweep_goal", GOALS, 0.01)
 
 
 def swept(experiment: Experiment, options: Options) -> Experiment:
-    """The experiment whose batch size is varied."""
+    """Return the experiment whose batch size is varied."""
     rows = ROWS.of(options)
     experiment = experiment if rows == OWN_ROWS else with_generated_rows(experiment, rows)
     return stepping(experiment, "newton").but(batch_size=1)

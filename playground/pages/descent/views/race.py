@@ -48,7 +48,7 @@ def chosen_methods(experiment: Experiment, options: Options) -> list[str]:
 
 
 def variants_of(experiment: Experiment, options: Options, rows: int) -> dict[str, Variant]:
-    """What each racer runs, by its method. With no racer chosen, batch descent runs alone."""
+    """Return what each racer runs, by its method. With no racer chosen, batch descent runs alone."""
     methods = chosen_methods(experiment, options) or ["batch"]
     return {method: Variant.of(experiment, "method", method, rows) for method in methods}
 
@@ -99,7 +99,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 
 def _finish_marks(entries: list[Entry], measure: str, race_clock: RaceClock) -> list[Mark]:
-    """The finish line, and a diamond where each racer passes it for good, from the moment that it does."""
+    """Draw the finish line, and a diamond where each racer passes it for good, once it does."""
     racers = [entry.racer for entry in entries]
     finish = finish_line(racers)
     height = finish * racers[0].distance[0]
@@ -123,7 +123,10 @@ def _small_plane(prepared: PreparedData, entry: Entry, at: np.ndarray, height: f
 
 
 def _coarser(field: Field) -> Field:
-    """A small plane needs few places, and six of them have to be drawn for every picture."""
+    """Thin out a field's grid.
+
+    A small plane needs few places, and six of them have to be drawn for every picture.
+    """
     across, up = (
         table.values[:: 3 if len(table.values) % 3 == 1 else 1] for table in (field.across, field.up)
     )
@@ -173,7 +176,7 @@ def _ravine_note(entries: list[Entry]) -> str:
 
 
 def faults(entries: list[Entry], options: Options) -> str:
-    """Why racers end far from the optimum, where their settings are to blame."""
+    """Say why racers end far from the optimum, where their settings are to blame."""
     finish = finish_line([entry.racer for entry in entries])
     late = [entry for entry in entries if not entry.racer.arrival(finish)]
     return "\n".join(
@@ -184,7 +187,7 @@ def faults(entries: list[Entry], options: Options) -> str:
 
 
 def _to_arrive(racers: list[Racer], measure: str, finish: float) -> list[str]:
-    """What each racer spends, with digits enough that only a tie reads alike."""
+    """Return what each racer spends, with digits enough that only a tie reads alike."""
     spent = [getattr(racer.arrival(finish), measure, np.nan) for racer in racers]
     return [number(own, apart_from=spent) for own in spent]
 
@@ -220,5 +223,8 @@ def _results(entries: list[Entry]) -> Column:
 
 
 def _why_not(racer: Racer) -> str:
-    """A run may be close enough to count as converged, and still short of a strict finish line."""
+    """Say why a racer did not finish.
+
+    A run may be close enough to count as converged, and still short of a strict finish line.
+    """
     return advice.state_of(racer.diagnosis) if racer.diagnosis.cause else _("close, but not that close")

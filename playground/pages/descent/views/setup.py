@@ -34,7 +34,7 @@ class DescentSetup:
     options: Options
 
     def remember(self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
-        """For results that follow from the landscape, the start and `key`. Each run holds the rows."""
+        """Cache a result that follows from the landscape, the start and `key`. Each run holds the rows."""
         return self.cache.remember(
             (self.landscape, *self.start.tolist(), key),
             compute,
@@ -77,6 +77,6 @@ def descent_setup(cache: ResultCache, experiment: Experiment, options: Options) 
 
 
 def stepping(experiment: Experiment, *without: str) -> Experiment:
-    """The experiment, with plain descent in place of the exact solver and of the optimizers named."""
+    """Return the experiment, with plain descent in place of the exact solver and of the optimizers named."""
     is_kept = (experiment.settings.optimizer or "exact") not in ("exact", *without)
     return experiment if is_kept else experiment.but(optimizer="gd")

@@ -41,7 +41,7 @@ def racer_of(descent: DescentSetup) -> Racer:
 
 
 def stepper_of(descent: DescentSetup) -> Racer:
-    """The first updates of that run, with a frame for each."""
+    """Return the first updates of that run, with a frame for each."""
     whole = racer_of(descent)
     return descent.remember(("step", whole.settings), lambda: replace(whole, run=whole.run.stretch(1, SHOWN)))
 

@@ -24,7 +24,7 @@ class SurfaceChart(NamedTuple):
 
 
 def surface(cache: ResultCache, experiment: Experiment, options: Options) -> SurfaceChart:
-    """Raises InputError where there is no landscape."""
+    """Return the chart and its words. Raise InputError where there is no landscape."""
     descent = descent_setup(cache, experiment, options)
     landscape, entries = descent.landscape, entries_of(descent, options)
     note = sentences(

@@ -56,7 +56,10 @@ def _beside(main: Node, rest: Node) -> Row:
 
 
 def _bars(p: SceneContents, height: float) -> list[Plot]:
-    """A narrow heading has no room to count the zeros, which are rings anyway."""
+    """Return the plots of the weights, without their counts of zeros.
+
+    A narrow heading has no room to count the zeros, which are rings anyway.
+    """
     return [replace(plot, aside=None) for plot in p.every("weights", height)]
 
 
@@ -107,7 +110,10 @@ def _planes_and_weights(p: SceneContents) -> list[Node]:
 
 
 def _update(p: SceneContents) -> list[Node]:
-    """Every update reads all the rows, so there is no batch to point out. A dot marks each step."""
+    """Arrange a step of full-batch descent.
+
+    Every update reads all the rows, so there is no batch to point out. A dot marks each step.
+    """
     landscape, points = p.plot("landscape", 0.8), p.plot("plane", 0.8)
     marks = [mark for mark in landscape.marks if not (isinstance(mark, Line) and mark.arrow)]
     steps = [Dots(m.x, m.y, m.colour, size=3) for m in marks if isinstance(m, Line) and m.trail]
@@ -148,7 +154,10 @@ def _geometry(p: SceneContents) -> list[Node]:
 
 
 def _product(p: SceneContents, posterior: Plot) -> Row:
-    """The titles read as an equation, so the likelihood and the prior come first."""
+    """Arrange the likelihood, the prior and the posterior.
+
+    The titles read as an equation, so the likelihood and the prior come first.
+    """
     return Row([Column([p.plot("likelihood", 0.45), p.plot("prior", 0.45)]), posterior], (2, 3), 210)
 
 
@@ -224,7 +233,7 @@ PICTURES = {
 
 
 def restricted(node: Node, pen: bool, warnings: bool) -> Node:
-    """Without the pen, or without the run's warnings, which can give a prediction away."""
+    """Remove the pen, or the run's warnings, which can give a prediction away."""
     match node:
         case Row() | Column():
             return replace(node, children=[restricted(child, pen, warnings) for child in node.children])

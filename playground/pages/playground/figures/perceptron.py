@@ -14,7 +14,7 @@ from playground.text.wording import number
 
 
 def weight_arrow(fitted: FittedExperiment, at: np.ndarray) -> list[Mark]:
-    """w as an arrow that stands on the line and points to the positive side."""
+    """Draw w as an arrow that stands on the line and points to the positive side."""
     history, dataset = fitted.run.history, fitted.prepared.dataset
     if history.weights.shape[1:] != (2,) or not dataset.is_drawable:
         return []

@@ -41,7 +41,10 @@ class Mistake:
 
 
 def worked_updates(fitted: FittedExperiment, at: np.ndarray, in_full: bool) -> list[Node]:
-    """What led to each frame. A table of many features is made only where it is asked for `in_full`."""
+    """Write out the update that led to each frame.
+
+    A table of many features is made only if asked for `in_full`.
+    """
     run, names = fitted.run, [said(name) for name in fitted.prepared.features.names]
     mistakes = [_mistake(fitted, frame) for frame in range(len(at))]
     is_short, has_intercept = len(names) <= MOST_IN_LINE, run.settings.fit_intercept

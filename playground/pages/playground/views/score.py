@@ -121,7 +121,7 @@ def _readings(z: np.ndarray, probability: np.ndarray) -> list[str]:
 
 
 def _judgement(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray) -> Node:
-    """The confusion matrix and the ROC curve: on the test rows, if they have both classes."""
+    """Return the confusion matrix and the ROC curve: on the test rows, if they have both classes."""
     dataset, classes = fitted.prepared.dataset, fitted.run.classes
     on_test = all(np.any(fitted.prepared.test.y == pen) for pen in classes)
     rows = (dataset.is_test == on_test) & np.isin(dataset.y, classes)

@@ -33,7 +33,7 @@ _MOST_NUMBERS = 4000  # features × updates, so that a wide table gets fewer upd
 
 
 def picked_part(fitted: FittedExperiment, options: Options) -> int | None:
-    """The position of the two-class model that is picked out, if the run has it."""
+    """Return the position of the two-class model that is picked out, if the run has it."""
     phrases = sides_of(fitted.run.classes, fitted.run.strategy) if fitted.run.parts else []
     return phrases.index(PART.of(options)) if PART.of(options) in phrases else None
 
@@ -41,7 +41,9 @@ def picked_part(fitted: FittedExperiment, options: Options) -> int | None:
 def model_plane(
     fitted: FittedExperiment, at: np.ndarray, options: Options, colour: str, label: str = "", /, **looks: Any
 ) -> Plot:
-    """The model over the points, with its optimum; or the one of its two-class models that is picked out."""
+    """Return the model over the points, with its optimum; or the one of its two-class models that is picked
+    out.
+    """
     prepared, run, sides = fitted.prepared, fitted.run, PART.of(options)
     if picked_part(fitted, options) is not None:
         looks["aside"] = Text(balance(prepared, sides))
@@ -88,7 +90,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 @or_points
 def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    """Some updates in a row, each with its batch and its numbers."""
+    """Show some updates in a row, each with its batch and its numbers."""
     whole = cache.fitted(experiment)
     if whole.run.parts:
         raise InputError(SEVERAL_MODELS)
@@ -121,7 +123,10 @@ def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) 
 def _perceptron_scene(
     whole: FittedExperiment, fitted: FittedExperiment, timeline: Timeline, options: Options, note: str = ""
 ) -> Scene:
-    """`fitted` has the frames that are shown, which may be a stretch of the `whole` run."""
+    """Show the perceptron.
+
+    `fitted` has the frames that are shown, which may be a stretch of the `whole` run.
+    """
     prepared, run, at = fitted.prepared, fitted.run, timeline.at(fitted.run)
     others = perceptron.other_lines(whole, _("other starts and orders")) if OTHER_LINES.of(options) else []
     marks = [*others, *prediction(prepared, run, at)]
@@ -215,7 +220,7 @@ def _about_support(fitted: FittedExperiment) -> str:
 
 
 def outcome_of(fitted: FittedExperiment, options: Options) -> str:
-    """How the run ended, in a sentence or three."""
+    """Say how the run ended, in a sentence or three."""
     run, judged = fitted.run, fitted.test or fitted.train
     if run.status == "diverged":
         return ""

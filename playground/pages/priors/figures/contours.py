@@ -6,7 +6,9 @@ from playground.stage.marks import Field, Precise
 
 
 def contours_of(heights: np.ndarray) -> Field:
-    """`heights` (across, up) covers the plot. Give the result a `cut`: one height, or one for each tick.
+    """Return a surface as a field whose contours can be drawn.
+
+    `heights` (across, up) covers the plot. Give the result a `cut`: one height, or one for each tick.
 
     A smooth surface is a short sum of products f(across)·g(up), which is just what a field draws. So it is
     sent once, and not as an outline for every tick.

@@ -14,7 +14,9 @@ from playground.stage.marks import Line, Mark
 def score_lines(
     prepared: PreparedData, model: Model, weights: np.ndarray, intercepts: np.ndarray, **style: Any
 ) -> Mark:
-    """Weights are (frames, lines, columns), in the data's units. NaN leaves a line out.
+    """Draw linear models as lines.
+
+    Weights are (frames, lines, columns), in the data's units. NaN leaves a line out.
 
     A classifier's line is its boundary. A regression's is its curve, or on a plane of two inputs, the places
     where it predicts the typical target.

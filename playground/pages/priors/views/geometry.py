@@ -46,7 +46,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 
 def _zoom(outlines: np.ndarray, position: int, reach: float) -> int:
-    """A power of 4 at which the outline, or the last one before it vanished, is large enough to see."""
+    """Return a power of 4 at which the outline, or the last one before it vanished, is easy to see."""
     radii = outlines.max(axis=(1, 2))
     radius = radii[position] or radii[radii > 0].min(initial=reach)
     return int(4 ** np.clip(np.ceil(np.log(SMALLEST * reach / radius) / np.log(4)), 0, 8))
@@ -96,7 +96,8 @@ def _readings(pair: Pair, prior: str) -> Row:
 
 
 def _one_weight(pair: Pair, height: float) -> Plot:
-    """What each prior does to a lone weight whose loss is a parabola, with the fit's two weights on its line.
+    """Plot what each prior does to a lone weight whose loss is a parabola, with the fit's two weights on its
+    line.
 
     A weight's place across is where such a parabola, with the loss's slope at the fit, has its bottom.
     """

@@ -26,12 +26,15 @@ CLASS = within("priors_class", 0, 0, 999)  # the one that faces the rest, among 
 
 
 def is_on_plane(sweep: Sweep) -> bool:
-    """In a slice, only the two columns on the plane can draw a boundary on it, so they are the pair."""
+    """Return whether the data set is shown as a slice on two columns.
+
+    In a slice, only the two columns on the plane can draw a boundary on it, so they are the pair.
+    """
     return sweep.prepared.dataset.is_slice and len(sweep.prepared.dataset.axes) == 2
 
 
 def sides_of(sweep: Sweep, options: Options) -> list[int]:
-    """The negative class, or REST, and the positive one. Empty for regression."""
+    """Return the negative class, or REST, and the positive one. Empty for regression."""
     classes = sweep.prepared.classes.tolist()
     if len(classes) <= 2:
         return list(classes)
@@ -97,7 +100,7 @@ class Pair:
         )
 
     def modes(self, prior: str) -> np.ndarray:
-        """The penalised fit at each tick, in the space where it is penalised."""
+        """Return the penalised fit at each tick, in the space where it is penalised."""
         return self.paths[prior].scaled_weights[self.sweep.dial.path_order]
 
     def axes(self, across: np.ndarray, up: np.ndarray) -> tuple[Axis, Axis]:
@@ -105,7 +108,7 @@ class Pair:
         return Axis(first, across[0], across[-1]), Axis(second, up[0], up[-1])
 
     def lines(self, weights: np.ndarray, intercepts: np.ndarray, **style: Any) -> Mark:
-        """Models on the data plane, from weights (ticks, lines, 2) and their intercepts."""
+        """Draw models on the data plane, from weights (ticks, lines, 2) and their intercepts."""
         problem, prepared = self.paths["laplace"].as_run().problem, self.sweep.prepared
         own, intercepts = problem.scaling.to_units(np.concatenate([weights, intercepts[..., None]], axis=-1))
         every = np.zeros((*own.shape[:-1], len(prepared.features.names)))
@@ -179,7 +182,10 @@ def pair_of(sweep: Sweep, options: Options) -> Pair:
 
 
 def with_corner(sweep: Sweep, options: Options) -> Pair:
-    """If the fit passes a corner of the diamond between two ticks of the dial, a tick is added there."""
+    """Return the pair of weights, with a tick of the dial at a corner.
+
+    If the fit passes a corner of the diamond between two ticks of the dial, a tick is added there.
+    """
     pair, dial = pair_of(sweep, options), sweep.dial
     kept = np.count_nonzero(pair.modes("laplace"), axis=1)
     if 1 in kept or len(set(kept)) < 2:
@@ -200,5 +206,5 @@ def with_corner(sweep: Sweep, options: Options) -> Pair:
 
 
 def written(weights: np.ndarray) -> list[str]:
-    """Each tick's pair of weights. Only an exact zero is written 0."""
+    """Write each tick's pair of weights. Only an exact zero is written 0."""
     return [f"({number(first)}, {number(second)})" for first, second in weights.tolist()]

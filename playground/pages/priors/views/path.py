@@ -36,7 +36,7 @@ def validations(sweep: Sweep) -> dict[str, CrossValidation]:
 
 
 def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
-    """The changes that give the experiment this prior at this strength, whichever quantity it holds.
+    """Return the changes that give the experiment this prior at this strength, whichever quantity it holds.
 
     The strength was found for the model in the picture, so a model that stands in comes with it.
     """
@@ -112,7 +112,7 @@ def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis
 
 
 def _traces(values: np.ndarray, weights: np.ndarray, **style: Any) -> Line:
-    """A line for each weight. It ends on the axis, and is not drawn where the weight is exactly zero."""
+    """Draw a line for each weight. It ends on the axis, and is not drawn where the weight is exactly zero."""
     by_weight = np.pad(weights.reshape(len(values), -1).T, ((0, 0), (0, 1)))
     is_drawn = (by_weight != 0) | (np.roll(by_weight, 1, axis=1) != 0) | (np.roll(by_weight, -1, axis=1) != 0)
     is_drawn[:, -1] = False
@@ -121,7 +121,7 @@ def _traces(values: np.ndarray, weights: np.ndarray, **style: Any) -> Line:
 
 
 def _riders(values: np.ndarray, weights: np.ndarray, colour: str, size: float) -> Dots:
-    """A dot on the cursor for each weight that is not zero."""
+    """Draw a dot on the cursor for each weight that is not zero."""
     now = weights.reshape(len(values), -1)
     return Dots(
         np.repeat(values[:, None], now.shape[1], axis=1), np.where(now == 0, np.nan, now), colour, size=size

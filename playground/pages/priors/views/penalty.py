@@ -111,7 +111,7 @@ def _fits(sweep: Sweep) -> list[Mark]:
 
 
 def _peer_name(experiment: Experiment) -> str:
-    """Whose parameter the last column is: that of scikit-learn's estimator for this model, if it has one."""
+    """Return the name under which scikit-learn's parameter for this model is looked up."""
     return "squared" if MODELS[experiment.model].loss.is_quadratic else experiment.model
 
 

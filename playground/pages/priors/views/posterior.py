@@ -50,7 +50,10 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 
 def _grid(surface: LossSurface) -> tuple[np.ndarray, np.ndarray]:
-    """A square round zero and the likelihood. Zero is a node, so that even the narrowest prior shows."""
+    """Return a square round zero and the likelihood.
+
+    Zero is a node, so that even the narrowest prior shows.
+    """
     margin = np.maximum(surface.spread, 0.3 * np.abs(surface.centre).max())
     low, high = np.minimum(surface.centre, 0) - margin, np.maximum(surface.centre, 0) + margin
     step = (high - low).max() / _CELLS

@@ -48,7 +48,10 @@ def hold_option(experiment: Experiment) -> Option[str]:
 
 
 def dial_of(experiment: Experiment, options: Options) -> Dial:
-    """A scale means another strength on these rows than on the visitor's, so this view has its own."""
+    """Return the dial for the generated rows.
+
+    A scale means another strength on these rows than on the visitor's, so this view has its own.
+    """
     design, hold = design_of(options), hold_option(experiment).of(options)
     evidence = Evidence(design.rows, design.noise**2)
     scale = options.get(SCALE)

@@ -35,7 +35,10 @@ def name_of(prior: str) -> str:
 
 
 def smooth(experiment: Experiment) -> Experiment:
-    """A loss with a corner has no path and no curvature, so the task's plainest model stands in for it."""
+    """Return the experiment with a smooth loss.
+
+    These views need curvature, so the task's plainest model stands in for one without.
+    """
     if MODELS[experiment.model].smooth:
         return experiment
     return experiment.but(model="linear" if experiment.task == "regression" else "logistic")
@@ -76,7 +79,7 @@ class Sweep:
         return path_keywords(self.experiment.but(prior=prior), self.prepared)
 
     def remember(self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
-        """For work that depends on the rows and the model, and otherwise only on `what`."""
+        """Cache a result that depends on the rows and the model, and otherwise only on `what`."""
         names = (*PREPARED_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
         key = ("priors", what, *(getattr(self.experiment, name) for name in names))
         cells = self.prepared.train.X.size if holds_rows else 0
@@ -124,7 +127,10 @@ class Sweep:
         warning: str = "",
         rows: PreparedData | None = None,
     ) -> Scene:
-        """`lead` has a sentence for each tick. The fits shown are to `rows`, or to the whole sample."""
+        """Assemble a scene on the dial.
+
+        `lead` has a sentence for each tick. The fits shown are to `rows`, or to the whole sample.
+        """
         dial, model = self.dial, self.experiment.model
         if model != self.asked.model:
             stand_in = _(
@@ -151,7 +157,7 @@ class Sweep:
 def runs_at(
     dial: Dial, experiment: Experiment, prepared: PreparedData, priors: Sequence[str]
 ) -> list[ShownRun]:
-    """The exact fit under each prior, where the dial stands."""
+    """Return the exact fit under each prior, where the dial stands."""
 
     def at_dial(prior: str) -> ShownRun:
         strength = float(dial.strengths(prior)[dial.position])
