@@ -106,7 +106,7 @@ MODELS = {
         N_("Hinge loss (SVM)"),
         N_("Keeps the points outside a margin. With a Gaussian prior, it is a support vector machine."),
         "classification",
-        r"\max(0,\, 1 - y\,z)",
+        r"\max(0,\, 1 - y\,z), \quad y = \pm 1",
         losses.HINGE,
         margin=1.0,
     ),

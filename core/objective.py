@@ -17,7 +17,7 @@ from core.weighting import RowWeights, of_rows, root_weighted, row_mean, weighte
 
 
 def blocks(count: int, width: int, size: int = 16_000) -> Iterator[slice]:
-    """Cut `count` items, each `width` numbers wide, into slices whose temporaries fit the processor's cache."""
+    """Cut `count` items, each `width` numbers wide, into slices whose temporaries fit in the cache."""
     step = max(1, size // max(1, width))
     return (slice(first, first + step) for first in range(0, count, step))
 

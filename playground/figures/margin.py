@@ -31,4 +31,4 @@ def support_rings(prepared: PreparedData, run: Run, at: np.ndarray | None) -> li
             at[-1] - np.array([0.001, 0]),
         )
     ringed = np.where(is_support, across, np.nan)
-    return [Dots(ringed, up, size=6.5, hollow=True, opacity=0.55, label=_("support"), at=at, snap=True)]
+    return [Dots(ringed, up, size=8, hollow=True, opacity=0.55, label=_("support"), at=at, snap=True)]

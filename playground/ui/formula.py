@@ -10,4 +10,5 @@ from playground.text.language import _, listed
 def formula(latex: str, functions: Sequence[str]) -> None:
     st.latex(latex)
     if functions:
-        st.caption(_("In the code: {functions}", functions=listed([f"`{name}`" for name in functions])))
+        names = _("In the code: {functions}", functions=listed([f"`{name}`" for name in functions]))
+        st.markdown(f":small[{names}]")
