@@ -17,7 +17,7 @@ from core.solvers.exact.quadratic import Quadratic
 from core.support.progress import Progress
 from core.weighting import lightest, weighted
 
-ITERATIONS = 100
+ITERATIONS = 300
 TOLERANCE = 1e-14  # of the residuals' size at the start
 
 
@@ -45,9 +45,7 @@ def piecewise_linear(objective: Objective, progress: Progress) -> tuple[np.ndarr
 
 
 def costs_nothing(objective: Objective, parameters: np.ndarray) -> bool:
-    """Return whether every row is on a flat piece of its loss and there is no prior, so that many fits are
-    best.
-    """
+    """Return whether there is no prior and each row is on a flat piece, so that many fits are best."""
     has_flat_pieces = not _pieces(objective)[1].min(axis=0).any()
     return has_flat_pieces and not (objective.l1 or objective.l2 or objective.loss(parameters))
 
@@ -101,6 +99,9 @@ def _interior_point(
         products = parts * room
         if (gap := products.mean()) < TOLERANCE:
             break
+        # Where nothing costs anything, the optima reach to infinity, and the iterates would follow them.
+        if not (ridge.any() or (costs * np.maximum(side * (b - A @ x), 0)).any()):
+            return x, room.min(axis=0), True
         weight = 1 / (parts / room).sum(axis=0)
         normal = Quadratic(len(b) * mean_hessian(A, weight) + np.diag(ridge))
         misfit, u = b - A @ x - parts[0] + parts[1], middle + (room[1] - room[0]) / 2

@@ -7,6 +7,8 @@ from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.svm import SVC
 
 import core
+from core.experiment import Experiment
+from core.experiment.prepared import prepare_data
 
 
 def rows(seed, noise=1.0):
@@ -77,3 +79,11 @@ def test_a_path_runs_from_no_weights_to_the_fit_at_its_weakest(model, prior):
     assert np.abs(path.scaled_weights[0]).max() <= 0.02 * np.abs(path.scaled_weights[-1]).max()
     alone = core.fit(X, y, strength=path.strengths[-1], **keywords)
     assert path.objective[-1] == pytest.approx(alone.history.objective[-1])
+
+
+@pytest.mark.parametrize(("source", "degree"), [("moons", 10), ("imbalanced", 6)])
+def test_curves_that_separate_the_rows_get_weights_no_larger_than_they_need(source, degree):
+    X, y = prepare_data(Experiment(source=source, degree=degree)).train
+    run = core.fit(X, y, model="hinge", standardize=True)
+    assert run.status == "converged"
+    assert ((2 * y - 1) * run.scores(X)).min() == pytest.approx(1, abs=1e-4)
