@@ -1,6 +1,5 @@
 """The server may forget a tab at any moment, and the connection may fail in any way."""
 
-import re
 from functools import partial
 
 import pytest
@@ -8,7 +7,7 @@ from playwright.sync_api import expect
 
 from core.experiment import Experiment
 from tests.browser.files import close_dialog, downloaded, give, open_dialog
-from tests.browser.harness import STREAMLIT, Server, link
+from tests.browser.harness import STREAMLIT, TAB_RECORD, Server, link
 from tests.browser.relay import Relay
 
 SOON = {"timeout": 60_000}
@@ -36,14 +35,20 @@ def status(app):
 @pytest.mark.parametrize("path", ["/", "/compare", "/priors", "/descent", "/learn?lesson=perceptron&step=4"])
 def test_on_a_sound_connection_the_first_answer_to_an_edit_includes_it(visitor, path):
     """Sending again would mend a lost edit too, but only after a second."""
-    app, received = visitor(), []
-    app.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))
-    app.open(path).settle()
-    received.clear()
+    app = visitor().open(path)
+    # The page itself notes what it stores. The driver's own reports of the socket can arrive late.
+    app.page.evaluate(f"""() => {{
+        const [before, setItem] = [{TAB_RECORD}.record.run, Storage.prototype.setItem];
+        window.revisions = [];
+        Storage.prototype.setItem = function (key, value) {{
+            const record = this === sessionStorage ? JSON.parse(value)?.record : null;
+            if (record?.run > before) revisions.push(record.kept.revision);
+            setItem.call(this, key, value);
+        }};
+    }}""")
     with app.answered():
         app.click(0.1, 0.9)
-    app.settle()
-    assert set(re.findall(rb'"revision": (\d+), "replays"', b"".join(received))) == {b"1"}
+    assert set(app.page.evaluate("revisions")) == {1}
 
 
 def test_after_a_restart_the_tab_carries_on_with_what_was_drawn_meanwhile(visitor):
