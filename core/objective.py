@@ -67,8 +67,9 @@ class Objective:
 
     def on_rows(self, rows: Any) -> "Objective":
         """Return the objective of a batch. Over all batches, its mean is this objective."""
-        row_weights = of_rows(self.row_weights, rows)
-        return replace(self, design=self.design[rows], y=self.y[rows], row_weights=row_weights)
+        are_positions = isinstance(rows, np.ndarray) and rows.dtype == np.intp  # `take` copies those faster.
+        design = self.design.take(rows, axis=0) if are_positions else self.design[rows]
+        return replace(self, design=design, y=self.y[rows], row_weights=of_rows(self.row_weights, rows))
 
     @lazy
     def floor(self) -> float:

@@ -93,14 +93,14 @@ def _interior_point(
     x = zero = np.zeros(A.shape[1])
     parts = np.maximum(side * b, 0) + 1.0  # above and below
     room = np.ones_like(parts) * costs.mean(axis=0)  # cost − u and cost + u
-    middle = (costs[0] - costs[1]) / 2
+    middle, may_cost_nothing = (costs[0] - costs[1]) / 2, not (ridge.any() or costs.min(axis=0).any())
     for iteration in range(ITERATIONS):
         progress.report(iteration / (iteration + 10))
         products = parts * room
         if (gap := products.mean()) < TOLERANCE:
             break
         # Where nothing costs anything, the optima reach to infinity, and the iterates would follow them.
-        if not (ridge.any() or (costs * np.maximum(side * (b - A @ x), 0)).any()):
+        if may_cost_nothing and not (costs * np.maximum(side * (b - A @ x), 0)).any():
             return x, room.min(axis=0), True
         weight = 1 / (parts / room).sum(axis=0)
         normal = Quadratic(len(b) * mean_hessian(A, weight) + np.diag(ridge))
