@@ -1,6 +1,7 @@
 """What we change inside Streamlit and Starlette still has its effect. The browser tests cover the rest."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from playground.host import internals
+
+
+def finished(coroutine):
+    """Run it in another thread, since Playwright may have an event loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def test_a_foreign_page_does_not_make_the_server_ask_for_its_own_address(monkeypatch):
@@ -38,9 +45,9 @@ def test_a_large_upload_stays_off_the_disk(monkeypatch):
         form = await MultiPartParser({"Content-Type": "multipart/form-data; boundary=x"}, stream()).parse()
         return form["f"].file.name is not None, await form["f"].read()
 
-    assert asyncio.run(upload()) == (True, content)
+    assert finished(upload()) == (True, content)
     internals.keep_uploads_in_memory()
-    assert asyncio.run(upload()) == (False, content)
+    assert finished(upload()) == (False, content)
 
 
 def test_a_released_upload_is_gone(monkeypatch):
