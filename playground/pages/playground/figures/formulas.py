@@ -28,7 +28,7 @@ def objective(fitted: FittedExperiment) -> list[str]:
             terms = r"\Big(" + terms.replace(r"\rho", rf"{latex_number(settings.l1_ratio or 0)}\,") + r"\Big)"
         formula += rf" + {latex_number(settings.strength)} \cdot {terms}"
     score = r"z_c = w_c \cdot x + b_c" if is_softmax else r"z = w \cdot x + b"
-    return [formula, rf"\ell(y, z) = {loss}, \qquad {score}"]
+    return [formula, rf"\ell(y, z) = {loss}", score]
 
 
 def objective_note(fitted: FittedExperiment) -> str:
