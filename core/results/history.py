@@ -77,7 +77,7 @@ class History:
         measure = mistake_count if self.problem.model.is_mistake_driven else mean_loss
         return measure(self.problem, self.parameters)
 
-    @property
+    @lazy
     def is_support(self) -> np.ndarray:
         """For a two-class model with a margin, whether each training row fails to lie clear of it."""
         margins = (2 * self.problem.y - 1) * score(self.parameters, self.problem.design)
