@@ -1,6 +1,6 @@
 """A model is a loss, and a link function between the score z = w·x + b and the mean of y.
 
-Its row in `MODELS` says all that the rest of the program needs to know, so nothing asks for a model by name.
+Its row in `MODELS` says what the solvers and the pictures need to know, so they need not ask for its name.
 """
 
 from collections.abc import Callable
