@@ -13,10 +13,24 @@ from core.messages import InputError, Message
 from core.models import MODELS
 from core.multiclass import STRATEGIES
 from core.optimizers import OPTIMIZERS
-from core.priors import DEFAULT_L1_RATIO, DEFAULT_STRENGTH, PRIORS
+from core.priors import DEFAULT_L1_RATIO, DEFAULT_STRENGTH, PRIORS, penalty_coefficients
 from core.schedules import SCHEDULES
 
 DEFAULT_EPOCHS = 200
+# The settings that can change in the course of a run.
+CHANGEABLE = (
+    "prior",
+    "strength",
+    "l1_ratio",
+    "optimizer",
+    "batch_size",
+    "learning_rate",
+    "schedule",
+    "epochs",
+    "shuffle",
+)
+# For each earlier phase of a run, the epoch at which it ends and the settings that it has of its own.
+Before = tuple[tuple[int, tuple[tuple[str, Any], ...]], ...]
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,7 @@ class Settings:
     fit_intercept: bool = True
     start: tuple[Any, Any] | None = None
     standardize: bool = False
+    before: Before | None = None
 
     def __post_init__(self) -> None:
         for name, default in DEFAULTS.items():
@@ -48,6 +63,11 @@ class Settings:
     @property
     def is_mistake_driven(self) -> bool:
         return MODELS[self.model].is_mistake_driven
+
+    @property
+    def penalty(self) -> tuple[float, float]:
+        """The coefficients (l1, l2) of Σ|w| and ½Σw² in the objective."""
+        return penalty_coefficients(self.prior, self.strength, self.l1_ratio)
 
 
 DEFAULTS = {field.name: field.default for field in fields(Settings)}
@@ -90,6 +110,8 @@ def checked_setting(name: str, value: Any) -> Any:
         return whole_number(name, value, least=0 if name == "seed" else 1)
     if name == "start":
         return _hashable_start(value)
+    if name == "before":
+        return _hashable_before(value)
     if isinstance(DEFAULTS[name], bool):
         if not isinstance(value, bool | np.bool_):
             raise InputError("{name} must be True or False, not {value}.", name=name, value=repr(value))
@@ -117,6 +139,19 @@ def _hashable_start(start: Any) -> tuple[Any, Any]:
     except (TypeError, ValueError):
         raise InputError("start must be a pair (weights, intercept) of finite numbers.") from None
     return hashable(weights.tolist()), hashable(intercept.tolist())
+
+
+def _hashable_before(before: Any) -> Before | None:
+    try:
+        phases = {epoch: dict(own) for epoch, own in dict(before).items()}
+    except (TypeError, ValueError):
+        raise InputError("before must map epochs to settings, each a dict by name.") from None
+    for epoch, own in phases.items():
+        whole_number("Each key of before", epoch, least=1)
+        for name, value in own.items():
+            one_of("Each setting in before", name, CHANGEABLE)
+            own[name] = value if value is DEFAULTS[name] else checked_setting(name, value)
+    return tuple((int(epoch), tuple(phases[epoch].items())) for epoch in sorted(phases)) or None
 
 
 def _optimizer(settings: Settings) -> str:
@@ -158,7 +193,7 @@ def inapplicable(settings: Settings) -> dict[str, Message]:
     stepping = ("batch_size", "learning_rate", "schedule", "shuffle")
     if _optimizer(settings) == "exact":
         reason = Message("The exact optimizer takes no steps. Choose another optimizer to use this.")
-        reasons |= dict.fromkeys((*stepping, "epochs", "start"), reason)
+        reasons |= dict.fromkeys((*stepping, "epochs", "start", "before"), reason)
     elif settings.optimizer == "newton":
         reason = Message("Newton's method uses all rows at once and finds its own step length.")
         reasons |= dict.fromkeys(stepping, reason)
@@ -201,6 +236,18 @@ def resolve(settings: Settings) -> Settings:
     }
     missing = [name for name in defaults if getattr(settings, name) is None and name not in idle]
     return replace(settings, **{name: defaults[name] for name in missing})
+
+
+def phases_of(settings: Settings) -> list[tuple[int, Settings]]:
+    """Return the epoch at which each phase of a run ends, and its resolved settings."""
+    last, phases = replace(settings, before=None), []
+    for epoch, own in settings.before or ():
+        # What a phase only inherits is dropped where it does not apply. What it names has to apply.
+        phase = resolve(replace(applicable(replace(last, **dict(own))), **dict(own)))
+        if epoch >= min(phase.epochs or 0, settings.epochs or DEFAULT_EPOCHS):
+            raise InputError("The run is over by epoch {epoch}, so nothing can change there.", epoch=epoch)
+        phases.append((epoch, phase))
+    return [*phases, (settings.epochs or DEFAULT_EPOCHS, resolve(last))]
 
 
 def refuse_keywords(keywords: Collection[str], function: Callable[..., Any]) -> None:

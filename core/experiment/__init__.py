@@ -1,7 +1,7 @@
 """Everything that decides a result, as one frozen value: a cache key, a preset, a link."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from core.datasets.drawing import Drawing
@@ -78,7 +78,7 @@ class Experiment:
 
     @property
     def _all_settings(self) -> Settings:
-        given = {item.name: getattr(self, item.name) for item in fields(Settings)}
+        given = {name: getattr(self, name) for name in DEFAULTS if name != "before"}
         if self.is_mistake_driven:
             # Shown as the rule that it is; any other optimizer only blurs the lesson.
             given |= {"optimizer": None, "batch_size": None}
@@ -161,7 +161,7 @@ def _is_allowed(name: str, value: Any) -> bool:
             return across >= 0 and up >= 0
         case "start", [[*weights], intercept]:
             return all(isinstance(one, float) and abs(one) < 1e100 for one in [*weights, intercept])
-    return value in _OWN_CHOICES.get(name, ()) or (name in DEFAULTS and name != "start")
+    return value in _OWN_CHOICES.get(name, ()) or (name in DEFAULTS and name not in ("start", "before"))
 
 
 def check_whole(experiment: Experiment) -> None:

@@ -1,14 +1,16 @@
 """`fit`: data and settings in, a run out."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
-from core import priors
 from core.preparation.problem import prepare
 from core.preparation.row_weights import ClassWeight
-from core.results.run import Run, assemble
-from core.settings import Settings, one_of, refuse_keywords, resolve, whole_number
+from core.results.assembly import assemble, joined
+from core.results.run import Run
+from core.settings import Before, Settings, one_of, phases_of, refuse_keywords, resolve, whole_number
+from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.trace import RECORDINGS
-from core.solvers.training import train
+from core.solvers.training import ends_by, interrupt, train
 from core.support.progress import Check, Progress
 
 
@@ -31,6 +33,7 @@ def fit(
     fit_intercept: bool = True,
     start: tuple[Any, Any] | None = None,
     standardize: bool = False,
+    before: Mapping[int, Mapping[str, Any]] | None = None,
     sample_weight: Any = None,
     class_weight: ClassWeight = None,
     frames: int = 200,
@@ -81,12 +84,15 @@ def fit(
         The pair (weights, intercept) to start from, in the units of X. The default is zero.
     standardize
         Whether to fit and penalise on columns of mean 0 and spread 1. Weights are reported in X's units.
+    before
+        Changes of course: for an epoch, the settings that were different until then. With
+        `prior="laplace", before={50: {"prior": "flat"}}`, L1 is switched on at epoch 50.
     sample_weight
         How much each row counts in the mean loss, 0 or more. A weight of 2 is like giving the row twice.
     class_weight
         A further factor for each class: a dict by label, or "balanced" to make all classes count alike.
     frames
-        The most frames that the history keeps.
+        The most frames that the history keeps, for each phase of the run.
     record
         Which updates become frames: "spread" (dense early on), "even", or "updates" (the first ones).
     check
@@ -119,6 +125,7 @@ def fit(
         fit_intercept=fit_intercept,
         start=start,
         standardize=standardize,
+        before=cast(Before, before),
     )
     return fit_with(X, y, settings, frames, record, check, sample_weight, class_weight)
 
@@ -136,10 +143,25 @@ def fit_with(
     """Do what `fit` does, with its settings as one value."""
     frames, record = whole_number("frames", frames, least=2), one_of("record", record, RECORDINGS)
     settings = resolve(settings)
-    problem = prepare(X, y, settings, sample_weight, class_weight)
+    phases, problem = phases_of(settings), prepare(X, y, settings, sample_weight, class_weight)
     models, start = problem.parts(), problem.start_of(settings.start)
-    penalty = priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
-    objectives = [model.objective(*penalty) for model in models]
-    starts = list(start) if problem.has_parts else [start]
-    settings, traces = train(objectives, starts, settings, frames, record, Progress(check))
-    return assemble(problem, models, traces, settings, penalty, frames, record, check)
+    starts = list(map(Checkpoint, start if problem.has_parts else [start]))
+
+    runs = []
+    for index, (end, asked) in enumerate(phases):
+        progress = Progress(check).share(index, len(phases))
+        penalty = asked.penalty
+        objectives = [model.objective(*penalty) for model in models]
+        # Each phase first runs to the last epoch, so that a later change cannot alter its automatic rate.
+        ran, traces = train(objectives, starts, asked, frames, record, progress)
+        own_starts, is_last = starts, index == len(phases) - 1 or ends_by(traces, end - starts[0].epoch)
+        if not is_last:
+            jobs = zip(objectives, starts, traces, strict=True)
+            cuts = [
+                interrupt(objective, ran, start, whole, end, progress) for objective, start, whole in jobs
+            ]
+            traces, starts = [trace for trace, _ in cuts], [checkpoint for _, checkpoint in cuts]
+        runs.append(assemble(problem, models, traces, ran, penalty, frames, record, check, own_starts))
+        if is_last:
+            break
+    return joined(runs) if len(runs) > 1 else runs[0]

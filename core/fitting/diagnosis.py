@@ -56,7 +56,10 @@ class Diagnosis:
 
     @lazy
     def cause(self) -> Cause | None:
-        """Why the run has not arrived, or None if it has. It is "unknown" for a run too long to repeat."""
+        """Why the run has not arrived, or None if it has.
+
+        It is "unknown" for a run that is too long to repeat, and for one that changed course.
+        """
         ran = self.run.settings
         if self.run.has_diverged:
             return "rate too large"
@@ -64,7 +67,7 @@ class Diagnosis:
             return "no optimum"
         if self._own_outcome.arrives:
             return None
-        if ran.optimizer == "exact":
+        if ran.optimizer == "exact" or ran.before:
             return "unknown"
         # The automatic rate and schedule suit the rows, and the perceptron's rate changes no decision.
         if self.optimum is None or not (self.settings.learning_rate or self.settings.schedule):
@@ -146,7 +149,7 @@ class Diagnosis:
         return self._trial(changes).distance
 
     def _trial(self, changes: Changes) -> Remedy:
-        settings = applicable(replace(self.settings, **changes))
+        settings = applicable(replace(self.settings, before=None, **changes))
         if settings not in self._trials:
             trial = fit_with(self.X, self.y, settings, frames=2, check=self.run.check)
             self._trials[settings] = self._outcome(trial, changes)
@@ -155,6 +158,7 @@ class Diagnosis:
     def _outcome(self, run: Run, changes: Changes) -> Remedy:
         if run.has_diverged or self.optimum is None:
             return Remedy(changes, not run.has_diverged and run.status == "converged", np.inf)
-        end = replace(run.history, trace=run.history.trace.take([-1]))
+        history = run.last_phase.history
+        end = replace(history, trace=history.trace.take([-1]))
         distance = max(float(end.objective[0] - self.optimum.history.objective[-1]), 0.0)
         return Remedy(changes, self.optimum.status == "converged" and run.has_reached(self.optimum), distance)

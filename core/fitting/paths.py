@@ -10,7 +10,8 @@ from core.messages import InputError
 from core.models import MODELS
 from core.preparation.problem import Problem, prepare
 from core.preparation.row_weights import ClassWeight
-from core.results.run import Run, assemble
+from core.results.assembly import assemble
+from core.results.run import Run
 from core.settings import Settings, refuse_keywords, resolve, whole_number
 from core.solvers.exact.homotopy import follow, strength_range
 from core.support.progress import Check, Progress

@@ -21,7 +21,7 @@ class History:
 
     problem: Problem
     trace: Trace
-    l1: Any  # one number, or one a frame along a path
+    l1: Any  # one number, or one a frame along a path or where the prior changes
     l2: Any
 
     def __len__(self) -> int:

@@ -11,13 +11,13 @@ from core.messages import InputError, Message
 from core.objective import Objective, score
 from core.preparation.problem import Problem
 from core.preparation.scaling import Scaling
-from core.priors import penalty_coefficients
 from core.results import notes
 from core.results.evaluation import Evaluation, evaluate
 from core.results.history import History
 from core.results.notes import Note
-from core.results.updates import Updates, explain_newton, replay_descent
+from core.results.updates import Updates, explain_newton, one_after_another, replay_descent
 from core.settings import Settings, applicable
+from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.descent.driver import replay_updates
 from core.solvers.descent.rates import has_diverged
 from core.solvers.exact.optimum import newton_steps, solve
@@ -35,6 +35,8 @@ class Run:
     history: History
     parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
     check: Check | None = None  # for the work that waits until it is read
+    checkpoint: Checkpoint | None = None  # where the solver started
+    phases: tuple["Run", ...] = ()  # of a run that changed course; each counts its epochs and updates from 0
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"check": None}  # A callback belongs to its process.
@@ -111,6 +113,16 @@ class Run:
         chosen = parameters[frames].reshape(-1, *parameters.shape[1:])
         return evaluate(self.problem, chosen, X, y, threshold, Progress(self.check))
 
+    @property
+    def last_phase(self) -> "Run":
+        """The part of the run since its last change of course, or all of it."""
+        return self.phases[-1] if self.phases else self
+
+    @property
+    def first_epoch(self) -> int:
+        """The epoch at which a phase takes over."""
+        return self._start.epoch
+
     @lazy
     def objective(self) -> Objective | None:
         """What was minimised. Binary models each have their own."""
@@ -123,7 +135,7 @@ class Run:
 
     @lazy
     def _objective(self) -> Objective:
-        return self.problem.objective(*_penalty(self.settings))
+        return self.problem.objective(*self.settings.penalty)
 
     @property
     def optimum(self) -> "Run | None":
@@ -134,6 +146,8 @@ class Run:
 
     @lazy
     def _exact(self) -> "Run":
+        if self.phases:
+            return self.last_phase._exact
         if self.parts:
             exact = tuple(part._exact for part in self.parts)
             trace = merge([part.history.trace for part in exact], 2, "spread", one_clock=True)
@@ -168,13 +182,17 @@ class Run:
         """Whether the run diverged. Unlike `status`, this does not have to solve for the optimum."""
         if self.parts:
             return any(part.has_diverged for part in self.parts)
-        return bool(has_diverged(self._objective, self.settings, self.history.trace))
+        return bool(has_diverged(self._objective, self.settings, self.last_phase.history.trace))
 
     def stretch(self, first: int, count: int) -> "Run":
-        """Replay one model's run, with a frame before update `first` and after each of the next `count`."""
+        """Replay one model's run, with a frame before update `first` and after each of the next `count`.
+
+        The stretch ends early where the run changes course.
+        """
+        if self.phases:
+            return self._stretch_of_phase(first, count)
         if self.settings.optimizer == "newton":
-            steps = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
-            trace = steps.take(slice(first - 1, first + count))
+            trace = self._newton_steps.take(slice(first - 1, first + count))
         else:
             trace = replay_updates(
                 self._objective, self.settings, self._start, first, count, self.history.trace
@@ -182,18 +200,31 @@ class Run:
         status: Status = "diverged" if self.has_diverged else self.history.trace.status or "unfinished"
         return replace(self, history=replace(self.history, trace=replace(trace, status=status)))
 
+    def _stretch_of_phase(self, first: int, count: int) -> "Run":
+        ends = np.cumsum([phase.updates_total for phase in self.phases])
+        phase = self.phases[index := min(int(np.searchsorted(ends, first)), len(ends) - 1)]
+        earlier = self.history.trace.take(slice(sum(len(one.history) - 1 for one in self.phases[:index]) + 1))
+        part = phase.stretch(first - int(earlier.update[-1]), count)
+        trace = part.history.trace.after(earlier, phase.first_epoch)
+        # Its updates are replayed with the phase's own counts.
+        return replace(part, history=replace(part.history, trace=trace), phases=(part,))
+
+    @property
+    def _newton_steps(self) -> Trace:
+        return newton_steps(self._objective, self._start.parameters, self.updates_total, Progress(self.check))
+
     @lazy
     def suggested_rate(self) -> float | None:
         """After divergence, a rate that has been tried with these settings and works."""
         if self.status != "diverged":
             return None
-        starts = [model._start for model in self.parts or (self,)]
+        starts = [model.last_phase._start for model in self.parts or (self,)]
         automatic = replace(self.settings, learning_rate=None)
         return train(self.objectives, starts, automatic, 2, "spread", Progress(self.check))[0].learning_rate
 
     @property
-    def _start(self) -> np.ndarray:
-        return self.problem.start_of(self.settings.start)
+    def _start(self) -> Checkpoint:
+        return self.checkpoint or Checkpoint(self.problem.start_of(self.settings.start))
 
     @lazy
     def obstacle(self) -> Note | None:
@@ -225,43 +256,8 @@ class Run:
         """The update behind each frame. None for `exact`, and for binary models see each of `parts`."""
         if self.parts or self.settings.optimizer == "exact":
             return None
+        if self.phases:
+            return one_after_another([phase.updates for phase in self.phases if phase.updates])
         if self.settings.optimizer == "newton":
-            every_step = newton_steps(self._objective, self._start, self.updates_total, Progress(self.check))
-            return explain_newton(self._objective, every_step, self.history.update)
+            return explain_newton(self._objective, self._newton_steps, self.history.update)
         return replay_descent(self._objective, self.settings, self._start, self.history.trace)
-
-
-def _penalty(settings: Settings) -> tuple[float, float]:
-    return penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
-
-
-def assemble(
-    problem: Problem,
-    models: list[Problem],
-    traces: list[Trace],
-    settings: Settings,
-    penalty: tuple[Any, Any],
-    frames: int,
-    record: str = "spread",
-    check: Check | None = None,
-) -> Run:
-    """Build the run of a problem, from the trace of each of its models."""
-    settings = replace(settings, multiclass=problem.strategy)
-    if not problem.has_parts:
-        return Run(settings, History(problem, traces[0], *penalty), (), check)
-    parts = []
-    for index, (model, trace) in enumerate(zip(models, traces, strict=True)):
-        start = settings.start and (
-            settings.start[0][index],
-            np.resize(settings.start[1], len(models))[index],
-        )
-        parts.append(
-            Run(replace(settings, multiclass=None, start=start), History(model, trace, *penalty), (), check)
-        )
-    one_clock = not problem.model.is_mistake_driven and settings.optimizer != "newton"
-    return Run(
-        settings,
-        History(problem, merge(traces, frames, record, one_clock), *penalty),
-        tuple(parts),
-        check,
-    )

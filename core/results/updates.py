@@ -1,12 +1,14 @@
 """The very update that produced each frame, recovered by replaying the seeded run."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from core.objective import Objective
 from core.settings import Settings
 from core.solvers.descent import loop
+from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.descent.driver import Descent, batches_done
 from core.solvers.trace import Trace
 
@@ -33,11 +35,21 @@ class Updates:
         return self.batches[frame]
 
 
-def replay_descent(objective: Objective, settings: Settings, start: np.ndarray, trace: Trace) -> Updates:
+def one_after_another(phases: Sequence[Updates]) -> Updates:
+    """Join the updates of a run's phases. The first frame of each is the last of the one before."""
+    first, *later = phases
+    arrays = {
+        name: np.concatenate([getattr(first, name), *(getattr(phase, name)[1:] for phase in later)])
+        for name in (item.name for item in fields(Updates) if item.name != "batches")
+    }
+    return Updates(**arrays, batches=first.batches + [rows for phase in later for rows in phase.batches[1:]])
+
+
+def replay_descent(objective: Objective, settings: Settings, start: Checkpoint, trace: Trace) -> Updates:
     descent = Descent(objective, settings, start, marks=np.zeros(1, dtype=np.int64))
     state, rows, batch_size = descent.state, len(objective.y), descent.plan.batch_size
     frames = len(trace.rows)
-    vectors, rate = np.zeros((5, frames, start.size)), np.zeros(frames)
+    vectors, rate = np.zeros((5, frames, start.parameters.size)), np.zeros(frames)
     before, gradient, direction, step_size, after = vectors
     done = batches_done(trace.rows, rows, batch_size)
     descent.advance(int(done[0]))

@@ -1,6 +1,7 @@
 """What a solver records, and at which updates."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -23,8 +24,22 @@ class Trace:
     status: Status | None  # None if only a comparison with the optimum can tell
 
     def take(self, frames: Any) -> "Trace":
-        arrays = (self.parameters, self.epoch, self.update, self.rows, self.mistakes, self.step_length)
-        return Trace(*(array[frames] for array in arrays), status=self.status)  # type: ignore[misc]
+        return replace(self, **{name: getattr(self, name)[frames] for name in _ARRAYS})
+
+    def after(self, earlier: "Trace", epoch: int) -> "Trace":
+        """Return this trace with its counts going on from the end of an earlier one, at this epoch."""
+        counts = {name: getattr(self, name) + getattr(earlier, name)[-1] for name in _COUNTS}
+        return replace(self, epoch=self.epoch + epoch, **counts)
+
+
+_COUNTS = ("update", "rows", "mistakes")
+_ARRAYS = ("parameters", "epoch", *_COUNTS, "step_length")
+
+
+def concatenate(traces: Sequence[Trace]) -> Trace:
+    """Return the frames of all the traces, with the status of the last."""
+    arrays = {name: np.concatenate([getattr(trace, name) for trace in traces]) for name in _ARRAYS}
+    return Trace(**arrays, status=traces[-1].status)
 
 
 def trace_of_passes(parameters: Any, rows: int, status: Status | None, step_length: Any = None) -> Trace:

@@ -11,6 +11,7 @@ from core.optimizers import OPTIMIZERS, l1_memory
 from core.schedules import SCHEDULES
 from core.settings import Settings
 from core.solvers.descent import loop
+from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.descent.formulas import compiled_rule, compiled_slope
 from core.solvers.trace import Status, Trace, distinct, frame_marks
 from core.support.progress import Progress
@@ -24,11 +25,14 @@ class Descent:
     """A run in progress, for resolved settings."""
 
     def __init__(
-        self, objective: Objective, settings: Settings, start: np.ndarray, marks: np.ndarray
+        self, objective: Objective, settings: Settings, checkpoint: Checkpoint, marks: np.ndarray
     ) -> None:
         assert settings.optimizer and settings.batch_size and settings.epochs
         assert settings.learning_rate and settings.schedule
+        start = checkpoint.parameters
         rows, size = len(objective.y), start.size
+        # An optimizer's averages mean nothing to another optimizer.
+        goes_on = checkpoint.optimizer == settings.optimizer
         batch_size, epochs = min(settings.batch_size, rows), settings.epochs
         mistake_driven = objective.row_loss.is_mistake_driven
         self.batches_per_epoch = math.ceil(rows / batch_size)
@@ -39,7 +43,9 @@ class Descent:
             row_weights=np.empty(0) if objective.row_weights is None else objective.row_weights,
             l1=objective.l1 * objective.penalised.ravel(),
             l2=objective.l2 * objective.penalised.ravel(),
-            rates=settings.learning_rate * SCHEDULES[settings.schedule].factor(np.arange(epochs), epochs),
+            rates=settings.learning_rate
+            * SCHEDULES[settings.schedule].factor(np.arange(checkpoint.epoch, epochs), epochs),
+            earlier_updates=checkpoint.updates if goes_on else 0,
             marks=marks,
             batch_size=batch_size,
             shuffle=settings.shuffle and batch_size < rows,
@@ -63,6 +69,10 @@ class Descent:
             frame_parameters=np.empty((len(marks) + 1, size)),
             frame_clocks=np.zeros((len(marks) + 1, loop.COUNTERS), dtype=np.int64),
         )
+        if checkpoint.state:
+            remembered = ["random", *["order"] * self.plan.shuffle, *["m", "v", "l1_down", "l1_up"] * goes_on]
+            for name in remembered:
+                getattr(self.state, name)[:] = getattr(checkpoint.state, name)
         self.state.frame_parameters[0], self.state.clock[loop.FRAMES] = self.state.w, 1
         # The loop knows softmax itself, and then never calls the slope.
         slope = objective.row_loss.slope if objective.score_count == 1 else losses.logistic_slope
@@ -83,7 +93,7 @@ def batches_done(rows_seen: np.ndarray, rows: int, batch_size: int) -> np.ndarra
 def descend(
     objective: Objective,
     settings: Settings,
-    start: np.ndarray,
+    start: Checkpoint,
     frames: int,
     record: str,
     progress: Progress,
@@ -94,20 +104,20 @@ def descend(
     Frames fall at the epochs at which a model with `clock_rows` rows would take them.
     """
     assert settings.batch_size and settings.epochs
-    rows, batch_size = len(objective.y), settings.batch_size
-    total = settings.epochs * math.ceil(rows / batch_size)
+    rows, batch_size, epochs_left = len(objective.y), settings.batch_size, settings.epochs - start.epoch
+    total = epochs_left * math.ceil(rows / batch_size)
     mistake_driven = objective.row_loss.is_mistake_driven
     if mistake_driven:
         marks = _candidate_marks(total, frames)
     else:
         clock_rows = clock_rows or rows
         per_epoch = math.ceil(clock_rows / batch_size)
-        epochs, batch = np.divmod(frame_marks(settings.epochs * per_epoch, frames, record), per_epoch)
+        epochs, batch = np.divmod(frame_marks(epochs_left * per_epoch, frames, record), per_epoch)
         seen = epochs * rows + batch * batch_size * rows // clock_rows
         marks = distinct(batches_done(seen, rows, batch_size))
 
     descent = Descent(objective, settings, start, marks)
-    piece = max(1, WORK_PER_PIECE // (min(batch_size, rows) * (start.size + 30)))
+    piece = max(1, WORK_PER_PIECE // (min(batch_size, rows) * (start.parameters.size + 30)))
     for done in range(0, total, piece):
         progress.report(done / total)
         descent.advance(min(piece, total - done))
@@ -121,8 +131,19 @@ def descend(
     return _without_overflow(trace, objective)
 
 
+def descend_until(
+    objective: Objective, settings: Settings, start: Checkpoint, epoch: int
+) -> tuple[Trace, Checkpoint]:
+    """Run again as far as an epoch. Return the one frame there, and all that it takes to go on from it."""
+    descent = Descent(objective, settings, start, marks=np.zeros(1, dtype=np.int64))
+    descent.advance((epoch - start.epoch) * descent.batches_per_epoch)
+    end = _collect(descent.state, objective).take([-1])
+    updates = descent.plan.earlier_updates + int(end.update[0])
+    return end, Checkpoint(end.parameters[0], epoch, start.origin, descent.state, settings.optimizer, updates)
+
+
 def replay_updates(
-    objective: Objective, settings: Settings, start: np.ndarray, first: int, count: int, whole: Trace
+    objective: Objective, settings: Settings, start: Checkpoint, first: int, count: int, whole: Trace
 ) -> Trace:
     """Run again, to record `count` updates in a row from update `first`. `whole` is the run's own trace."""
     assert settings.batch_size

@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     l1: np.ndarray
     l2: np.ndarray
     rates: np.ndarray  # one for each epoch
+    earlier_updates: int  # that the same optimizer made before this phase of the run
     marks: np.ndarray  # the updates after which a frame is taken
     batch_size: int
     shuffle: bool
@@ -83,7 +84,7 @@ def run_batches(plan: Plan, state: State, slope: Callable, rule: Callable | None
                     state.m,
                     state.v,
                     rate,
-                    float(clock[UPDATES]),
+                    float(plan.earlier_updates + clock[UPDATES]),
                     state.direction,
                     state.step_size,
                 )

@@ -14,6 +14,7 @@ from core.objective import Objective
 from core.results.evaluation import evaluate, row_errors
 from core.results.run import Run
 from core.settings import DEFAULT_EPOCHS, Settings
+from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.descent.driver import Descent, batches_done
 from core.solvers.descent.rates import has_diverged
 from core.solvers.training import train
@@ -96,7 +97,7 @@ def sweep_batches(
     settings = replace(settings, epochs=last, start=None)
     # Small batches of large data arrive well within an epoch.
     epochs = np.union1d(np.arange(last + 1), np.minimum(2 ** np.arange(-8, 3, 0.25), last))
-    zeros = [np.zeros(objective.shape) for objective in objectives]
+    zeros = [Checkpoint(np.zeros(objective.shape)) for objective in objectives]
     judged, steps = prepared.test if len(prepared.test.y) else prepared.train, len(sizes) + 4
 
     rates, seconds, score = np.full((3, len(sizes)), np.nan)
@@ -154,7 +155,7 @@ def epoch_seconds(objective: Objective, settings: Settings) -> float:
     """
     epochs = math.ceil(TIMED_ROWS / len(objective.y))
     timed = replace(settings, epochs=TIMINGS * epochs, learning_rate=1e-30)
-    descent = Descent(objective, timed, np.zeros(objective.shape), _NO_FRAMES)
+    descent = Descent(objective, timed, Checkpoint(np.zeros(objective.shape)), _NO_FRAMES)
     descent.advance(0)  # compiles, if nothing has yet
     best = math.inf
     for _ in range(TIMINGS):
@@ -171,7 +172,10 @@ def _values_at(
 
     A run's own frames differ with the batch size.
     """
-    descent, rows = Descent(objective, settings, np.zeros(objective.shape), _NO_FRAMES), len(objective.y)
+    descent, rows = (
+        Descent(objective, settings, Checkpoint(np.zeros(objective.shape)), _NO_FRAMES),
+        len(objective.y),
+    )
     done = batches_done((epochs * rows).astype(np.int64), rows, descent.plan.batch_size)
     parameters = np.empty((len(epochs), *objective.shape))
     for index, batches in enumerate(np.diff(done, prepend=0).tolist()):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import priors
 from core.experiment.fitted import FittedExperiment
 from core.messages import N_, InputError
 from playground.sharing.exports.script import NamedFits, script
@@ -173,7 +172,7 @@ def _scaling(fitted: FittedExperiment) -> str:
 def peer_call(fitted: FittedExperiment) -> PeerCall:
     """Return the other library's call. Raise InputError, with the reason, where there is none."""
     settings = fitted.settings
-    call = _call(fitted, *priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio))
+    call = _call(fitted, *settings.penalty)
     if fitted.optimum is None:
         raise InputError("These rows have no optimum without a prior.")
     return call
@@ -189,7 +188,7 @@ def peer_script(runs: NamedFits) -> str:
 
 def _peer_fitting(fitted: FittedExperiment) -> str:
     settings, call = fitted.settings, peer_call(fitted)
-    l1, l2 = priors.penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
+    l1, l2 = settings.penalty
     fit = (
         f"{_scaling(fitted)}\nZ = (X - mean) / scale\n{_solving(fitted)}\n"
         "weights = weights / scale\nreturn weights, intercept - weights @ mean"

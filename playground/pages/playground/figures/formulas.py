@@ -8,7 +8,7 @@ from core.experiment.fitted import FittedExperiment
 from core.losses import SOFTMAX_LATEX
 from core.objective import Objective
 from core.optimizers import L1_STEP_LATEX, OPTIMIZERS, l1_memory, l1_step
-from core.priors import PRIORS, penalty, penalty_coefficients
+from core.priors import PRIORS, penalty
 from core.schedules import SCHEDULES
 from core.solvers.exact.newton import Newton
 from core.solvers.exact.optimum import solve
@@ -71,7 +71,7 @@ def update_rule(fitted: FittedExperiment) -> list[str]:
     rule = OPTIMIZERS[settings.optimizer or "exact"].latex
     if settings.optimizer in ("exact", "newton"):
         return list(rule)
-    l1, l2 = penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)
+    l1, l2 = settings.penalty
     size = min(settings.batch_size or n, n)
     gradient = rf"g = \frac{{1}}{{{size}}} \sum_{{i \in B}} \frac{{\partial \ell}}{{\partial z_i}}\,x_i"
     assert settings.schedule and settings.learning_rate
@@ -94,7 +94,7 @@ def update_note(fitted: FittedExperiment) -> str:
         notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
     if not settings.is_mistake_driven and settings.schedule:
         notes.append(_("B is the batch, and e counts the epochs done, of E."))
-    if settings.schedule and penalty_coefficients(settings.prior, settings.strength, settings.l1_ratio)[0]:
+    if settings.schedule and settings.penalty[0]:
         notes.append(
             _(
                 "The last four lines are the L1 step: it pulls each weight towards zero, never past it, "
