@@ -1,15 +1,18 @@
 """The settings that a user can change, as they are named, explained and offered on screen."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from core.datasets.sources import FIRST_SOURCES, SOURCES
-from core.experiment import UPLOAD, Experiment
+from core.experiment import RANGES, UPLOAD, Experiment, checked
 from core.experiment.fitted import FittedExperiment
 from core.experiment.prepared import PreparedData
-from core.messages import N_
+from core.messages import N_, InputError
 from core.models import MODELS
 from core.multiclass import STRATEGIES
 from core.optimizers import OPTIMIZERS
@@ -28,6 +31,7 @@ class Setting:
     choices: Sequence[Any] | Callable[[Experiment], Sequence[Any]] = ()
     show: Callable[[Any], str] = str
     table: Mapping[str, Any] | None = None  # whose rows explain each choice
+    is_typed: bool = False  # whether it takes any typed value, as well as its choices
 
     def choices_for(self, experiment: Experiment) -> list[Any]:
         return list(self.choices(experiment) if callable(self.choices) else self.choices)
@@ -39,6 +43,11 @@ def _decades(low: int, high: int, steps: tuple[int, ...] = (1, 2, 5)) -> list[fl
 
 def _or(word: str, show: Callable[[Any], str]) -> Callable[[Any], str]:
     return lambda value: _(word) if value is None else show(value)
+
+
+def _in_full(value: float) -> str:
+    """Write a value that may have been typed, and so has to come back with its digits."""
+    return number(value, 6)
 
 
 def _label_in(table: Mapping[str, Any]) -> Callable[[str], str]:
@@ -111,6 +120,7 @@ SETTINGS = {
         "slider",
         [2**power for power in range(11)] + [None],
         _or(N_("all rows"), str),
+        is_typed=True,
     ),
     "prior": Setting(
         N_("Prior"),
@@ -125,7 +135,8 @@ SETTINGS = {
         N_("How much the penalty counts against the loss."),
         "slider",
         _decades(-5, 2),
-        number,
+        _in_full,
+        is_typed=True,
     ),
     "scale": Setting(
         N_("Prior's scale"),
@@ -135,7 +146,8 @@ SETTINGS = {
         ),
         "slider",
         _decades(-3, 2),
-        number,
+        _in_full,
+        is_typed=True,
     ),
     "hold": Setting(
         N_("Set the prior by"),
@@ -191,7 +203,8 @@ SETTINGS = {
         N_("The size of a step. The automatic rate is chosen from the data, so that the run converges."),
         "slider",
         [None, *_decades(-4, 1)],
-        _or(N_("automatic"), number),
+        _or(N_("automatic"), _in_full),
+        is_typed=True,
     ),
     "schedule": Setting(
         N_("Schedule"),
@@ -256,6 +269,51 @@ def changes_for(experiment: Experiment, name: str, value: Any, rows: float = mat
     if name in HOLDS:
         return {name: value, "hold": name}
     return {name: value}
+
+
+def title_of(name: str, value: Any) -> str:
+    """Return a value of a setting in words that stand alone, such as "Batch of 16"."""
+    setting = SETTINGS[name]
+    if value is None and name in _UNSET_TITLES:
+        return _(_UNSET_TITLES[name])
+    if setting.kind == "switch":
+        return _("{setting}: {value}", setting=_(setting.label), value=_("on") if value else _("off"))
+    shown = setting.show(value)
+    if name in _TITLES:
+        return _(_TITLES[name], value=shown)
+    if name in ("schedule", "seed"):
+        return _("{setting}: {value}", setting=_(setting.label), value=shown)
+    return shown
+
+
+_TITLES = {
+    "strength": N_("λ = {value}"),
+    "learning_rate": N_("η = {value}"),
+    "l1_ratio": N_("ρ = {value}"),
+    "batch_size": N_("Batch of {value}"),
+    "degree": N_("Degree {value}"),
+    "epochs": N_("{value} epochs"),
+}
+_UNSET_TITLES = {"batch_size": N_("Batch of all rows"), "learning_rate": N_("Automatic rate")}
+
+
+def typed_value(experiment: Experiment, name: str, text: str) -> Any:
+    """Read what was typed for a setting. Nothing, or the start of its word, stands for None."""
+    setting, text = SETTINGS[name], unicodedata.normalize("NFKC", text).strip().lower()
+    can_be_none = None in setting.choices_for(experiment)
+    if can_be_none and setting.show(None).startswith(text):
+        return None
+    low, high = RANGES[name]
+    # A comma groups thousands in 1,500, and is a decimal mark in 0,05.
+    digits = text.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text) else ".")
+    with suppress(ValueError):
+        return checked(name, type(low)(digits.replace("−", "-")))
+    facts = {"setting": _(setting.label), "low": number(low), "high": number(high), "text": text[:40]}
+    if isinstance(low, int):
+        raise InputError(
+            "{setting} takes a whole number from {low} to {high}, so “{text}” is not used.", **facts
+        )
+    raise InputError("{setting} takes a number from {low} to {high}, so “{text}” is not used.", **facts)
 
 
 class Variant(NamedTuple):

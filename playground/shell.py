@@ -20,7 +20,6 @@ from playground.sharing.dialog import share_button
 from playground.state.cache import ResultCache
 from playground.text.language import LANGUAGES, _
 from playground.ui.notices import notices
-from playground.ui.widgets import widget
 
 LOGO = (Path(__file__).parent / "ui" / "logo.svg").read_text(encoding="utf-8")
 
@@ -55,25 +54,24 @@ def main() -> None:
 
     with st.sidebar:
         share_button()
-        widget(
-            "segments",
-            "language",
-            _("Language"),
-            session.language,
-            list(LANGUAGES),
-            session.choose_language,
-            LANGUAGES.__getitem__,
-            label_visibility="collapsed",
-            width="stretch",
-        )
-        forget_button()
+        with st.container(horizontal=True, wrap=False, horizontal_alignment="distribute", gap=None):
+            language_button()
+            forget_button()
     apply_missed_changes()
     session.missed = None
     drop_old_callbacks()
 
 
+def language_button() -> None:
+    """Offer the other language, by its own name."""
+    session = current_session()
+    other = next(code for code in LANGUAGES if code != session.language)
+    if not session.hides("language"):
+        st.button(LANGUAGES[other], on_click=session.choose_language, args=(other,), type="tertiary")
+
+
 def forget_button() -> None:
-    with st.popover(_("Forget my work"), icon=":material/mop:", type="tertiary"), st.container(width=300):
+    with st.popover(_("Forget my work"), type="tertiary"), st.container(width=300):
         st.markdown(
             _(
                 "For a shared computer: this removes your drawings, settings, table and progress in the "

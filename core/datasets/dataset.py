@@ -1,6 +1,6 @@
 """Rows with their names, their split into training and test, and the part of the plane that shows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,11 @@ class Window(NamedTuple):
     right: float
     bottom: float
     top: float
+
+    def holds(self, points: np.ndarray) -> np.ndarray:
+        """Return whether each of the points, (rows, 2), lies inside."""
+        across, up = points.T
+        return (self.left <= across) & (across <= self.right) & (self.bottom <= up) & (up <= self.top)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +48,28 @@ class Dataset:
     @property
     def is_drawable(self) -> bool:
         """Whether a place on the plane and a class are enough to make a row."""
-        return self.X.shape[1] == (1 if self.is_regression else 2)
+        return not self.is_slice and not (self.is_regression and len(self.axes) == 2)
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether the plane shows one input, with each class at a height of its own."""
+        return len(self.axes) == 1 and not self.is_regression
 
     @property
     def plane(self) -> np.ndarray:
         """Each row's place on the plane, (rows, 2)."""
         return places(self.X, self.y, self.axes)
+
+    def framed(self) -> "Dataset":
+        """Return the data set with a window around all of its rows."""
+        window = window_around(self.plane)
+        if self.has_levels:
+            window = window._replace(bottom=self.window.bottom, top=self.window.top)
+        # Powers about a point far from all rows would be nearly collinear.
+        training = ~self.is_test
+        if training.any() and not self.window.holds(self.plane[training].mean(axis=0)):
+            return replace(self, window=window, origin=_round_centre(self.X[training]))
+        return replace(self, window=window)
 
 
 def places(X: np.ndarray, y: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:

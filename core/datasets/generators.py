@@ -5,6 +5,8 @@ from numpy.random import Generator
 
 Rows = tuple[np.ndarray, np.ndarray]
 
+_TRUTH_TABLE = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
+
 
 def _on_circle(angle: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(angle), np.sin(angle)])
@@ -63,6 +65,20 @@ def spiral(rng: Generator, size: int, noise: float, classes: int) -> Rows:
 def three_points(rng: Generator, size: int, noise: float, classes: int) -> Rows:
     """Return the textbook's perceptron example."""
     return np.array([[3.0, 3.0], [4.0, 3.0], [1.0, 1.0]]), np.array([1, 1, 0])
+
+
+def and_gate(rng: Generator, size: int, noise: float, classes: int) -> Rows:
+    return _TRUTH_TABLE, np.array([0, 0, 0, 1])
+
+
+def xor_gate(rng: Generator, size: int, noise: float, classes: int) -> Rows:
+    return _TRUTH_TABLE, np.array([0, 1, 1, 0])
+
+
+def hours_studied(rng: Generator, size: int, noise: float, classes: int) -> Rows:
+    """Return made-up students, who pass if their hours and their luck add up to five."""
+    hours = rng.uniform(0.3, 9.7, size)
+    return hours[:, None], (hours + rng.logistic(0, 2.5 * noise, size) > 5).astype(int)
 
 
 def blank(rng: Generator, size: int, noise: float, classes: int) -> Rows:

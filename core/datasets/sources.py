@@ -29,6 +29,8 @@ class Source:
     table: str = ""
     columns: tuple[int, int] = (0, 1)  # the pair that a table opens on
     credit: str = ""
+    names: tuple[str, ...] = ()  # of the inputs and the target, if they are not x and y
+    class_names: tuple[str, ...] = PEN_NAMES
 
 
 _DRAWN = ("size", "test_share", "data_seed")
@@ -39,6 +41,10 @@ _PENGUINS = N_("Palmer penguins: Kristen Gorman and Palmer Station LTER; Horst, 
 
 def _table(label: str, task: str, table: str, columns: tuple[int, int], credit: str) -> Source:
     return Source(label, task, ("columns", "test_share", "data_seed"), None, SQUARE, table, columns, credit)
+
+
+def _gate(label: str, generate: Callable[..., generators.Rows]) -> Source:
+    return Source(label, "classification", (), generate, Window(-0.5, 1.5, -0.5, 1.5), class_names=("0", "1"))
 
 
 SOURCES = {
@@ -56,6 +62,17 @@ SOURCES = {
         (),
         generators.three_points,
         Window(-2.0, 6.0, -2.0, 6.0),
+    ),
+    "and_gate": _gate(N_("AND, four points"), generators.and_gate),
+    "xor_gate": _gate(N_("XOR, four points"), generators.xor_gate),
+    "hours": Source(
+        N_("Hours studied"),
+        "classification",
+        _NOISY,
+        generators.hours_studied,
+        Window(0.0, 10.0, -0.15, 1.15),
+        names=(Message("hours studied"), Message("exam")),
+        class_names=(Message("fail"), Message("pass")),
     ),
     "blank": Source(N_("Blank sheet"), "classification", (), generators.blank),
     "penguins": _table(N_("Palmer penguins"), "classification", "penguins", (0, 1), _PENGUINS),
@@ -123,9 +140,8 @@ def from_generator(
     share = test_share if "test_share" in source.uses else 0.0
     left, right, bottom, top = window = source.window
     centre = np.array([left + right, bottom + top]) / 2
-    if source.task == "regression":
-        return Dataset(X, y, held_out(len(y), share, seed), ("x",), "y", (), (0,), window, centre[:1])
-    class_names = PEN_NAMES[: int(y.max(initial=1)) + 1]
-    return Dataset(
-        X, y, held_out(len(y), share, seed, y), ("x₁", "x₂"), "y", class_names, (0, 1), window, centre
-    )
+    axes, is_regression = tuple(range(X.shape[1])), source.task == "regression"
+    *names, target = source.names or (("x₁", "x₂", "y") if len(axes) == 2 else ("x", "y"))
+    class_names = () if is_regression else source.class_names[: int(y.max(initial=1)) + 1]
+    is_test = held_out(len(y), share, seed, None if is_regression else y)
+    return Dataset(X, y, is_test, tuple(names), target, class_names, axes, window, centre[: len(axes)])

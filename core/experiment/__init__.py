@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from core.datasets.drawing import Drawing
 from core.datasets.sources import PEN_NAMES, SOURCES, bundled_table
 from core.messages import InputError, Message
@@ -160,7 +162,7 @@ def _is_allowed(name: str, value: Any) -> bool:
         case "columns", [int(across), int(up)]:
             return across >= 0 and up >= 0
         case "start", [[*weights], intercept]:
-            return all(isinstance(one, float) and abs(one) < 1e100 for one in [*weights, intercept])
+            return all(np.all(np.abs(part) < 1e100) for part in (weights, intercept))
     return value in _OWN_CHOICES.get(name, ()) or (name in DEFAULTS and name not in ("start", "before"))
 
 

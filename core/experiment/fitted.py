@@ -159,7 +159,15 @@ class FittedExperiment:
             intercept = rng.normal() - weights @ (scaling.mean * np.ones_like(weights))
             start = (tuple(weights), intercept if self.settings.fit_intercept else 0.0)
             runs.append(
-                self.fit(replace(self.settings, seed=self.experiment.seed + seed, shuffle=True, start=start))
+                self.fit(
+                    replace(
+                        self.settings,
+                        seed=self.experiment.seed + seed,
+                        shuffle=True,
+                        start=start,
+                        before=None,
+                    )
+                )
             )
         return [run for run in runs if run.status == "converged"]
 
@@ -172,10 +180,13 @@ def settings_for(experiment: Experiment, prepared: PreparedData) -> Settings:
     settings = experiment.settings
     if len(prepared.classes) <= 2:
         settings = replace(settings, multiclass=None)
-    if settings.start and (
-        len(prepared.classes) > 2 or len(settings.start[0]) != len(prepared.features.names)
-    ):
-        settings = replace(settings, start=None)
+    if settings.start:
+        classes, (weights, intercept) = len(prepared.classes), settings.start
+        scores = (classes * (classes - 1) // 2 if settings.multiclass == "ovo" else classes,) * (classes > 2)
+        if (np.shape(weights), np.shape(intercept)) != ((*scores, len(prepared.features.names)), scores):
+            settings = replace(settings, start=None)
+        elif not settings.fit_intercept:
+            settings = replace(settings, start=(weights, np.zeros(scores)))
     if settings.strength is not None and experiment.hold == "scale":
         strength = evidence_of(experiment, prepared).strength(
             experiment.prior, experiment.scale, experiment.l1_ratio

@@ -41,7 +41,10 @@ def axis_for(title: str, series: Sequence[np.ndarray]) -> Axis:
     return Axis(title, low - margin * (low < 0), high + margin)
 
 
-def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks: Any) -> Plot:
+def loss_plot(
+    fitted: FittedExperiment, timeline: Timeline, colour: str, others: Sequence[Line] = (), **looks: Any
+) -> Plot:
+    """Draw a run's training and test loss, over the curves of any `others`."""
     train, test = fitted.train.loss, fitted.test.loss if fitted.test else None
     counts_mistakes = fitted.model.is_mistake_driven
     marks = [
@@ -51,12 +54,14 @@ def loss_plot(fitted: FittedExperiment, timeline: Timeline, colour: str, **looks
     ]
     if test is not None and not counts_mistakes:
         marks.insert(0, trail(fitted, test, timeline, colour="ink", width=2, dash="dot", label=_("test")))
+    marks[:0] = others
     up = axis_for("", [mark.y for mark in marks])
     if fitted.optimum:
         goal = fitted.optimum.evaluate(*fitted.prepared.train, frames=LAST).loss[0]
         ends = level(goal, timeline.axis.low, timeline.axis.high)
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
-    title = _("Loss, without the penalty") if fitted.run.settings.strength else _("Loss")
+    has_penalty = any(phase.settings.strength for phase in fitted.run.phases or (fitted.run,))
+    title = _("Loss, without the penalty") if has_penalty else _("Loss, with no penalty")
     title = _("Misclassified training points") if counts_mistakes else title
     return Plot(title, timeline.axis, up, marks, name="loss", **looks)
 
@@ -87,7 +92,7 @@ def readouts_row(fitted: FittedExperiment, at: np.ndarray) -> Row:
             pair(_("MAE"), lambda e: e.mae),
             pair("R²", lambda e: e.r2),
         ]
-        return Row(measures, narrowest=140)
+        return Row(measures, narrowest=130)
     readouts = [
         readout(_("Training accuracy"), train.accuracy, percent),
         readout(_("Test accuracy"), test.accuracy if test else None, percent),
@@ -97,4 +102,4 @@ def readouts_row(fitted: FittedExperiment, at: np.ndarray) -> Row:
             readout(_("Training loss"), train.loss),
             readout(_("Test loss"), test.loss if test else None),
         ]
-    return Row(readouts, narrowest=112)
+    return Row(readouts, narrowest=76)

@@ -8,7 +8,7 @@ from core.experiment.prepared import PreparedData
 from core.models import MODELS
 from core.results.run import Run
 from playground.figures.margin import margin_lines
-from playground.figures.plane import field, inverse_link_table, scores_field
+from playground.figures.prediction import field, inverse_link_table, scores_field
 from playground.stage.marks import Mark
 from playground.state.options import pair_option
 from playground.text.language import _, said

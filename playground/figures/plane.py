@@ -1,9 +1,8 @@
-"""The plane: the points, and a model's prediction over them."""
+"""The plane: the points, in their frame."""
 
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,20 +11,14 @@ from core.datasets.dataset import Dataset
 from core.datasets.sources import PEN_NAMES, SOURCES
 from core.experiment import UPLOAD, Experiment
 from core.experiment.prepared import PreparedData
-from core.models import MODELS
-from core.results.run import Run
-from core.studies.slicing import slice_of
-from playground.figures.margin import margin_lines, support_rings
-from playground.stage.marks import BoardPoints, Field, InverseLink, Line, Mark, Points, Precise, Residuals
-from playground.stage.palette import ACCENT, SHADES
+from playground.stage.marks import BoardPoints, Line, Mark, Points
+from playground.stage.palette import SHADES
 from playground.stage.scene import Axis, DrawingBoard, Plot, Text
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number
 
-PLACES = 112  # along each side of the grid
 MOST_SHOWN, MOST_STACKED = 3000, 30_000
 LAST = slice(-1, None)
-FAINT: dict[str, Any] = {"filled": False, "width": 1.5, "dash": "dash", "opacity": 0.45}
 
 
 def shown_rows(dataset: Dataset) -> np.ndarray:
@@ -44,27 +37,30 @@ def points_of(dataset: Dataset) -> Points:
     pens = np.zeros(len(rows)) if dataset.is_regression else dataset.y[rows]
     shade = None
     if dataset.is_regression and len(dataset.axes) == 2:
-        shade = np.interp(dataset.y[rows], _span(dataset), (0, 1))
+        shade = np.interp(dataset.y[rows], shade_span(dataset), (0, 1))
     return Points(across, up, pens.astype(np.uint8), dataset.is_test[rows].astype(np.uint8), shade)
 
 
-def _span(dataset: Dataset) -> tuple[float, float]:
+def shade_span(dataset: Dataset) -> tuple[float, float]:
+    """Return the targets at which the shading of a regression is at its two ends."""
     low, high = np.quantile(dataset.y, (0.05, 0.95)).tolist()
     return low, high if high > low else low + 1
 
 
 def board_of(experiment: Experiment, prepared: PreparedData) -> DrawingBoard:
     base, dataset = prepared.base, prepared.dataset
-    names = [] if base.is_regression else [*map(said, base.class_names), *PEN_NAMES[len(base.class_names) :]]
+    spare = () if base.is_regression or base.has_levels else PEN_NAMES[len(base.class_names) :]
     return DrawingBoard(
         experiment.board,
         base.window,
         points_of(base),
         base.row_numbers[shown_rows(base)],
         experiment.drawing,
-        names,
+        [*map(said, base.class_names), *spare],
         len(dataset.class_names),
         len(dataset.y),
+        base.has_levels,
+        experiment.board,
     )
 
 
@@ -82,8 +78,11 @@ def plane(
     if prepared.features.degree > 1 and dataset.names != prepared.features.symbols:
         titles = [f"{symbol}: {name}" for symbol, name in zip(prepared.features.symbols, titles, strict=True)]
     up = Axis(titles[1] if len(titles) == 2 else said(dataset.target), bottom, top)
-    if len(titles) == 1 and not dataset.is_regression:
-        up = replace(up, ticks=list(enumerate(map(said, dataset.class_names))))
+    if dataset.has_levels:
+        ticks: list[tuple[float, str]] = list(enumerate(map(said, dataset.class_names)))
+        if len(ticks) == 2:  # The heights between them are probabilities.
+            ticks = [(0, f"0: {ticks[0][1]}"), (0.5, "0.5"), (1, f"1: {ticks[1][1]}")]
+        up = replace(up, ticks=ticks)
     if dataset.is_regression and len(titles) == 2:
         over = [*over, *_shade_key(dataset)]
     looks = {"square": len(titles) == 2, "action": "draw" if dataset.is_drawable else ""} | looks
@@ -93,100 +92,12 @@ def plane(
 
 def _shade_key(dataset: Dataset) -> list[Line]:
     """Return marks with nothing to draw, which put the two ends of the shading in the legend."""
-    low, high = map(number, _span(dataset))
+    low, high = map(number, shade_span(dataset))
     labels = f"{textwrap.shorten(said(dataset.target), 24, placeholder='…')} ≤ {low}", f"≥ {high}"
     nothing = np.empty(0)
     return [
         Line(nothing, nothing, shade, 0, label=label) for shade, label in zip(SHADES, labels, strict=True)
     ]
-
-
-def prediction(
-    prepared: PreparedData, run: Run, at: np.ndarray | None, colour: str = "", **style: Any
-) -> list[Mark]:
-    """Draw the model as it moves: a shaded field with its boundary and margin, or a curve with residuals."""
-    if _is_curve(prepared):
-        line = curve(
-            prepared, run, at=at, colour=colour or ACCENT, width=2.5, reads_as=said(prepared.dataset.target)
-        )
-        return [Residuals(line.x, line.y, at=at), line]
-    boundary, margin = field(prepared, run, at=at, **style), run.problem.model.margin
-    if not margin or run.strategy:
-        return [boundary]
-    return [boundary, *margin_lines(boundary, margin), *support_rings(prepared, run, at)]
-
-
-def target(prepared: PreparedData, optimum: Run | None, label: str = "") -> list[Mark]:
-    """Draw the exact optimum, faintly."""
-    if optimum is None:
-        return []
-    if _is_curve(prepared):
-        line = curve(prepared, optimum, LAST, width=1.5, dash="dash", opacity=0.45, label=label)
-        return [replace(line, y=line.y[0])]
-    return [] if prepared.dataset.is_regression else [field(prepared, optimum, LAST, label=label, **FAINT)]
-
-
-def _is_curve(prepared: PreparedData) -> bool:
-    return prepared.dataset.is_regression and len(prepared.dataset.axes) == 1
-
-
-def curve(prepared: PreparedData, run: Run, frames: slice = slice(None), **style: Any) -> Line:
-    grid = slice_of(prepared, 160)
-    scores = grid.along(run.history.weights[frames], run.history.intercept[frames])
-    with np.errstate(over="ignore"):
-        return Line(grid.x, MODELS[run.settings.model].mean(scores), **style)
-
-
-def field(prepared: PreparedData, run: Run, frames: slice = slice(None), **style: Any) -> Field:
-    model, dataset = MODELS[run.settings.model], prepared.dataset
-    weights, intercept = run.history.weights[frames], run.history.intercept[frames] - model.cut
-    if dataset.is_regression:
-        low, high = _span(dataset)
-        least, most = np.quantile(run.scores(prepared.train.X), (0, 1)).tolist()
-        link = InverseLink(least - 1, most + 1, model.mean(np.linspace(least - 1, most + 1, 256)))
-        style = {
-            "rule": "value",
-            "inverse": link,
-            "span": (low, high),
-            "names": [said(dataset.target)],
-        } | style
-        return scores_field(prepared, weights, intercept, **style)
-    pens = [int(pen) for pen in run.classes]
-    decision = {
-        "rule": {None: "sign", "ovo": "votes"}.get(run.strategy, "largest"),
-        "pens": pens,
-        "names": [said(dataset.class_names[pen]) for pen in pens],
-        "inverse": inverse_link_table(run.settings.model, run.strategy),
-        "pairs": [list(map(int, pair)) for pair in run.pairs] if run.strategy == "ovo" else [],
-        "hatched": run.strategy in ("ovr", "ovo") and style.get("filled", True),
-        "width": 2 if run.strategy is None else 1.5,
-    }
-    return scores_field(prepared, weights, intercept, **(decision | style))
-
-
-def scores_field(prepared: PreparedData, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
-    """Build a field from weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's
-    units.
-    """
-    is_straight = prepared.features.degree == 1 and style["rule"] == "each"
-    grid = slice_of(prepared, 2 if is_straight else PLACES)
-    coefficients = grid.coefficients(weights, intercept).reshape(len(weights), -1, len(grid.terms))
-    # Huge terms that cancel, as in an unpenalised fit of high degree, need more than single precision.
-    reach = np.abs(grid.across).max(axis=0)[grid.terms[:, 0]] * np.abs(grid.up).max(axis=0)[grid.terms[:, 1]]
-    cancels = (np.abs(coefficients) @ reach).max() > 1e4
-    sent = Precise(coefficients) if cancels else coefficients
-    return Field(Precise(grid.across), Precise(grid.up), grid.terms, sent, **style)
-
-
-@cache
-def inverse_link_table(model_name: str, strategy: str | None) -> InverseLink | None:
-    model = MODELS[model_name]
-    if not model.has_probabilities or strategy == "ovo":
-        return None
-    if strategy == "softmax":
-        return InverseLink(0, 1, np.array([0.0, 1.0]))
-    probability = model.mean(np.linspace(-20, 20, 801))
-    return InverseLink(-20, 20, np.log(probability) if strategy else probability)
 
 
 def caption(experiment: Experiment, prepared: PreparedData) -> Text:

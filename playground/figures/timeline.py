@@ -1,7 +1,7 @@
 """Putting runs on one clock. They align on epochs, whatever their frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from core.results.run import Run
 from playground.stage.scene import Axis, Clock
 from playground.text.language import _
 from playground.text.wording import number
+
+_TICKS_A_SECOND = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,21 @@ def timeline_of(runs: Sequence[Run], key: str, seconds_a_tick: float | None = No
             for epoch, update in zip(epochs.tolist(), updates.tolist(), strict=True)
         ]
     ticks = max(len(epochs) - 1, 1)
-    seconds = ticks * seconds_a_tick if seconds_a_tick else min(6, 1.5 * ticks)
+    seconds = ticks * seconds_a_tick if seconds_a_tick else min(max(6, ticks / _TICKS_A_SECOND), 1.5 * ticks)
     return Timeline(epochs, Clock(key, _("Training time"), labels, seconds))
+
+
+def extended(timeline: Timeline, runs: Sequence[Run]) -> Timeline:
+    """Let the clock go on after its own run, until these others have ended too."""
+    longest = timeline_of(runs, "")
+    later = longest.epochs[longest.epochs > timeline.epochs[-1]]
+    if timeline.is_still or longest.is_still or not len(later):
+        return timeline
+    labels = [*timeline.clock.labels, *(_("Epoch {epoch}", epoch=number(epoch)) for epoch in later.tolist())]
+    seconds = max(timeline.clock.seconds, len(labels) / _TICKS_A_SECOND)
+    return Timeline(
+        np.append(timeline.epochs, later), replace(timeline.clock, labels=labels, seconds=seconds)
+    )
 
 
 def leading(at: np.ndarray) -> np.ndarray:

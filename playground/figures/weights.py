@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.experiment.prepared import PreparedData
+from core.messages import N_
 from core.results.run import Run
 from playground.stage.marks import Bars
 from playground.stage.palette import CLASS_COLOURS
@@ -13,6 +14,7 @@ from playground.text.language import _, said
 from playground.text.wording import MOST_DIGITS, number
 
 MOST_TERMS = 6
+_ENDS_AS = N_("In the data's own units, the score ends as z = {score}.")
 
 
 def reach_of(runs: Sequence[Run]) -> float:
@@ -38,13 +40,17 @@ def weights_plot(
     goal: np.ndarray | None = None,
     is_rooted: bool = False,
     height: float = 0.5,
+    has_intercept: bool = False,
 ) -> Plot:
     """Draw the weights as bars.
 
     `is_rooted` stretches the axis near zero, for weights of very different sizes on a shared axis.
+    With `has_intercept`, the intercept gets a bar too.
     """
     names = [said(name) for name in prepared.features.names]
     weights = run.history.scaled_weights
+    if has_intercept and run.settings.fit_intercept:
+        names, weights = [*names, "b"], run.history.parameters
     if run.strategy is None:
         bars = [Bars(weights, names, colour, goal, at=at)]
         up = Axis(
@@ -71,7 +77,7 @@ def weights_plot(
     return Plot(title, across, up, bars, height, aside=zero_count(run, at), name="weights")
 
 
-def equation(prepared: PreparedData, run: Run) -> str:
+def equation(prepared: PreparedData, run: Run, sentence: str = _ENDS_AS) -> str:
     """Return the finished score in the data's own units, if it is short enough to read."""
     kept = np.flatnonzero(run.weights)
     if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
@@ -83,7 +89,7 @@ def equation(prepared: PreparedData, run: Run) -> str:
     if matters[-1] or not terms:
         terms.append(number(run.intercept))
     score = "".join(f" − {term[1:]}" if term[0] == "−" else f" + {term}" for term in terms[1:])
-    return _("In the data's own units, the score ends as z = {score}.", score=terms[0] + score)
+    return _(sentence, score=terms[0] + score)
 
 
 def zero_count(run: Run, at: np.ndarray | None) -> Text:

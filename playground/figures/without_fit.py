@@ -10,10 +10,23 @@ import numpy as np
 
 from core.datasets.drawing import GRID, Drawing, Point
 from core.experiment import Experiment
+from core.experiment.prepared import PreparedData
 from core.messages import InputError
 from playground.figures.plane import board_of, plane
 from playground.stage.marks import BoardPoints, Line, Mark
-from playground.stage.scene import Column, Node, Plot, Readout, Row, Scene, Table, Text, leaves
+from playground.stage.scene import (
+    Button,
+    Column,
+    Node,
+    Plot,
+    Readout,
+    Row,
+    Scene,
+    Table,
+    Text,
+    headline,
+    leaves,
+)
 from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _, said
@@ -24,10 +37,8 @@ PLANE_HEIGHT = 1.0
 
 def points_only(cache: ResultCache, experiment: Experiment, message: str, **looks: Any) -> Scene:
     prepared = cache.prepared(experiment)
-    row = Row(
-        [plane(prepared, title=_("Points"), height=PLANE_HEIGHT, **looks), Column([Text(message, "warning")])]
-    )
-    return Scene(Column([row]), message, board=board_of(experiment, prepared))
+    row = Row([plane(prepared, title=_("Points"), height=PLANE_HEIGHT, **looks), Column([])])
+    return Scene(Column([row]), message, board=board_of(experiment, prepared), headline=headline("", message))
 
 
 def or_points(view: View) -> View:
@@ -47,8 +58,8 @@ def or_points(view: View) -> View:
             with suppress(InputError):
                 fitted = view(cache, experiment.but(drawing=_acceptable_points(classes)), options)
                 if any(isinstance(leaf, Plot) and _has_points(leaf) for leaf in leaves(fitted.body)):
-                    body = Column([_emptied(fitted.body), Text(message, "warning", sticky=True)])
-                    return Scene(body, message, board=board_of(experiment, prepared))
+                    board, words = board_of(experiment, prepared), headline("", message)
+                    return Scene(_emptied(fitted.body, prepared), message, None, board, words)
         return points_only(cache, experiment, message)
 
     return guarded
@@ -66,18 +77,25 @@ def _has_points(plot: Plot) -> bool:
     return any(isinstance(mark, BoardPoints) for mark in plot.marks)
 
 
-def _emptied(node: Node) -> Node:
+def _emptied(node: Node, prepared: PreparedData) -> Node:
     """Return the same frames in the same places, with nothing in them but the visitor's points."""
     match node:
         case Row() | Column():
-            return replace(node, children=[_emptied(child) for child in node.children])
+            return replace(node, children=[_emptied(child, prepared) for child in node.children])
         case Plot() if _has_points(node):
-            return replace(node, marks=[*_legend(node), BoardPoints()], aside=None)
+            left, right, bottom, top = prepared.dataset.window
+            across, up = replace(node.x, low=left, high=right), replace(node.y, low=bottom, high=top)
+            hint = "" if len(prepared.dataset.y) else _("Click to add a point")
+            marks = [*_legend(node), BoardPoints()]
+            up = up if up.scale == "linear" else node.y
+            return replace(node, x=across, y=up, marks=marks, aside=None, has_handles=False, hint=hint)
         case Plot():
             across, up = (replace(axis, title="", ticks=[]) for axis in (node.x, node.y))
             return replace(node, x=across, y=up, marks=_legend(node), aside=None, action="")
         case Readout():
             return replace(node, value=Text("–"))
+        case Button():
+            return node
         case Table():
             return replace(node, rows=[["–"] * len(node.header) for _row in node.rows], at=None)
     return Text("")

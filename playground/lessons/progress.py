@@ -9,8 +9,8 @@ from core.datasets.drawing import Drawing
 from playground.lessons.course import Changes, Prediction, Step, all_steps
 from playground.lessons.setup import LessonSetup
 from playground.state.cache import ResultCache
+from playground.state.options import DAMAGE
 from playground.storage.link import pack_drawing, unpack_drawing
-from playground.storage.record import DAMAGE
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from playground.session.offers import Offer
 from playground.stage.scene import ShownRun
 from playground.state.cache import ResultCache
 from playground.state.options import Options
+from playground.state.runs import OF_THE_MOMENT
 from playground.state.workspace import Workspace
 from playground.text.language import LANGUAGES, use_language
 
@@ -79,8 +80,11 @@ class Session:
     def change(self, **changes: Any) -> None:
         self.workspace = self.workspace.changed(**changes)
 
+    def change_mid_run(self, **changes: Any) -> None:
+        self.workspace = self.workspace.changed_mid_run(**changes)
+
     def choose(self, **options: Any) -> None:
-        self.workspace = replace(self.workspace, options={**self.workspace.options, **options})
+        self.workspace = self.workspace.choosing(**options)
 
     def note(self, **private: Any) -> None:
         self.workspace = self.workspace.noting(**private)
@@ -112,7 +116,8 @@ class Session:
             or old.keys() & boards
         ):
             self.make_offer(Offer(reason, before, boards, draft=draft or self.draft))
-        self.workspace, self.ready_made = workspace, _settings(workspace) if is_ready_made else None
+        self.workspace = workspace.noting(**OF_THE_MOMENT)
+        self.ready_made = _settings(workspace) if is_ready_made else None
         self.replays += 1
 
     def make_offer(self, offer: Offer | None) -> None:

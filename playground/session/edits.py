@@ -1,4 +1,4 @@
-"""Edits made on the stage: a drawing, the place of a dial, a picked start.
+"""Edits made on the stage: a drawing, the place of a dial, a picked start, a pin, the visitor's own model.
 
 Each one says what a value is now, and has a rising revision. So an edit may arrive twice, late, or at a
 session that never showed the picture that it was made on.
@@ -12,11 +12,16 @@ from typing import Any, Self
 from core.datasets.drawing import Drawing
 from core.experiment import checked
 from playground.lessons.progress import LessonProgress
-from playground.state.options import Options
+from playground.state.options import DAMAGE, Options
+from playground.state.runs import OF_THE_MOMENT
 from playground.state.workspace import Workspace
-from playground.storage.record import DAMAGE, SETTINGS
+from playground.storage.record import SETTINGS
 
-_SETTABLE = ("strength", "scale", "selection_scale", "threshold", "descent_start")
+_SETTABLE = (
+    *("strength", "scale", "selection_scale", "threshold", "descent_start", "zoom"),
+    *("holding", "guessing", "own_model", "own_weight", "own_start", "optimizer", "earlier", "pins"),
+    *OF_THE_MOMENT,
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Edit:
             return workspace.with_drawings({self.name: self.value}), lessons
         if self.name in SETTINGS:
             return workspace.changed(**{self.name: self.value}), lessons
-        return replace(workspace, options={**workspace.options, self.name: self.value}), lessons
+        keep = workspace.noting if self.name in OF_THE_MOMENT else workspace.choosing
+        return keep(**{self.name: self.value}), lessons
 
     def _in_lessons(self, progress: LessonProgress) -> LessonProgress:
         attempt = progress.attempt_at(self.step)

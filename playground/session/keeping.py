@@ -20,10 +20,9 @@ from playground.lessons.progress import LessonProgress
 from playground.session import Session, current_session
 from playground.session.edits import edits_after
 from playground.session.offers import Offer
-from playground.state.options import Options
+from playground.state.options import DAMAGE, Options
 from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_kept, to_link
-from playground.storage.record import DAMAGE
 from playground.text.language import _
 
 _PATIENCE = 20  # seconds that a run waits for the browser, whose answer starts another run anyway

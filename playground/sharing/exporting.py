@@ -25,7 +25,7 @@ def tab() -> None:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
     _heading(
-        _("The view"), _("It plays offline, for slides. For a PNG, use the camera button above the view.")
+        _("The view"), _("It plays offline, for slides. For a PNG, use the camera button under the view.")
     )
     payload, language, colours = session.payload, session.language, _colours()
     download_button(

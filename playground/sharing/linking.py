@@ -11,7 +11,7 @@ from playground.session import current_session
 from playground.settings import SETTINGS
 from playground.sharing.saving import save_button
 from playground.state.options import Option, one_of
-from playground.storage.link import to_link
+from playground.storage.link import SHARED_TABLE, holds_table, to_link
 from playground.text.language import LANGUAGES, _
 from playground.ui.widgets import widget
 
@@ -40,7 +40,7 @@ def tab() -> None:
             st.warning(_("The drawing is too large for a link, so this one leaves it out. Send the file."))
             save_button()
         elif session.experiment.source == UPLOAD or session.workspace.lacks_table:
-            st.warning(_("A link never holds your table. Whoever has the table too gets the same model."))
+            _about_table()
         else:
             st.caption(_("It opens this page with every setting and drawn point. The server stores nothing."))
         st.code(address, language=None)
@@ -51,6 +51,29 @@ def tab() -> None:
         '  title="Linear Playground" width="100%" height="760" style="border: 0"></iframe>',
         language=None,
     )
+
+
+def _about_table() -> None:
+    """Say whether the link holds the table, and offer to put it in."""
+    session = current_session()
+    upload = None if session.workspace.lacks_table else session.experiment.upload
+    is_wanted = upload is not None and session.workspace.options.get(SHARED_TABLE) == upload.digest
+    if holds_table(session.workspace):
+        st.warning(_("This link holds every row and column of your table, and so does the address bar."))
+    elif is_wanted:
+        st.warning(_("The table is too large for a link, so this one leaves it out. Send the file."))
+    else:
+        st.warning(_("This link does not hold your table. Whoever has the table too gets the same model."))
+    if upload:
+        widget(
+            "switch",
+            "link_table",
+            _("Put my table in the link"),
+            is_wanted,
+            (),
+            lambda new: session.choose(**{SHARED_TABLE: upload.digest if new else None}),
+            help=_("For a small table, of a thousand or two cells. Whoever gets the link gets all of it."),
+        )
 
 
 def _choices() -> tuple[list[str], str]:

@@ -65,13 +65,10 @@ class BoardPoints:
 
 
 @dataclass(frozen=True, eq=False)
-class Residuals:
-    """A stroke from each training point of the board to a curve."""
+class Precise:
+    """An array that is sent in double precision."""
 
-    x: np.ndarray
-    y: np.ndarray
-    colour: str = "muted"
-    at: np.ndarray | None = None
+    values: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +86,18 @@ class Bars:
 
 
 @dataclass(frozen=True, eq=False)
+class Pulls:
+    """An arrow from the end of each of the `bars`. Lengths are in the units of the bars' values."""
+
+    bars: Bars
+    lengths: np.ndarray
+    colour: str
+    side: int  # −1 or 1: to the left or the right of the bar's middle
+    label: str = ""
+    grip: np.ndarray | None = None  # for each bar, the longest pull that it would withstand, drawn as a band
+
+
+@dataclass(frozen=True, eq=False)
 class Map:
     """A quantity over the whole plot: 0 to 255 (rows upwards, columns), shaded and outlined at `levels`."""
 
@@ -101,19 +110,39 @@ class Map:
 
 
 @dataclass(frozen=True, eq=False)
-class Precise:
-    """An array that is sent in double precision."""
-
-    values: np.ndarray
-
-
-@dataclass(frozen=True, eq=False)
 class InverseLink:
     """A function of the score as a look-up table, evenly spaced, and straight beyond its ends."""
 
     low: float
     high: float
     values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Powers:
+    """The powers 0 to `degree` of (x − `origin`), at evenly spaced places along whatever an axis shows."""
+
+    origin: float
+    degree: int
+    places: int
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """For each score, a line along one input: the inverse link of Σ weights[t] · across[terms[t, 0]]."""
+
+    across: Powers
+    terms: np.ndarray
+    weights: np.ndarray | Precise  # (frames, scores, terms)
+    inverse: InverseLink
+    errors: Literal["", "strokes", "squares"] = ""  # from each training point of the board to the curve
+    colour: str = "ink"
+    width: float = 2
+    dash: Dash = "solid"
+    opacity: float = 1
+    label: str = ""
+    reads_as: str = ""  # the name under which hovering gives its height
+    at: np.ndarray | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,8 +157,8 @@ class Field:
     value     none: the prediction is a shade           the prediction; `span` is the range of shades
     """
 
-    across: Precise
-    up: Precise
+    across: Powers | Precise
+    up: Powers | Precise
     terms: np.ndarray
     weights: np.ndarray | Precise  # (frames, scores, terms)
     rule: Literal["sign", "largest", "votes", "each", "value"]
@@ -149,7 +178,7 @@ class Field:
     at: np.ndarray | None = None
 
 
-Mark = Line | Dots | Points | BoardPoints | Residuals | Bars | Map | Field
+Mark = Line | Dots | Points | BoardPoints | Curve | Bars | Pulls | Map | Field
 
 
 def upright(x: float | np.ndarray, axis_low: float, axis_high: float) -> tuple[np.ndarray, np.ndarray]:

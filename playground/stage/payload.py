@@ -76,6 +76,12 @@ def _words() -> dict[str, str]:
         "sprayHelp": _("Hold and move to spray points."),
         "erase": _("Erase"),
         "eraseHelp": _("Click or drag over points to erase them."),
+        "move": _("Move"),
+        "moveHelp": _("Drag to pan the plane, and pinch or scroll to zoom it."),
+        "zoomIn": _("Zoom in"),
+        "zoomOut": _("Zoom out"),
+        "fit": _("Fit"),
+        "fitHelp": _("Fit the plane to the points."),
         "test": _("Test pen"),
         "testHelp": _("New points are kept out of training, and only test the model."),
         "undo": _("Undo"),
@@ -88,7 +94,14 @@ def _words() -> dict[str, str]:
         "newClass": _("Add class {name}"),
         "training": _("training"),
         "testing": _("test"),
-        "drawHelp": _("Arrow keys move the cursor and Enter draws there. Keys 1 to 6 choose the class."),
+        "drawHelp": _(
+            "Arrow keys move the cursor and Enter draws there. Keys 1 to 6 choose the class. "
+            "M picks up the nearest point, and puts it down. Plus and minus zoom."
+        ),
+        "weighHelp": _("Left and right choose a weight, up and down change it, and 0 sets it to zero."),
+        "handle": _("Handle {number} of your line. Drag it, or use the arrow keys."),
+        "value": _("Value of {name}"),
+        "remove": _("Remove {name}"),
         "pickHelp": _("Arrow keys move the cursor and Enter chooses that place."),
         "full": _("A drawing holds at most {most:,} points.", most=MOST_POINTS),
         "preview": _("{label} (preview)"),

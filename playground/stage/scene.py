@@ -1,15 +1,15 @@
 """A scene: plots and text, laid out in rows and columns, on one clock. All text is shown as plain text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from core.datasets.dataset import Window
 from core.datasets.drawing import Drawing
 from core.experiment.fitted import FittedExperiment
-from playground.stage.marks import Mark, Points
+from playground.stage.marks import Mark, Points, Precise
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,6 @@ class Text:
     text: str | Sequence[str]
     style: Literal["body", "lead", "caption", "warning", "heading", "formula"] = "body"
     at: np.ndarray | None = None
-    sticky: bool = False  # stays in sight, wherever on the stage it stands
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +40,11 @@ class Plot:
     square: bool = False
     colour: str = ""  # of a dot before the title
     aside: Text | None = None  # beside the title
-    action: Literal["", "draw", "pick"] = ""
+    action: Literal["", "draw", "pick", "weigh"] = ""  # to weigh is to move the bars of the scene's hand
     sets: str = ""  # the option that a picked place goes into, as shares of the width and the height
     legend: bool = True
+    has_handles: bool = False  # on the straight line of the scene's hand
+    hint: str = ""  # lies over the plot until the visitor first does something there
     name: str = field(default="", metadata={"stays": True})  # by which a lesson picks it; not sent
 
 
@@ -67,6 +68,19 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
+class Button:
+    """A press gives each setting or option in `sets` its value there."""
+
+    label: str
+    sets: Mapping[str, Any]
+    help: str = ""
+    style: Literal["plain", "primary", "chip"] = "plain"  # A chip names a run, and a press removes that.
+    is_pressed: bool | None = None  # None, unless it is a switch
+    is_enabled: bool = True
+    colour: str = ""  # of a chip's run
+
+
+@dataclass(frozen=True, eq=False)
 class Row:
     """Side by side, until a child would get less than `narrowest` pixels."""
 
@@ -80,7 +94,7 @@ class Column:
     children: Sequence["Node"]
 
 
-Node = Plot | Text | Readout | Table | Row | Column
+Node = Plot | Text | Readout | Table | Button | Row | Column
 
 
 def leaves(node: Node) -> Iterator[Node]:
@@ -93,7 +107,10 @@ def leaves(node: Node) -> Iterator[Node]:
 
 @dataclass(frozen=True, eq=False)
 class Clock:
-    """Training time, which plays once when its `key` is new; or a dial, which starts at `position`."""
+    """Training time, which plays once when its `key` is new; or a dial, which starts at `position`.
+
+    Training time may set an option too: to the value of the tick at which it is paused, or else to zero.
+    """
 
     key: str
     name: str
@@ -102,6 +119,8 @@ class Clock:
     position: int | None = None
     sets: str = ""  # the setting or option that a dial changes
     values: Sequence[float] = ()  # what it sets that to, at each tick
+    paused: float = 0  # what training time has set its option to
+    goes_on: bool = False  # whether a paused run stays where it is under a new key, since its past has
     locked: bool = False  # a teacher's link hides what the dial sets
 
 
@@ -117,6 +136,26 @@ class DrawingBoard:
     class_names: Sequence[str]  # one for each pen; empty for regression
     classes: int  # how many of them are in use
     fitted_points: int
+    has_levels: bool  # whether a point's height is its class
+    zoom_key: str  # the board for which a pan or a zoom is stored
+    zoom: Sequence[float] | None = None  # the part of the plane in view, if the visitor has moved it
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """A model that the visitor can move. The browser keeps its picture in step until Python has answered.
+
+    Every mark whose weights are the very array `coefficients` follows it, and so do the bars to be weighed.
+    """
+
+    board: str
+    parameters: Precise  # (scores, columns + 1): the weights and the intercept, in the data's units
+    mean: Precise  # A bar shows weight · scale, or for the intercept, intercept + weights · mean.
+    scale: Precise
+    basis: Precise  # (columns + 1, terms): from the parameters to the coefficients, before the cut
+    cut: float  # is taken off the last coefficient, the constant
+    coefficients: Precise
+    chosen: int  # the bar that the words are about, counted through all the scores
 
 
 class ShownRun(NamedTuple):
@@ -136,6 +175,17 @@ class Scene:
     summary: str  # for those who cannot see it
     clock: Clock | None = None
     board: DrawingBoard | None = None
+    headline: Sequence[Text] = ()  # the conclusion, with any warning beside it
+    actions: Sequence[Button] = ()  # beside the clock
+    hand: Hand | None = None
     waiting: bool = False  # the real scene is on its way
     step: str = ""  # of the lessons, if edits belong to that and not to the visitor's own work
     runs: Sequence[ShownRun] = field(default=(), metadata={"stays": True})  # for exports; not sent
+
+    def nodes(self) -> list[Node]:
+        """Return all that the scene shows, in reading order."""
+        return [*self.headline, *leaves(self.body), *self.actions]
+
+
+def headline(lead: str | Sequence[str], warning: str = "", note: str = "") -> list[Text]:
+    return [Text(lead, "lead"), Text(note), Text(warning, "warning")]

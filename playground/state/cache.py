@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment, path_keywords
 from core.experiment.prepared import BASE_FIELDS, PREPARED_FIELDS, PreparedData, base_of, prepare_data
+from core.experiment.recipe import Recipe
 from core.fitting.validation import CrossValidation, cross_validate
 from core.support.progress import Progress
 
 T = TypeVar("T")
 
-MOST_RESULTS = 24
+MOST_RESULTS = 32
 MOST_CELLS = 40_000_000  # of the data behind them, so that a large table leaves fewer
 _QUIET_SECONDS = 0.25  # work that is over sooner shows no progress
 
@@ -59,6 +60,17 @@ class ResultCache:
         return self.remember(
             experiment,
             lambda: FittedExperiment(experiment, prepared, check),
+            lambda _: prepared.train.X.size,
+        )
+
+    def followed(self, recipe: Recipe) -> FittedExperiment:
+        """Fit an experiment with its changes of course."""
+        if not recipe.earlier:
+            return self.fitted(recipe.experiment)
+        prepared = self.prepared(recipe.experiment)
+        return self.remember(
+            recipe,
+            lambda: FittedExperiment(recipe.experiment, prepared, check, recipe.settings(prepared)),
             lambda _: prepared.train.X.size,
         )
 

@@ -1,10 +1,14 @@
-"""Choices about what a page shows. They travel in links beside the experiment, but change no fit."""
+"""Choices about what a page shows. They travel in links and files, beside the experiment."""
 
+import zlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 Options = Mapping[str, Any]  # plain JSON values
+# What taking apart a stored form raises when that is not as we wrote it.
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, zlib.error)
+
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
@@ -46,3 +50,33 @@ def pair_option(
     return Option(
         name, [], lambda value: isinstance(value, list) and len(value) == 2 and all(map(accepts, value))
     )
+
+
+@dataclass(frozen=True)
+class BoardOption:
+    """An option that holds for one board only. It is stored as [board, value], and is None on any other."""
+
+    name: str
+    accepts: Callable[[Any], bool] = lambda _value: True
+
+    def of(self, options: Options, board: str) -> Any:
+        match options.get(self.name):
+            case [own, value] if own == board and self.accepts(value):
+                return value
+        return None
+
+    def holding(self, value: Any, board: str) -> dict[str, Any]:
+        return {self.name: None if value is None else [board, value]}
+
+
+def _is_window(value: Any) -> bool:
+    match value:
+        case [left, right, bottom, top] if all(type(end) in (int, float) for end in value):
+            return all(
+                max(abs(low), abs(high)) < 1e15 and high - low > 1e-10 * max(abs(low), abs(high), 1e-6)
+                for low, high in ((left, right), (bottom, top))
+            )
+    return False
+
+
+ZOOM = BoardOption("zoom", _is_window)  # the part of the plane that the visitor has moved to

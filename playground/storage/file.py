@@ -2,36 +2,31 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import asdict, replace
-from typing import Any, NamedTuple, cast
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from core.data.columns import TableChoices, is_numeric
 from core.data.reading import limits
 from core.data.upload import Upload
 from core.datasets.drawing import Drawing
 from core.experiment import UPLOAD
 from core.messages import InputError
+from playground.state.options import DAMAGE
 from playground.state.workspace import NEW_ROWS, Workspace
 from playground.storage.link import from_link, to_kept
 from playground.storage.migration import format_1_board, upgraded, with_first_drawing
 from playground.storage.record import (
-    DAMAGE,
     VERSION,
-    corrections_from,
     experiment_from,
     reference_from,
     reference_record,
     settings_of,
 )
+from playground.storage.table import cells_of, table_record, upload_from
 
 FORMAT = "linear-playground"
 _MOST_LISTS = 1_000_000  # each takes far more memory than its two brackets
-_LONGEST_OPTIONS = 4000
+_LONGEST_OPTIONS = 200_000
 _SAMPLED_CELLS = 20_000
-_CELL_TYPES: dict[str, set[type]] = {"number": {int, float, type(None)}, "text": {str, type(None)}}
 
 
 class Saved(NamedTuple):
@@ -57,7 +52,7 @@ def to_file(workspace: Workspace, with_table: bool = False, passed: Collection[s
         "awaited": reference_record(workspace.awaited),
         # Typed rows hold the table's labels, so they go only where the table goes.
         "new_rows": upload and NEW_ROWS.of(workspace.private),
-        "table": upload and _table_record(upload),
+        "table": upload and table_record(upload),
     }
     lines = [f'"{name}":{_as_json(part, name != "table")}' for name, part in parts.items()]
     content = ("{\n" + ",\n".join(lines) + "\n}\n").encode()
@@ -69,7 +64,7 @@ def check_table_fits(upload: Upload) -> None:
     """Refuse a table that is too large for a file, judging by evenly spaced rows, without writing it."""
     table = upload.table
     prepared = table.iloc[:: max(table.size // _SAMPLED_CELLS, 1)]
-    size = sum(len(_as_json(_cells(column), False).encode()) for _name, column in prepared.items())
+    size = sum(len(_as_json(cells_of(column), False).encode()) for _name, column in prepared.items())
     if size * len(table) / len(prepared) > limits.MAX_FILE_BYTES:
         raise _too_large()
 
@@ -81,10 +76,8 @@ def from_file(content: bytes) -> Saved:
         if record["format"] != FORMAT:
             raise ValueError("another program's file")
         record = upgraded(record, record["version"])
-        upload = _upload_from(record["table"]) if record["table"] else None
+        upload = upload_from(record["table"]) if record["table"] else None
         experiment = experiment_from(record["settings"], Drawing.checked(**record["drawing"]), upload)
-        if upload:
-            upload.encoded(experiment.test_share, experiment.data_seed)  # refuses choices that do not suit it
         shelf = {board: Drawing.checked(**drawing) for board, drawing in record["shelf"].items()}
         private = {NEW_ROWS.name: record["new_rows"]} if record["new_rows"] else {}
         workspace = Workspace(
@@ -148,45 +141,3 @@ def _too_large() -> InputError:
         size=limits.MAX_FILE_BYTES // 2**20,
         cells=limits.MAX_CELLS,
     )
-
-
-def _cells(column: pd.Series) -> list[Any]:
-    return cast(list[Any], column.to_numpy(dtype=object, na_value=None).tolist())
-
-
-def _table_record(upload: Upload) -> dict[str, Any]:
-    return {
-        "name": upload.name,
-        "corrections": upload.corrections,
-        "choices": asdict(upload.choices),
-        "columns": [
-            {"name": name, "type": "number" if is_numeric(column) else "text", "cells": _cells(column)}
-            for name, column in upload.table.items()
-        ],
-    }
-
-
-def _upload_from(record: dict[str, Any]) -> Upload:
-    columns, choices = record["columns"], TableChoices(**record["choices"])
-    limits.check_cells(len(columns), sum(len(column["cells"]) for column in columns))
-    names = [column["name"] for column in columns]
-    "".join([record["name"], *names]).encode()  # raises unless each is proper text
-    if len(set(names)) < len(names):
-        raise ValueError("names that repeat")
-    if not {choices.target, *choices.features} <= set(names):
-        raise ValueError("a choice of a column that is not there")
-    table = pd.DataFrame(
-        {column["name"]: _column_from(column["type"], column["cells"]) for column in columns}
-    )
-    corrections = corrections_from(record.get("corrections", {}))
-    return replace(Upload.of(table, choices, record["name"]), corrections=corrections)
-
-
-def _column_from(kind: str, cells: list[Any]) -> Any:
-    limits.check_rows(len(cells))
-    types = set(map(type, cells))
-    if not types <= _CELL_TYPES[kind]:
-        raise ValueError("a cell of the wrong type")
-    if kind == "text":
-        return pd.array(cells, dtype="str")
-    return np.array(cells, dtype=np.int64 if types == {int} else float)

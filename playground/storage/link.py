@@ -2,7 +2,7 @@
 
     JSON header, newline, each added point's `across` then each `up` (2 bytes), each 2·pen + is_test (1 byte)
 
-A browser tab keeps more than a link does, in the same form.
+Points that are off the grid are in the header. A browser tab keeps more than a link does, in the same form.
 """
 
 import base64
@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.datasets.drawing import Drawing
+from core.datasets.drawing import MOST_POINTS, Drawing, Point
 from core.experiment import UPLOAD
 from core.messages import InputError
+from playground.state.options import DAMAGE
 from playground.state.workspace import Workspace
 from playground.storage.migration import upgraded
 from playground.storage.record import (
-    DAMAGE,
     VERSION,
     check_version,
     experiment_from,
@@ -32,6 +32,8 @@ from playground.storage.record import (
 
 LONGEST_LINK = 7500  # with the address and the hidden controls, under the 8 KB that web servers accept
 _MOST_UNPACKED = 2_000_000
+_MOST_CELLS = 20_000  # A larger table is not even tried.
+SHARED_TABLE = "shared_table"  # the option with the digest of the table that may go in links
 
 
 class Opened(NamedTuple):
@@ -40,7 +42,10 @@ class Opened(NamedTuple):
 
 
 def _pack(header: dict[str, Any], drawing: Drawing) -> str:
-    across, up, pen, is_test = np.array(drawing.added, dtype="<u2").reshape(-1, 4).T
+    on_grid = [point for point in drawing.added if isinstance(point, Point)]
+    across, up, pen, is_test = np.array(on_grid, dtype="<u2").reshape(-1, 4).T
+    if exact := [[at, *point[:4]] for at, point in enumerate(drawing.added) if not isinstance(point, Point)]:
+        header = {**header, "exact": exact}
     gaps = np.diff(drawing.erased, prepend=0).astype(int).tolist()  # small numbers deflate well
     text = json.dumps({**header, "erased": gaps, "cleared": drawing.cleared}, separators=(",", ":"))
     kinds = (2 * pen + is_test).astype(np.uint8).tobytes()
@@ -64,6 +69,8 @@ def _unpack(token: str) -> tuple[int, dict[str, Any], Drawing]:
     across, up = np.frombuffer(points, "<u2", 2 * count).reshape(2, count)
     pen, is_test = divmod(np.frombuffer(points[4 * count :], np.uint8), 2)
     added = np.column_stack([across, up, pen, is_test]).tolist()
+    for at, *point in header.get("exact", [])[: MOST_POINTS + 1]:
+        added.insert(at, [*point, 1])
     erased = np.cumsum(header["erased"], dtype=int).tolist()
     return int(version), header, Drawing.checked(added, erased, header["cleared"])
 
@@ -87,8 +94,29 @@ def _header(workspace: Workspace, shelf: Mapping[str, Drawing]) -> dict[str, Any
     }
 
 
+def holds_table(workspace: Workspace) -> bool:
+    """Return whether the link holds the table, which takes its owner's choice and enough room."""
+    return _with_table(workspace, {}) is not None
+
+
+def _with_table(workspace: Workspace, more: dict[str, Any]) -> str | None:
+    experiment, upload = workspace.experiment, workspace.experiment.upload
+    if not upload or experiment.source != UPLOAD or upload.table.size > _MOST_CELLS:
+        return None
+    if workspace.options.get(SHARED_TABLE) != upload.digest:
+        return None
+    from playground.storage.table import table_record  # This needs pandas, which a table has loaded.
+
+    header = _header(workspace, {}) | {"awaited": None, "table": table_record(upload) | {"name": ""}}
+    if len(token := _pack(header, experiment.drawing)) > LONGEST_LINK:
+        return None
+    return _pack(header | more, experiment.drawing) if more else token
+
+
 def to_link(workspace: Workspace) -> tuple[str, bool]:
     """Return the link's text, and whether it had to leave out the drawing."""
+    if token := _with_table(workspace, {}):
+        return token, False
     stored = workspace.without_table()
     drawing = Drawing() if workspace.experiment.source == UPLOAD else stored.experiment.drawing
     awaited = stored.awaited if stored.lacks_table else None
@@ -101,7 +129,10 @@ def to_link(workspace: Workspace) -> tuple[str, bool]:
 
 
 def to_kept(workspace: Workspace) -> str:
-    """Return all of the work but an uploaded table, for the browser to keep."""
+    """Return all of the work for the browser to keep, but an uploaded table only if its link holds it too."""
+    if holds_table(workspace):
+        shelf = _header(workspace, workspace.shelf)["shelf"]
+        return _with_table(workspace, {"shelf": shelf, "private": workspace.private}) or ""
     workspace = workspace.without_table()
     rest = {"awaited": workspace.awaited and asdict(workspace.awaited), "private": workspace.private}
     return _pack(_header(workspace, workspace.shelf) | rest, workspace.experiment.drawing)
@@ -112,8 +143,13 @@ def from_link(token: str) -> Opened:
     try:
         version, header, drawing = _unpack(token)
         header = upgraded(header, version)
+        upload = None
+        if header.get("table"):
+            from playground.storage.table import upload_from  # Other links should not wait for pandas.
+
+            upload = upload_from(header["table"])
         workspace = Workspace(
-            experiment_from(header["settings"], drawing),
+            experiment_from(header["settings"], drawing, upload),
             dict(header["options"]),
             {board: unpack_drawing(text) for board, text in header["shelf"].items()},
             reference_from(header["awaited"]),

@@ -1,7 +1,6 @@
 """An experiment's settings as plain values, for links and files. Every setting is written, so that a later
 change of a default cannot change what was stored."""
 
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
@@ -13,8 +12,6 @@ from playground.state.table_reference import TableReference
 
 VERSION = 2
 SETTINGS = tuple(item.name for item in fields(Experiment) if item.name not in ("drawing", "upload"))
-# What taking apart a stored form raises when that is not as we wrote it.
-DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, zlib.error)
 # The keywords of `read`. A sheet goes by its position, since its name is the user's text.
 _CORRECTIONS = {
     "separator": str,
@@ -38,6 +35,8 @@ def experiment_from(settings: dict[str, Any], drawing: Drawing, upload: Any = No
         raise InputError("It asks for a table that it does not hold.")
     experiment = Experiment(drawing=drawing, upload=upload, **values)
     check_whole(experiment)
+    if upload:
+        upload.encoded(experiment.test_share, experiment.data_seed)  # refuses choices that do not suit it
     return experiment
 
 

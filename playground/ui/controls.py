@@ -10,9 +10,11 @@ from core.experiment import UPLOAD, Experiment
 from core.experiment.evidence import evidence_of
 from core.experiment.fitted import settings_for
 from core.experiment.prepared import PreparedData
+from core.messages import InputError
 from playground.session import current_session
-from playground.settings import SETTINGS, Variant, changes_for, value_of
+from playground.settings import SETTINGS, Variant, changes_for, typed_value, value_of
 from playground.text.language import _, said
+from playground.text.wording import plain
 from playground.ui.pickers import pair_picker
 from playground.ui.widgets import widget
 
@@ -40,6 +42,7 @@ def sidebar(
     without: Collection[str] = (),
     shown: Sequence[Variant] = (),
     own: Callable[[], None] | None = None,
+    change: Change | None = None,
 ) -> None:
     """Show the `first` settings, then the rest folded away.
 
@@ -48,13 +51,13 @@ def sidebar(
     """
     session = current_session()
     shown, left_out = shown or [Variant(session.experiment)], {*without, *first}
-    prepared = session.cache.prepared(session.experiment)
+    prepared, change = session.cache.prepared(session.experiment), change or session.change
     with st.sidebar:
         names: Sequence[str] = [name for name in first if name not in without]
-        controls([name for name in names if name in DATA_AND_MODEL], shown, prepared, session.change)
+        controls([name for name in names if name in DATA_AND_MODEL], shown, prepared, change)
         if own:
             own()
-        controls([name for name in names if name not in DATA_AND_MODEL], shown, prepared, session.change)
+        controls([name for name in names if name not in DATA_AND_MODEL], shown, prepared, change)
         offer_advice_on(names, shown)
         for key, label, names in (
             ("more_data", _("More about the data"), MORE_DATA),
@@ -65,7 +68,7 @@ def sidebar(
                 offer_advice_on(rest, shown, is_folded=not fold.open)
                 if fold.open:
                     with fold:
-                        controls(rest, shown, prepared, session.change)
+                        controls(rest, shown, prepared, change)
     if prepared.dataset.is_drawable:
         session.adjustable["points"] = False
 
@@ -133,7 +136,21 @@ def _control(name: str, experiment: Experiment, prepared: PreparedData, change: 
     }
     if setting.kind == "segments":
         looks |= {"width": "stretch", "label_visibility": "collapsed" if name == "task" else "visible"}
-    widget(setting.kind, name, _(setting.label), value, choices, on_change, setting.show, **looks)
+    if not setting.is_typed or current_session().hides(name):
+        widget(setting.kind, name, _(setting.label), value, choices, on_change, setting.show, **looks)
+        return
+
+    def on_typing(text: str) -> None:
+        try:
+            on_change(typed_value(experiment, name, text))
+        except InputError as error:
+            st.toast(plain(said(error.message)), duration="long")
+
+    with st.container(key=f"typed_{name}", gap=None):
+        widget("slider", name, _(setting.label), value, choices, on_change, setting.show, **looks)
+        label = _("Type a value: {setting}", setting=_(setting.label))
+        looks = {"label_visibility": "collapsed", "disabled": bool(reason), "autocomplete": "off"}
+        widget("text", name, label, setting.show(value), (), on_typing, **looks)
 
 
 def _columns(experiment: Experiment, prepared: PreparedData, change: Change) -> None:

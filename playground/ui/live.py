@@ -14,7 +14,8 @@ from playground.session import current_session
 from playground.session.keeping import keep
 from playground.stage.payload import pack
 from playground.state.cache import watched
-from playground.state.options import Options
+from playground.state.options import ZOOM, Options
+from playground.state.runs import OF_THE_MOMENT
 from playground.text.advice import ADJUSTABLE
 from playground.text.language import _
 
@@ -54,6 +55,12 @@ def show(view: View, experiment: Experiment, options: Options) -> None:
     if scene.clock:
         key = f"{scene.clock.key} {session.replays}"
         scene = replace(scene, clock=replace(scene.clock, key=key, locked=session.hides(scene.clock.sets)))
+    if scene.board:
+        scene = replace(scene, board=replace(scene.board, zoom=ZOOM.of(options, scene.board.zoom_key)))
+    # A teacher's link hides a button by the first thing that it sets.
+    names = {next(iter(action.sets)): action for action in scene.actions}
+    session.offered |= {name: action.label for name, action in names.items()}
+    scene = replace(scene, actions=[action for name, action in names.items() if not session.hides(name)])
     session.payload, session.shown = pack(scene, session.revision), scene.runs
     mount("stage", session.payload)
     if is_compiling:
@@ -66,6 +73,7 @@ def live(view: View, below: Callable[[], None] | None = None) -> None:
     """Show a view of the visitor's own work, then whatever else depends on the drawing."""
     session = current_session()
     keep()
-    show(view, session.experiment, session.workspace.options)
+    of_the_moment = {name: session.workspace.private.get(name) for name in OF_THE_MOMENT}
+    show(view, session.experiment, {**session.workspace.options, **of_the_moment})
     if below and not session.is_stopped:
         below()

@@ -41,7 +41,7 @@ def _missing_table() -> str:
             "table under “Your data”, and check its target there."
         )
     return _(
-        "This work is on an uploaded table, which is never stored or put in a link, so built-in data stands "
+        "This work is on an uploaded table, which was not stored with it, so built-in data stands "
         "in. Give the table under “Your data” to get the same model back."
     )
 

@@ -16,7 +16,7 @@ from playground.session.keeping import last_run_seen
 from playground.state.options import Option
 
 T = TypeVar("T")
-Kind = Literal["list", "slider", "segments", "several", "switch", "number"]
+Kind = Literal["list", "slider", "segments", "several", "switch", "number", "text"]
 
 
 def widget(
@@ -43,7 +43,7 @@ def widget(
     key = f"{name} {zlib.crc32(ascii((label, *labels)).encode()):x}"
     # Widgets hold positions, because None is a choice here, and to Streamlit it is no choice.
     held: Any = value
-    has_choices = kind not in ("switch", "number")
+    has_choices = kind not in ("switch", "number", "text")
     if has_choices:
         held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
     if st.session_state.get(key) != held and session.missed is None:
@@ -74,6 +74,8 @@ def widget(
             shown = st.toggle(label, held, **looks)
         case "number":
             shown = st.number_input(label, value=held, **looks)
+        case "text":
+            shown = st.text_input(label, held, **looks)
         case "list":
             shown = st.selectbox(label, positions, held, filter_mode=None, **looks)
         case "slider":

@@ -21,6 +21,7 @@ import { hangUp, isConnected, isRunning, shareTheme, silence } from "./streamlit
 const RESEND_MS = 1000;
 const SILENCE_MS = 3000;
 const HANG_UP_MS = 10_000;
+const ONLY_LOOKING = ["paused", "zoom"]; // Such edits leave the last visit's work on offer.
 const LESSONS = "lessons ";
 
 export class Keeper {
@@ -60,7 +61,7 @@ export class Keeper {
 
   /** Called with each edit, as it is made. */
   edited() {
-    this.isChanged ||= this.pending.some(({ step }) => !step);
+    this.isChanged ||= this.pending.some(({ step, name }) => !step && !ONLY_LOOKING.includes(name));
     this.save(true);
     // After the next picture, so that the point is on screen before Streamlit sets to work.
     requestAnimationFrame(() => setTimeout(() => this.flush()));

@@ -17,6 +17,7 @@ from playground.session import current_session
 from playground.session.draft import current_draft
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
+from playground.state.options import ZOOM
 from playground.text.language import _, said
 from playground.text.wording import plain
 from playground.ui import controls
@@ -51,19 +52,21 @@ def _editor() -> None:
 
     def rows_now() -> Rows:
         rows = drawn_rows(session.experiment.drawing, base)
-        return [[x, y, *([pens[pen]] if pens else []), answers[is_test]] for x, y, pen, is_test in rows]
+        count = 1 if base.has_levels else 2
+        return [
+            [*[x, y][:count], *([pens[pen]] if pens else []), answers[is_test]] for x, y, pen, is_test in rows
+        ]
 
     def accept(rows: Rows) -> Rows:
         try:
             placed = read_rows(rows, names, pens, precedent)
             session.change(drawing=with_rows(session.experiment.drawing, base, placed))
+            session.choose(**{ZOOM.name: None})  # so that the plane shows a point that is typed far away
         except InputError as error:
             st.session_state.points_problem = error.message
         return rows_now()
 
-    st.caption(
-        _("Draw on the plane, or type and paste rows here. A row counts once it has both of its numbers.")
-    )
+    st.caption(_("Draw on the plane, or type and paste rows here. A row counts once it has its numbers."))
     rows = rows_now()
     edit_rows("drawn_points", rows, columns, precedent.decimal, accept, height=460, alt=_("Drawn points"))
     with st.container():
@@ -96,6 +99,7 @@ def _precedent() -> Precedent:
 def _columns(
     base: Dataset, pens: list[str], answers: tuple[str, ...], units: dict[str, str]
 ) -> list[TypedColumn]:
-    places = [TypedColumn(said(name), units.get(name, "")) for name in [*base.names, base.target][:2]]
+    numbers = [*base.names, base.target] if base.is_regression else base.names
+    places = [TypedColumn(said(name), units.get(name, "")) for name in numbers]
     classes = [TypedColumn(said(base.target), labels=tuple(pens))] if pens else []
     return [*places, *classes, TypedColumn(_("Test point"), labels=answers)]

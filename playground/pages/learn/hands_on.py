@@ -9,7 +9,6 @@ from playground.lessons.course import Prediction, Step
 from playground.lessons.progress import LessonProgress
 from playground.lessons.setup import LessonSetup
 from playground.pages.learn.state import change
-from playground.pages.learn.views.logistic_distribution import LOCATION, LOCATIONS, SCALE, SCALES
 from playground.pages.learn.views.pictures import PICTURES, restricted
 from playground.pages.learn.views.squared_sigmoid import STARTS, WRONGNESS
 from playground.settings import SETTINGS, Variant, strategy_of
@@ -23,8 +22,6 @@ from playground.ui.controls import controls, offer_advice_on
 from playground.ui.widgets import widget
 
 SLIDERS = {
-    LOCATION.name: (LOCATION, LOCATIONS, N_("Location μ"), N_("Where the curve passes one half.")),
-    SCALE.name: (SCALE, SCALES, N_("Scale γ"), N_("How wide the curve is. A smaller scale is steeper.")),
     WRONGNESS.name: (
         WRONGNESS,
         STARTS,

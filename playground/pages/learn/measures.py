@@ -7,14 +7,15 @@ import numpy as np
 
 from core.studies.descent.race import Racer, angle_between
 from core.studies.lessons import readings
-from core.studies.lessons.logistic_distribution import Logistic, along_first_input, best_logistic
 from core.studies.lessons.subgradient import two_steps
+from core.studies.logistic_distribution import Logistic
 from core.studies.priors.posterior import posterior_of
 from core.studies.thresholds import log_odds, odds
 from playground.lessons.setup import LessonSetup
 from playground.pages.descent.views import laboratory, race, step
 from playground.pages.descent.views.setup import DescentSetup, descent_setup
-from playground.pages.learn.views import by_hand, logistic_distribution, squared_sigmoid
+from playground.pages.learn.views import squared_sigmoid
+from playground.pages.playground.views.own_model import own_of
 from playground.pages.playground.views.score import THRESHOLD
 from playground.pages.priors.views.pair import pair_of
 from playground.pages.priors.views.sweep import Sweep
@@ -80,10 +81,6 @@ def _threshold(setup: LessonSetup) -> float:
     return THRESHOLD.of(setup.options) / 100
 
 
-def _curve(setup: LessonSetup) -> Logistic:
-    return logistic_distribution.chosen(setup.options)
-
-
 def _escaped(loss: str) -> Measure:
     return lambda t: squared_sigmoid.escapes_of(t.cache, t.experiment, t.options)[loss].accuracy[-1]
 
@@ -138,7 +135,7 @@ _FIT: dict[str, Measure] = {
     **{f"at_{x}": _reading(readings.prediction_at, x) for x in (1, 2, 8, 9)},
 }
 _DESCENT: dict[str, Measure] = {
-    "hand_j": lambda t: by_hand.objective_at_start(_ground(t)),
+    "hand_j": lambda t: own_of(t.fitted, t.options).run.history.objective[-1],
     "rate": lambda t: t.fitted.run.settings.learning_rate,
     "schedule": lambda t: t.fitted.run.settings.schedule,
     "is_automatic": lambda t: t.experiment.learning_rate is None,
@@ -174,10 +171,8 @@ _PROBABILITY: dict[str, Measure] = {
     "log_odds": lambda t: log_odds(np.array(_threshold(t))),
     "caught": lambda t: readings.called_positive(t.fitted, _threshold(t))[0],
     "false_alarms": lambda t: readings.called_positive(t.fitted, _threshold(t))[1],
-    "curve_loss": lambda t: _curve(t).loss(*along_first_input(t.prepared)),
-    "least_curve_loss": lambda t: best_logistic(*(rows := along_first_input(t.prepared))).loss(*rows),
-    "best_location": lambda t: best_logistic(*along_first_input(t.prepared)).location,
-    "best_scale": lambda t: best_logistic(*along_first_input(t.prepared)).scale,
+    "best_location": lambda t: getattr(Logistic.behind(t.fitted.run), "location", np.nan),
+    "best_scale": lambda t: getattr(Logistic.behind(t.fitted.run), "scale", np.nan),
     "log_loss_accuracy": _escaped("log"),
     "squared_accuracy": _escaped("squared"),
     "unlike_logistic": lambda t: readings.disagreements(t.fitted, t.but({"model": "logistic"}).fitted),

@@ -2,49 +2,74 @@
 
 import streamlit as st
 
+from core.experiment import Experiment
 from core.messages import N_
 from core.models import MODELS
-from playground.pages.playground.examples import EXAMPLES
+from playground.pages.playground.examples import EXAMPLES, WAYS_IN
 from playground.pages.playground.figures import formulas
-from playground.pages.playground.views import score, training
+from playground.pages.playground.views import own_model, score, training
 from playground.session import current_session
 from playground.settings import strategy_of
-from playground.state.options import one_of
+from playground.stage.scene import Scene
+from playground.state.cache import ResultCache
+from playground.state.options import Options, one_of
 from playground.text.language import _
 from playground.ui import controls
 from playground.ui.examples import examples_menu
 from playground.ui.formula import formula
 from playground.ui.live import live
-from playground.ui.pickers import above_stage, part_picker, view_picker
+from playground.ui.pickers import above_stage, part_picker
 from playground.ui.widgets import option_widget
 
 VIEWS = {"training": training.scene, "updates": training.updates_scene, "score": score.scene}
 VIEW = one_of("view", VIEWS)
+FIRST = (*controls.DATA_AND_MODEL, "method", "learning_rate", "batch_size", *controls.PRIOR, "degree")
 
 
 def page() -> None:
     session = current_session()
     experiment, prepared = session.experiment, session.cache.prepared(session.experiment)
     strategy = strategy_of(experiment, prepared)
-    controls.sidebar(own=lambda: part_picker(prepared, [strategy]))
-
-    # Nothing above the stage depends on the number of classes, or a third would move the plane.
-    names = {"training": N_("Training")}
-    if experiment.unused().get("epochs") is None:
-        names["updates"] = N_("One update at a time")
-    names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
     with above_stage():
-        view = view_picker(VIEW, names)
+        purpose = _("See how linear models learn, and move them yourself.")
+        st.html(f"<div class='lp-name-plate'><h1>Linear Playground</h1><p>{purpose}</p></div>")
+        examples_menu(EXAMPLES, WAYS_IN)
+        view = view_list()
+
+    def own_controls() -> None:
+        part_picker(prepared, [strategy])
         if experiment.is_mistake_driven and view != "score":
             other_lines_switch(_("Other starts and orders"), strategy)
         elif MODELS[experiment.model].margin and view == "training":
             other_lines_switch(_("Perceptron lines"), strategy)
-        if view == "updates":
-            first_update_picker()
-        st.space("stretch")
-        examples_menu(EXAMPLES)
 
-    live(VIEWS[view], below=show_formulas)
+    controls.sidebar(FIRST, own=own_controls, change=session.change_mid_run if view == "training" else None)
+
+    def held_or_chosen(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+        is_held = view == "training" and own_model.is_held(cache, experiment, options)
+        return (own_model.scene if is_held else VIEWS[view])(cache, experiment, options)
+
+    live(held_or_chosen, below=show_formulas)
+
+
+def view_list() -> str:
+    # Nothing above the stage depends on the number of classes, or a third would move the plane.
+    experiment, names = current_session().experiment, {"training": N_("Training")}
+    if experiment.unused().get("epochs") is None:
+        names["updates"] = N_("One update at a time")
+    names["score"] = N_("The link") if experiment.task == "regression" else N_("Score and threshold")
+    view = option_widget(
+        "list",
+        VIEW,
+        _("View"),
+        list(names),
+        lambda view: _("View: {name}", name=_(names[view])),
+        label_visibility="collapsed",
+        width=205,
+    )
+    if view == "updates":
+        first_update_picker()
+    return view
 
 
 def other_lines_switch(label: str, strategy: str | None) -> None:
@@ -68,7 +93,7 @@ def first_update_picker() -> None:
 
 
 def show_formulas() -> None:
-    for fitted in (run.fitted() for run in current_session().shown):
+    for fitted in (run.fitted() for run in current_session().shown[:1]):
         left, right = st.columns(2, gap="medium")
         if fitted.model.has_optimum:
             with left:
@@ -79,3 +104,9 @@ def show_formulas() -> None:
             st.markdown(f"**{_('The update that ran')}**")
             formula(formulas.stacked(formulas.update_rule(fitted)), formulas.update_code(fitted))
             st.caption(formulas.update_note(fitted))
+            if lines := formulas.bookkeeping(fitted):
+                fold = st.expander(_("Its bookkeeping"), key="bookkeeping", on_change="rerun")
+                if fold.open:
+                    with fold:
+                        formula(formulas.stacked(lines), formulas.bookkeeping_code(fitted))
+                        st.caption(formulas.bookkeeping_note(fitted))

@@ -155,6 +155,8 @@ def core_script(runs: NamedFits) -> str:
 
 def _core_fitting(fitted: FittedExperiment) -> str:
     given = {name: getattr(fitted.settings, name) for name in DEFAULTS}
+    if fitted.settings.before:
+        given["before"] = {epoch: dict(own) for epoch, own in fitted.settings.before}
     keywords = [
         f"        {name}={value!r},\n"
         for name, value in given.items()

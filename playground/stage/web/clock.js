@@ -9,7 +9,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 export class Clock {
   /**
    * @param {() => void} onChange
-   * @param {(name: string, value: number) => void} onDial called when a dial comes to rest
+   * @param {(name: string, value: number) => void} onDial called when the clock comes to rest
    */
   constructor(onChange, onDial) {
     this.onChange = onChange;
@@ -24,11 +24,13 @@ export class Clock {
     this.lastMoment = 0;
     /** @type {number[]} where the dial was left, until Python agrees */
     this.reported = [];
+    this.toldPause = 0; // what Python has been told of where training time is paused
 
     this.playButton = button([], () => this.toggle());
     this.playButton.classList.add("lp-play");
     this.back = button([icon("back")], () => this.step(-1));
     this.forward = button([icon("forward")], () => this.step(1));
+    for (const step of [this.back, this.forward]) step.classList.add("lp-step");
     this.scrubber = Object.assign(make("input", "lp-scrubber"), { type: "range", min: "0", step: "1" });
     this.scrubber.oninput = () => {
       this.isPreview = false;
@@ -59,13 +61,20 @@ export class Clock {
     return typeof this.settings?.position === "number";
   }
 
-  /** @param {Payload} payload */
-  set({ scene: { clock }, words }) {
+  get isPausedMidway() {
+    return !this.playing && this.time > 0 && this.time < this.end;
+  }
+
+  /**
+   * @param {Payload} payload
+   * @param {boolean} isCurrent whether it takes every edit into account
+   */
+  set({ scene: { clock }, words }, isCurrent) {
+    const wasPaused = this.isPausedMidway;
     const [before, share] = [this.settings, this.end ? this.time / this.end : 1];
     this.settings = clock;
     this.words = words;
-    // It keeps its place, so that the plane does not move when the first fit arrives.
-    this.element.style.visibility = clock ? "" : "hidden";
+    this.element.hidden = !clock;
     if (!clock) return this.setPlaying(false);
 
     const isNew = clock.key !== before?.key;
@@ -76,13 +85,15 @@ export class Clock {
       this.time = isNew || !isEcho ? clock.position : Math.min(this.time, this.end);
       this.playing &&= !isNew;
       this.isPreview &&= !isNew && isEcho;
+    } else if (isNew && clock.goes_on && wasPaused) {
+      this.time = Math.min(this.time, this.end);
     } else if (isNew) {
       this.isPreview = false;
       this.reported = [];
       this.playing = this.end > 0 && !REDUCED_MOTION.matches;
       this.time = this.playing ? 0 : this.end;
     } else {
-      this.time = this.playing ? share * this.end : Math.round(share * this.end);
+      this.time = wasPaused ? Math.min(this.time, this.end) : share * this.end;
     }
     this.scrubber.max = String(this.end);
     for (const control of [this.playButton, this.back, this.forward, this.scrubber, this.speed])
@@ -92,6 +103,18 @@ export class Clock {
     name(this.forward, words.forward);
     name(this.speed, words.speed);
     this.setPlaying(this.playing);
+    if (isCurrent) this.toldPause = clock.paused;
+    this.tellPause();
+  }
+
+  /** A change of a setting goes on from a paused moment, so Python has to know of one. */
+  tellPause() {
+    const { settings } = this;
+    if (this.isDial || !settings?.sets) return;
+    const moment = this.playing ? 0 : settings.values[Math.floor(this.time)];
+    if (moment === this.toldPause) return;
+    this.toldPause = moment;
+    this.onDial(settings.sets, moment);
   }
 
   /** @param {boolean} playing */
@@ -109,10 +132,13 @@ export class Clock {
   toggle() {
     if (this.settings?.locked) return;
     // Pausing only looks, so a dial that is paused sets nothing.
-    if (this.playing || this.end === 0) return this.seek(Math.floor(this.time));
-    if (this.time >= this.end || (this.isDial && !this.isPreview)) this.time = 0;
-    this.isPreview = this.isDial;
-    this.setPlaying(true);
+    if (this.playing || this.end === 0) this.seek(Math.floor(this.time));
+    else {
+      if (this.time >= this.end || (this.isDial && !this.isPreview)) this.time = 0;
+      this.isPreview = this.isDial;
+      this.setPlaying(true);
+    }
+    this.tellPause();
   }
 
   /** @param {number} time */
@@ -132,7 +158,7 @@ export class Clock {
   }
 
   rest() {
-    if (!this.isDial || !this.settings) return;
+    if (!this.isDial || !this.settings) return this.tellPause();
     this.isPreview = false;
     this.reported.push(this.time);
     this.onDial(this.settings.sets, this.settings.values[this.time]);
@@ -141,6 +167,7 @@ export class Clock {
   /** While the user draws, the finished fit follows the pen. */
   finish() {
     if (!this.isDial && this.time !== this.end) this.seek(this.end);
+    this.tellPause();
   }
 
   replay() {
@@ -165,6 +192,7 @@ export class Clock {
     this.lastMoment = moment;
     const reading = this.settings.labels[Math.floor(this.time)];
     const label = this.isPreview ? this.words.preview.replace("{label}", reading) : reading;
+    this.element.classList.toggle("lp-resting", this.isDial || this.isPausedMidway);
     this.scrubber.valueAsNumber = Math.floor(this.time);
     if (label !== this.label.textContent) this.scrubber.setAttribute("aria-valuetext", label);
     write(this.label, label);

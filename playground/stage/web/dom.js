@@ -31,6 +31,9 @@ const ICONS = {
   point: "M5 19l1-4L16 5l3 3L9 18z",
   spray: "M7 7h.1M12 5h.1M17 8h.1M5 12h.1M11 11h.1M16 13h.1M8 17h.1M13 18h.1M19 17h.1",
   erase: "M9 19l-5-5l10-10l6 6l-9 9zM8 10l6 6M11 19h9",
+  move: "M12 3v18M3 12h18M9.5 5.5L12 3l2.5 2.5M9.5 18.5L12 21l2.5-2.5M5.5 9.5L3 12l2.5 2.5M18.5 9.5L21 12l-2.5 2.5",
+  zoomIn: "M12 6v12M6 12h12",
+  zoomOut: "M6 12h12",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   redo: "M15 5l5 5l-5 5M20 10H10a5 5 0 0 0 0 10h3",
 };

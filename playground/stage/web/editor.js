@@ -8,6 +8,7 @@ import { pointsOf } from "./marks.js";
 
 /** @typedef {Point & { row?: number, cell?: number[] }} BoardPoint a row of the data set, or an added point */
 
+const MOST_PENS = 6;
 const MOST_UNDOS = 200;
 const MOST_STORED_POINTS = 20_000; // in the undo history that outlasts a reload
 /** @type {Drawing} */
@@ -34,11 +35,12 @@ export class Editor {
     /** @type {UndoHistory} */
     this.history = { drawing: UNTOUCHED, past: [], future: [] };
     this.strokeIsNew = true;
+    this.fineness = [Infinity, Infinity]; // how far a point may be moved onto the grid, across and up
     this.step = "";
     this.revision = 0;
     /** @type {Map<string, Edit>} the latest edit of each value */
     this.edits = new Map();
-    /** @type {Set<() => void>} called after each edit */
+    /** @type {Set<(name: string) => void>} called after each edit */
     this.listeners = new Set();
   }
 
@@ -89,7 +91,17 @@ export class Editor {
   set(name, value) {
     const { step } = this;
     this.edits.set(`${step} ${name}`, { revision: ++this.revision, step, name, value });
-    for (const listener of this.listeners) listener();
+    for (const listener of this.listeners) listener(name);
+  }
+
+  /**
+   * The value of the latest edit by this name, unless a scene of this revision includes it.
+   * @param {string} name
+   * @param {number} revision
+   */
+  unanswered(name, revision) {
+    const edit = this.edits.get(`${this.step} ${name}`);
+    return edit && edit.revision > revision ? edit.value : undefined;
   }
 
   /** @param {Payload} payload */
@@ -98,8 +110,7 @@ export class Editor {
     if (!board) return;
     Object.assign(this, { board, grid, mostPoints });
     this.base = pointsOf(board.base).map((point, i) => ({ ...point, row: board.rows.data[i] }));
-    const own = this.edits.get(`${step} ${board.key}`);
-    const drawing = own && own.revision > revision ? /** @type {Drawing} */ (own.value) : board.drawing;
+    const drawing = /** @type {Drawing} */ (this.unanswered(board.key, revision) ?? board.drawing);
     this.histories[board.key] ??= { drawing, past: [], future: [] };
     this.history = this.histories[board.key];
     if (!same(drawing, this.drawing)) {
@@ -117,25 +128,38 @@ export class Editor {
     this.points = kept.concat(added.map((cell) => this.pointAt(cell)));
   }
 
-  /** @param {number[]} cell */
+  /**
+   * A cell with a fifth value is off the grid, and in the data's units.
+   * @param {number[]} cell
+   */
   pointAt(cell) {
+    const known = this.placed.get(cell);
+    if (known) return known;
     const [left, right, bottom, top] = this.board?.window ?? [0, 1, 0, 1];
-    const point = this.placed.get(cell) ?? {
-      x: left + (cell[0] / this.grid) * (right - left),
-      y: bottom + (cell[1] / this.grid) * (top - bottom),
-      pen: cell[2],
-      isTest: cell[3] === 1,
-      cell,
-    };
+    const [across, up, pen, isTest, isExact] = cell;
+    const x = isExact ? across : left + (across / this.grid) * (right - left);
+    const y = isExact ? up : bottom + (up / this.grid) * (top - bottom);
+    const point = { x, y: this.board?.has_levels ? pen : y, pen, isTest: isTest === 1, cell };
     this.placed.set(cell, point);
     return point;
   }
 
   /** @type {(x: number, y: number, pen: number, isTest: boolean) => number[]} */
-  cellAt(x, y, pen, isTest) {
-    const [left, right, bottom, top] = this.board?.window ?? [0, 1, 0, 1];
+  cellAt(x, y, chosenPen, isTest) {
+    const { window = [0, 1, 0, 1], has_levels: hasLevels, classes = 1 } = this.board ?? {};
+    const [left, right, bottom, top] = window;
+    const pen = hasLevels ? clamp(Math.round(y), 0, Math.min(classes, MOST_PENS) - 1) : chosenPen;
+    const place = [x, hasLevels ? pen : y];
     const snap = (/** @type {number} */ share) => clamp(Math.round(share * this.grid), 0, this.grid - 1);
-    return [snap((x - left) / (right - left)), snap((y - bottom) / (top - bottom)), pen, Number(isTest)];
+    const cell = [snap((x - left) / (right - left)), snap((place[1] - bottom) / (top - bottom)), pen, Number(isTest)];
+    const snapped = this.pointAt(cell);
+    if ([snapped.x, snapped.y].every((value, axis) => Math.abs(value - place[axis]) <= this.fineness[axis]))
+      return cell;
+    const rounded = place.map((value, axis) => {
+      const unit = 10 ** Math.floor(Math.log10(this.fineness[axis]));
+      return +(Math.round(value / unit) * unit).toPrecision(14);
+    });
+    return [...rounded, pen, Number(isTest), 1];
   }
 
   /** @param {Drawing} drawing */

@@ -64,7 +64,7 @@ function hatch(context, ambiguous, columns, { width, height, theme }) {
  * @param {View} view
  */
 export function drawField(context, field, view) {
-  const { grids, columns, rows, cut } = scoreGrids(field, view.time);
+  const { grids, columns, rows, cut } = scoreGrids(field, view);
   const image = field.filled ? new ImageData(columns, rows) : null;
   const pixels = image && new Uint32Array(image.data.buffer);
   const colours = tints(field, view);
@@ -126,7 +126,7 @@ export function describeField(field, view, left, top) {
   if (!field.filled) return [];
   const { inverse, names } = field;
   const { words } = view.payload;
-  const { grids, columns, cut } = scoreGrids(field, view.time);
+  const { grids, columns, cut } = scoreGrids(field, view);
   const judge = new Judge(field);
   judge.scores.set(grids.map((grid) => sample(grid, columns, left / view.width, 1 - top / view.height)));
   const [score] = judge.scores;

@@ -1,10 +1,12 @@
 // The drawing tools at work. A gesture belongs to the stage, since the plot that it began on may be replaced
 // under it, and it ends when its pointer is released or lost in any way.
+/** @import { BoardPoint } from "./editor.js" */
 /** @import { View } from "./scene.js" */
 /** @import { Stage } from "./stage.js" */
 import { clamp } from "./frames.js";
 
 export const BRUSH = 0.055; // of the plot's width
+const FINENESS = 2000; // places across the plane in view that a new point can have, at least
 const SPRAY_MS = 60; // between points while the brush rests
 
 /** @typedef {[number, number]} Place in pixels, from the top left of the data area */
@@ -18,6 +20,8 @@ export class Gestures {
     this.place = [0, 0];
     /** @type {Tool | null} */
     this.tool = null;
+    /** @type {Place} how far the pointer has moved since it was pressed */
+    this.drift = [0, 0];
     this.listening = new AbortController();
   }
 
@@ -29,14 +33,50 @@ export class Gestures {
    * @param {View} view
    * @param {Place} place
    * @param {number} reach pixels within which a press takes hold of a point
+   * @param {() => Tool} [instead] of the tool that is chosen
    */
-  begin(view, place, reach) {
+  begin(view, place, reach, instead) {
     this.end();
-    const { editor, toolbar } = this.stage;
+    const { editor, toolbar, viewport } = this.stage;
     const { tool } = toolbar.choice;
+    const [left, right, bottom, top] = viewport.shown;
     this.place = place;
+    viewport.holdStill();
+    editor.fineness = [(right - left) / FINENESS, (top - bottom) / FINENESS];
     editor.beginStroke();
-    this.tool = tool === "point" ? this.point(view, reach) : tool === "spray" ? this.spray(view) : this.erase(view);
+    if (instead) this.tool = instead();
+    else
+      this.tool = tool === "point" ? this.point(view, reach) : tool === "spray" ? this.spray(view) : this.erase(view);
+  }
+
+  /**
+   * Take hold of the point nearest to a place, to be moved without a pointer.
+   * @param {View} view
+   * @param {Place} place
+   * @returns {Place | null} where that point is
+   */
+  pickUp(view, place) {
+    this.place = place;
+    const nearest = this.near(view, Infinity).at(0);
+    if (!nearest) return null;
+    /** @type {Place} */
+    const at = [clamp(view.x(nearest.x), 0, view.width), clamp(view.y(nearest.y), 0, view.height)];
+    this.begin(view, at, 0, () => this.carry(view, nearest));
+    return at;
+  }
+
+  /**
+   * @param {View} view
+   * @param {BoardPoint | undefined} point
+   */
+  carry(view, point) {
+    let held = point;
+    return {
+      move: () => {
+        if (held) held = this.stage.editor.move(held, ...this.where(view));
+      },
+      end() {},
+    };
   }
 
   /**
@@ -44,7 +84,7 @@ export class Gestures {
    * @param {PointerEvent} press
    * @param {(event: PointerEvent) => Place} placeOf
    */
-  follow({ pointerId, pointerType }, placeOf) {
+  follow({ pointerId, pointerType, clientX, clientY }, placeOf) {
     this.listening = new AbortController();
     const options = { signal: this.listening.signal, capture: true };
     const end = () => this.end();
@@ -52,7 +92,9 @@ export class Gestures {
     const move = (event) => {
       if (event.pointerId !== pointerId) return;
       if (event.buttons === 0) return end(); // It was released where the page could not see.
+      const { zoom } = this.stage.theme;
       this.place = placeOf(event);
+      this.drift = [(event.clientX - clientX) / zoom, (event.clientY - clientY) / zoom];
       this.tool?.move();
     };
     addEventListener("pointermove", move, options);
@@ -90,8 +132,11 @@ export class Gestures {
   near(view, reach) {
     const [left, top] = this.place;
     /** @param {{ x: number, y: number }} point */
-    const distance = ({ x, y }) =>
-      Math.hypot(clamp(view.x(x), 0, view.width) - left, clamp(view.y(y), 0, view.height) - top);
+    const distance = ({ x, y }) => {
+      const [across, down] = [clamp(view.x(x), 0, view.width), clamp(view.y(y), 0, view.height)];
+      const isHidden = view.isZoomed && (across !== view.x(x) || down !== view.y(y));
+      return isHidden ? Infinity : Math.hypot(across - left, down - top);
+    };
     return this.stage.editor.points
       .filter((point) => distance(point) < reach)
       .sort((a, b) => distance(a) - distance(b));
@@ -108,12 +153,12 @@ export class Gestures {
     const [startLeft, startTop] = this.place;
     const add = () => editor.add(...this.where(view), pen, isTest);
     const grabbed = this.near(view, reach).at(0);
-    let held = grabbed ?? add();
+    const carrying = this.carry(view, grabbed ?? add());
     let dragging = false;
     return {
       move: () => {
         dragging ||= Math.hypot(this.place[0] - startLeft, this.place[1] - startTop) > 3;
-        if (dragging && held) held = editor.move(held, ...this.where(view));
+        if (dragging) carrying.move();
       },
       end: () => grabbed && !dragging && add(),
     };

@@ -1,17 +1,17 @@
 // How each kind of mark is drawn, whether it moves, and what hovering over it says.
 /** @import * as scene from "./scene.js" */
+import { drawBars, drawPulls } from "./bars.js";
+import { describeCurve, drawCurve } from "./curve.js";
 import { describeField, drawField } from "./field.js";
 import { between, clamp, frameAt, locate, now } from "./frames.js";
 import { contour } from "./outline.js";
-import { channels, mix, resolve, short, sprite, stamp, stretch, useStroke } from "./paint.js";
+import { channels, FAR, mix, resolve, short, sprite, stamp, stretch, useStroke } from "./paint.js";
 import { describeStack, drawStacks, stacksOf } from "./stacks.js";
 
 /**
  * @template Mark
  * @typedef {(context: CanvasRenderingContext2D, mark: Mark, view: scene.View) => void} Draw
  */
-
-const FAR = 1e5; // canvases drop paths with enormous coordinates
 
 /** @type {Draw<scene.Line>} */
 function drawLine(context, line, view) {
@@ -105,10 +105,12 @@ export function drawPoints(context, all, view) {
         { shape: pen?.shape ?? "circle", colour: pen?.colour ?? mix(...shades, look / 8), size, hollow: isTest },
         view.theme,
       );
-      // A point beyond the axes still counts, so it waits, faint, on the edge.
+      // A point beyond the axes still counts, so it waits, faint, on the edge, unless the user has zoomed.
       const [x, y] = [view.x(point.x), view.y(point.y)];
       const [left, top] = [clamp(x, 0, view.width), clamp(y, 0, view.height)];
-      context.globalAlpha = left === x && top === y ? 1 : 0.55;
+      const isInside = left === x && top === y;
+      if (!isInside && view.isZoomed) continue;
+      context.globalAlpha = isInside ? 1 : 0.55;
       stamp(context, markers[look], left, top);
     }
   }
@@ -118,43 +120,6 @@ export function drawPoints(context, all, view) {
     size,
     view,
   );
-}
-
-/** @type {Draw<scene.Residuals>} */
-function drawResiduals(context, curve, view) {
-  const heights = now(curve.y, 1, curve, view.time);
-  context.fillStyle = resolve(curve.colour, view.theme);
-  context.globalAlpha = 0.45;
-  for (const { x, y, isTest } of view.points) {
-    if (isTest) continue;
-    const fitted = clamp(view.y(between(heights, locate(curve.x.data, x))), -FAR, FAR);
-    context.fillRect(Math.round(view.x(x)) - 0.5, view.y(y), 1, fitted - view.y(y));
-  }
-}
-
-/** @type {Draw<scene.Bars>} */
-function drawBars(context, bars, view) {
-  const values = now(bars.values, 1, bars, view.time);
-  const slot = Math.abs(view.x(1) - view.x(0));
-  const width = clamp(0.7 * slot, 1, 40);
-  const base = view.y(bars.base);
-  const top = (/** @type {number} */ value) => clamp(view.y(bars.base + bars.scale * value), -FAR, FAR);
-  const ring = sprite(
-    { shape: "circle", colour: "muted", size: slot > 9 ? 3 : slot > 5 ? 2 : 1, hollow: true },
-    view.theme,
-  );
-  context.fillStyle = resolve(bars.colour, view.theme);
-  values.forEach((value, i) => {
-    // However small, a weight that is not zero gets a bar.
-    const height = Math.sign(-value) * Math.max(Math.abs(top(value) - base), 1.5);
-    if (value === 0) stamp(context, ring, view.x(i), base);
-    else context.fillRect(view.x(i) - width / 2, base, width, height);
-  });
-  context.fillStyle = view.theme.ink;
-  context.globalAlpha = 0.5;
-  bars.target?.data.forEach((value, i) => {
-    if (value !== 0) context.fillRect(view.x(i) - width / 2 - 1, top(value) - 0.75, width + 2, 1.5);
-  });
 }
 
 /** @type {Draw<scene.Map>} */
@@ -179,7 +144,8 @@ const DRAW = {
   Dots: drawDots,
   Points: (context, mark, view) => drawPoints(context, pointsOf(mark), view),
   BoardPoints: (context, _mark, view) => drawPoints(context, view.points, view),
-  Residuals: drawResiduals,
+  Curve: drawCurve,
+  Pulls: drawPulls,
   Bars: drawBars,
   Map: drawMap,
   Field: drawField,
@@ -205,7 +171,7 @@ export function moves(mark) {
     case "Field":
       return mark.weights.shape[0] > 1 || mark.cut !== null;
     default:
-      return mark.kind === "Residuals";
+      return mark.kind === "Curve" && (mark.weights.shape[0] > 1 || mark.errors !== "");
   }
 }
 
@@ -220,6 +186,7 @@ export function moves(mark) {
 export function describe(mark, view, left, top) {
   const x = view.x.invert(left);
   if (mark.kind === "BoardPoints") return describeStack(view, left, top);
+  if (mark.kind === "Curve") return describeCurve(mark, view, x);
   if (mark.kind === "Field") return describeField(mark, view, left, top);
   if (mark.kind === "Line" && (mark.reads_as || mark.readings.length)) {
     const index = locate(now(mark.x, 1, mark, view.time), x);

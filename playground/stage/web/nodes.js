@@ -1,7 +1,7 @@
 // The scene's nodes as blocks of the page. A block is kept and refilled while its kind stays the same.
 /** @import * as scene from "./scene.js" */
 /** @import { Stage } from "./stage.js" */
-import { make, write } from "./dom.js";
+import { button, make, name, write } from "./dom.js";
 import { textAt } from "./frames.js";
 import { resolve, scaled } from "./paint.js";
 import { PlotBlock } from "./plot.js";
@@ -16,7 +16,6 @@ function textBlock() {
     set(/** @type {scene.Text} */ text) {
       node = text;
       element.className = `lp-text lp-${node.style}`;
-      element.classList.toggle("lp-sticky", node.sticky);
     },
     show: (time) => write(element, textAt(node.text, node.at, time)),
   };
@@ -76,6 +75,33 @@ function tableBlock(stage) {
  * @param {Stage} stage
  * @returns {scene.Block}
  */
+function buttonBlock(stage) {
+  /** @type {scene.Button} */
+  let node;
+  const label = make("span", "lp-label");
+  const element = button([label], () => stage.press(node));
+  return {
+    element,
+    set(/** @type {scene.Button} */ given) {
+      node = given;
+      const isChip = node.style === "chip";
+      const remove = stage.payload.words.remove.replace("{name}", () => node.label);
+      write(label, node.label);
+      name(element, isChip ? remove : node.label, isChip ? remove : node.help);
+      element.className = `lp-button lp-${node.style}`;
+      element.disabled = !node.is_enabled || !stage.isLive;
+      element.ariaPressed = node.is_pressed === null ? null : String(node.is_pressed);
+      label.classList.toggle("lp-dotted", node.colour !== "");
+      label.style.setProperty("--lp-dot", resolve(node.colour, stage.theme));
+    },
+    show() {},
+  };
+}
+
+/**
+ * @param {Stage} stage
+ * @returns {scene.Block}
+ */
 export function groupBlock(stage) {
   const element = make("div");
   /** @type {{ kind: string, block: scene.Block }[]} */
@@ -98,7 +124,7 @@ export function groupBlock(stage) {
         }
         const { block } = slots[i];
         block.set(child);
-        if (kind === "Row")
+        if (kind === "Row" && child.kind !== "Button")
           Object.assign(block.element.style, {
             flex: `${shares[i] ?? 1} 1 0`,
             minWidth: `min(${scaled(narrowest)}, 100%)`,
@@ -120,6 +146,7 @@ const BLOCKS = {
   Text: textBlock,
   Readout: readoutBlock,
   Table: tableBlock,
+  Button: buttonBlock,
   Row: groupBlock,
   Column: groupBlock,
 };

@@ -1,6 +1,7 @@
 // Colours, strokes and marker shapes on a canvas.
 /** @import { Stroke, Theme, View } from "./scene.js" */
 
+export const FAR = 1e5; // canvases drop paths with enormous coordinates
 const BASE_FONT = 14;
 
 /** @param {number} pixels of a drawing, which grow with the page's font on a large screen */

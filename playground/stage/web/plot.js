@@ -4,12 +4,15 @@
 import { drawAxes, layOut, scaleOf } from "./axes.js";
 import { make, write } from "./dom.js";
 import { textAt } from "./frames.js";
+import { Handles } from "./handles.js";
 import { describe, draw, drawPoints, moves } from "./marks.js";
 import { contextOf, resolve, scaled, swatch, themeOf } from "./paint.js";
 import { Pointer } from "./pointer.js";
 import { stacksOf } from "./stacks.js";
+import { Weigher } from "./weigher.js";
 
-const FOLLOW_THE_PEN = ["BoardPoints", "Residuals"];
+/** @param {scene.Mark} mark */
+const followsThePen = (mark) => mark.kind === "BoardPoints" || (mark.kind === "Curve" && mark.errors !== "");
 
 /**
  * @param {scene.Mark} mark
@@ -20,6 +23,11 @@ function legendEntry(mark, theme) {
   if (mark.kind === "Line" && mark.opacity === 0)
     return [make("span", "lp-entry lp-blank", [make("i", "lp-key"), mark.label])];
   if (mark.kind === "Dots") return [make("span", "lp-entry", [swatch({ ...mark, size: 4 }, theme), mark.label])];
+  if (mark.kind === "Pulls") {
+    const arrow = make("b", "", ["↕"]);
+    arrow.style.color = resolve(mark.colour, theme);
+    return [make("span", "lp-entry", [arrow, mark.label])];
+  }
   const isArea = !("dash" in mark) || mark.width === 0;
   const key = make("i", `lp-key lp-key-${isArea ? "area" : mark.dash}`);
   key.style.color = resolve(mark.colour, theme);
@@ -35,9 +43,13 @@ export class PlotBlock {
     this.aside = make("span", "lp-aside");
     this.legend = make("span", "lp-legend");
     this.canvases = [make("canvas"), make("canvas", "lp-live"), make("canvas")];
-    this.area = make("div", "lp-area");
+    this.hint = make("div", "lp-hint");
+    this.area = make("div", "lp-area", [this.hint]);
+    this.weigher = new Weigher(this);
+    this.handles = new Handles(this);
     this.box = make("div", "lp-box", [...this.canvases, this.area]);
-    this.element = make("div", "lp-plot", [make("div", "lp-heading", [this.title, this.aside, this.legend]), this.box]);
+    const heading = make("div", "lp-heading", [this.title, this.weigher.element, this.aside, this.legend]);
+    this.element = make("div", "lp-plot", [heading, this.box]);
     this.pointer = new Pointer(this);
     /** @type {scene.Plot | null} */
     this.plot = null;
@@ -49,6 +61,7 @@ export class PlotBlock {
     this.layers = [];
     this.size = [0, 0];
     this.stale = true;
+    this.painted = 0; // the stage's count of repaints, when this plot was last drawn whole
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       if (!this.box.isConnected) return;
       stage.theme = themeOf(stage.element);
@@ -83,16 +96,11 @@ export class PlotBlock {
 
     const { area } = this;
     const help = plot.action && payload.words[`${plot.action}Help`];
-    area.setAttribute("role", plot.action ? "application" : "img");
+    area.setAttribute("role", plot.action || plot.has_handles ? "application" : "img");
     area.setAttribute("aria-label", [plot.title, plot.x.title, plot.y.title, help].filter(Boolean).join(". "));
     area.dataset.action = plot.action;
-    if (plot.action) {
-      area.dataset.testid = "plane";
-      area.tabIndex = 0;
-    } else {
-      delete area.dataset.testid;
-      area.removeAttribute("tabindex");
-    }
+    if (plot.action) Object.assign(area, { tabIndex: 0 }).dataset.testid = plot.action === "weigh" ? "bars" : "plane";
+    else for (const attribute of ["tabindex", "data-testid"]) area.removeAttribute(attribute);
   }
 
   /**
@@ -149,7 +157,7 @@ export class PlotBlock {
    * @returns {scene.View}
    */
   measure(plot) {
-    const { theme, payload } = this.stage;
+    const { theme, payload, viewport } = this.stage;
     this.layout = layOut(plot, this.size[0], this.size[1], theme);
     const { left, top, width, height } = this.layout;
     Object.assign(this.area.style, {
@@ -159,21 +167,26 @@ export class PlotBlock {
       height: scaled(height),
     });
     const [x, y] = [scaleOf(plot.x, 0, width), scaleOf(plot.y, height, 0)];
-    return { x, y, width, height, theme, payload, time: NaN, points: [] };
+    return { x, y, width, height, theme, payload, time: NaN, points: [], isZoomed: viewport.window !== null };
   }
 
   /** @param {number} time */
   show(time) {
-    const { plot, stale } = this;
+    const { plot, stage } = this;
     if (!plot || this.size[0] < 60) return;
+    const stale = this.stale || this.painted !== stage.repaints;
+    write(this.hint, stage.followedHints.has(plot.hint) ? "" : plot.hint);
     write(this.aside, plot.aside ? textAt(plot.aside.text, plot.aside.at, time) : "");
-    const before = stale || !this.view ? this.measure(plot) : this.view;
+    const before = stale || !this.view ? this.measure(stage.viewport.framed(plot)) : this.view;
     const hasBoard = plot.marks.some((mark) => mark.kind === "BoardPoints");
     const view = { ...before, time, points: hasBoard ? this.stage.editor.points : before.points };
     this.view = view;
     this.stale = false;
+    this.painted = stage.repaints;
+    this.weigher.show(view);
+    if (stale) this.handles.show();
     this.layers.forEach((marks, layer) => {
-      const isEdited = view.points !== before.points && marks.some(({ kind }) => FOLLOW_THE_PEN.includes(kind));
+      const isEdited = view.points !== before.points && marks.some(followsThePen);
       const hasMoved = layer === 1 && time !== before.time;
       if (stale || hasMoved || (isEdited && !(layer === 2 && this.stampAdded(before.points, view))))
         this.paint(layer, view);

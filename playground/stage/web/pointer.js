@@ -6,10 +6,11 @@ import { make, write } from "./dom.js";
 import { clamp } from "./frames.js";
 import { BRUSH } from "./gestures.js";
 import { scaled, short } from "./paint.js";
+import { ZOOM } from "./viewport.js";
 
 const REACH = { mouse: 8, touch: 18 }; // pixels within which a press takes hold of a point
 /** @type {Record<string, number[] | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Pointer {
   /** @param {PlotBlock} block */
@@ -21,6 +22,8 @@ export class Pointer {
     /** @type {Place | null} */
     this.place = null;
     this.box = new DOMRect();
+    this.isCarrying = false; // a point, by the keyboard
+    this.spread = 0; // between two fingers
 
     const { area, stage } = block;
     area.append(this.cursor, this.tip);
@@ -28,19 +31,79 @@ export class Pointer {
       const { view, plot } = block;
       if (event.button !== 0 || !view || (stage.gestures.isActive && !event.isPrimary)) return;
       this.moveTo(this.placeOf(event, view));
-      if (!plot?.action) return;
+      if (!plot?.action || !this.place) return;
+      if (block.weigher.isActive) return block.weigher.grab(event, this.place, view);
+      if (this.isMoving) return this.pan(event, view);
       area.setPointerCapture(event.pointerId);
       this.press(event.pointerType === "touch" ? REACH.touch : REACH.mouse);
       if (stage.gestures.isActive) stage.gestures.follow(event, (later) => this.placeOf(later, view));
     };
     area.onpointermove = (event) => event.isPrimary && block.view && this.moveTo(this.placeOf(event, block.view));
-    area.onpointerleave = area.onblur = () => this.moveTo(null);
+    area.onpointerleave = () => this.moveTo(null);
+    area.onblur = () => {
+      if (this.isCarrying) this.putDown();
+      this.moveTo(null);
+    };
+    area.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    area.addEventListener("touchmove", (event) => this.pinch(event), { passive: true });
+    area.addEventListener("touchstart", () => (this.spread = 0), { passive: true });
     area.onkeydown = (event) => this.key(event);
+  }
+
+  /** Whether a press moves the plane, and not its points. */
+  get isMoving() {
+    return this.block.plot?.action === "draw" && this.block.stage.toolbar.choice.tool === "move";
+  }
+
+  /**
+   * Follow a pointer until it is released.
+   * @param {PointerEvent} event
+   * @param {(drift: Place) => void} onMove
+   */
+  drag(event, onMove) {
+    const { gestures } = this.block.stage;
+    gestures.end();
+    gestures.tool = { move: () => onMove(gestures.drift), end() {} };
+    gestures.follow(event, () => gestures.place);
+    this.explain();
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {View} view
+   */
+  pan(event, view) {
+    let last = [0, 0];
+    this.drag(event, (drift) => {
+      this.block.stage.viewport.pan(view, [drift[0] - last[0], drift[1] - last[1]]);
+      last = drift;
+    });
+  }
+
+  /**
+   * A plain wheel scrolls the page, unless the plane is being moved. A touchpad's pinch comes with Ctrl.
+   * @param {WheelEvent} event
+   */
+  wheel(event) {
+    const { view, plot, stage } = this.block;
+    if (!view || plot?.action !== "draw" || !(event.ctrlKey || this.isMoving)) return;
+    event.preventDefault();
+    if (stage.gestures.isActive) return;
+    const [left, top] = this.placeOf(event, view);
+    stage.viewport.zoom(2 ** (-clamp(event.deltaY, -30, 30) / 100), [left / view.width, 1 - top / view.height]);
+  }
+
+  /** @param {TouchEvent} event */
+  pinch({ touches: [one, other] }) {
+    if (!other || !this.isMoving) return;
+    const spread = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+    if (this.spread) this.block.stage.viewport.zoom(spread / this.spread);
+    this.spread = spread;
   }
 
   /**
    * If the plot has left the page, this is where the pointer would be on it.
-   * @param {PointerEvent} event
+   * @param {MouseEvent} event
    * @param {View} view
    * @returns {Place}
    */
@@ -53,7 +116,7 @@ export class Pointer {
   moveTo(place, byKey = false) {
     const { view, plot, stage } = this.block;
     this.place = place && view && [clamp(place[0], 0, view.width), clamp(place[1], 0, view.height)];
-    const hasBrush = plot?.action === "draw" && stage.toolbar.choice.tool !== "point";
+    const hasBrush = plot?.action === "draw" && ["spray", "erase"].includes(stage.toolbar.choice.tool);
     this.cursor.hidden = !this.place || !(hasBrush || byKey);
     if (this.place && view) {
       const side = scaled(hasBrush ? 2 * BRUSH * view.width : 14);
@@ -71,7 +134,7 @@ export class Pointer {
     const { place, tip, block } = this;
     const isHovering = place && !block.stage.gestures.isActive;
     const lines = isHovering ? block.describe(...place) : [];
-    if (isHovering && block.view && block.plot?.action) {
+    if (isHovering && block.view && block.plot?.action && !block.weigher.isActive) {
       lines.push(`(${short(block.view.x.invert(place[0]))}, ${short(block.view.y.invert(place[1]))})`);
     }
     tip.hidden = lines.length === 0;
@@ -85,16 +148,37 @@ export class Pointer {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const { view } = this.block;
-    const arrow = ARROWS[event.key];
-    if (!view || !(arrow || event.key === "Enter")) return;
-    event.preventDefault();
-    const [across, down] = arrow ?? [0, 0];
+    const { view, plot, stage, weigher } = this.block;
+    if (!view || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (weigher.isActive) return weigher.key(event, view);
+    const [arrow, key] = [ARROWS[event.key], event.key.toLowerCase()];
     const [left, top] = this.place ?? [view.width / 2, view.height / 2];
     const stride = event.shiftKey ? 1 / 8 : 1 / 32;
-    this.moveTo([left + across * stride * view.width, top + down * stride * view.height], true);
-    if (arrow) return;
-    this.press(0);
+    const [across, down] = arrow ? [arrow[0] * stride * view.width, arrow[1] * stride * view.height] : [0, 0];
+    const isPlane = plot?.action === "draw";
+
+    if (this.isCarrying && ["enter", "m", "escape"].includes(key)) this.putDown();
+    else if (arrow && this.isMoving) stage.viewport.pan(view, [-across, -down]);
+    else if (arrow) {
+      this.moveTo([left + across, top + down], true);
+      if (this.isCarrying && this.place) Object.assign(stage.gestures, { place: this.place }).tool?.move();
+    } else if (isPlane && key === "m") {
+      const place = stage.gestures.pickUp(view, [left, top]);
+      this.isCarrying = place !== null;
+      this.moveTo(place ?? [left, top], true);
+    } else if (isPlane && !this.isCarrying && ["+", "=", "-"].includes(key))
+      stage.viewport.zoom(key === "-" ? 1 / ZOOM : ZOOM);
+    else if (key === "enter" && !this.isMoving) {
+      this.moveTo([left, top], true);
+      this.press(0);
+      stage.gestures.end();
+    } else return;
+    this.cursor.classList.toggle("lp-carrying", this.isCarrying);
+    event.preventDefault();
+  }
+
+  putDown() {
+    this.isCarrying = false;
     this.block.stage.gestures.end();
   }
 

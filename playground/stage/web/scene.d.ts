@@ -35,10 +35,6 @@ export interface Points extends Places {
   is_test: Tensor;
   shade: Tensor | null;
 }
-export interface Residuals extends Timed, Places {
-  kind: "Residuals";
-  colour: string;
-}
 export interface Bars extends Timed {
   kind: "Bars";
   values: Tensor;
@@ -49,6 +45,16 @@ export interface Bars extends Timed {
   scale: number;
   label: string;
 }
+export interface Pulls {
+  kind: "Pulls";
+  bars: Bars;
+  lengths: Tensor;
+  colour: string;
+  side: number;
+  label: string;
+  grip: Tensor | null;
+}
+
 export interface Map extends Timed {
   kind: "Map";
   values: Tensor;
@@ -62,10 +68,27 @@ export interface InverseLink {
   high: number;
   values: Tensor;
 }
+export interface Powers {
+  origin: number;
+  degree: number;
+  places: number;
+}
+
+export interface Curve extends Timed, Stroke {
+  kind: "Curve";
+  across: Powers;
+  terms: Tensor;
+  weights: Tensor;
+  inverse: InverseLink;
+  errors: "" | "strokes" | "squares";
+  label: string;
+  reads_as: string;
+}
+
 export interface Field extends Timed, Stroke {
   kind: "Field";
-  across: Tensor;
-  up: Tensor;
+  across: Powers | Tensor;
+  up: Powers | Tensor;
   terms: Tensor;
   weights: Tensor;
   rule: "sign" | "largest" | "votes" | "each" | "value";
@@ -79,7 +102,7 @@ export interface Field extends Timed, Stroke {
   filled: boolean;
   label: string;
 }
-export type Mark = Line | Dots | Points | { kind: "BoardPoints" } | Residuals | Bars | Map | Field;
+export type Mark = Line | Dots | Points | { kind: "BoardPoints" } | Curve | Bars | Pulls | Map | Field;
 
 export interface Axis {
   title: string;
@@ -92,7 +115,6 @@ export interface Text extends Timed {
   kind: "Text";
   text: string | string[];
   style: string;
-  sticky: boolean;
 }
 export interface Plot {
   kind: "Plot";
@@ -104,9 +126,11 @@ export interface Plot {
   square: boolean;
   colour: string;
   aside: Text | null;
-  action: "" | "draw" | "pick";
+  action: "" | "draw" | "pick" | "weigh";
   sets: string;
   legend: boolean;
+  has_handles: boolean;
+  hint: string;
 }
 export interface Readout {
   kind: "Readout";
@@ -120,13 +144,24 @@ export interface Table extends Timed {
   title: string;
   colours: string[];
 }
+export interface Button {
+  kind: "Button";
+  label: string;
+  sets: Record<string, unknown>;
+  help: string;
+  style: "plain" | "primary" | "chip";
+  is_pressed: boolean | null;
+  is_enabled: boolean;
+  colour: string;
+}
+
 export interface Group {
   kind: "Row" | "Column";
   children: Node[];
   shares?: number[];
   narrowest?: number;
 }
-export type Node = Plot | Text | Readout | Table | Group;
+export type Node = Plot | Text | Readout | Table | Button | Group;
 
 export interface Clock {
   key: string;
@@ -136,6 +171,8 @@ export interface Clock {
   position: number | null;
   sets: string;
   values: number[];
+  paused: number;
+  goes_on: boolean;
   locked: boolean;
 }
 export interface Drawing {
@@ -152,6 +189,20 @@ export interface DrawingBoard {
   class_names: string[];
   classes: number;
   fitted_points: number;
+  has_levels: boolean;
+  zoom_key: string;
+  zoom: number[] | null;
+}
+
+export interface Hand {
+  board: string;
+  parameters: Tensor;
+  mean: Tensor;
+  scale: Tensor;
+  basis: Tensor;
+  cut: number;
+  coefficients: Tensor;
+  chosen: number;
 }
 export interface Payload {
   scene: {
@@ -159,6 +210,9 @@ export interface Payload {
     summary: string;
     clock: Clock | null;
     board: DrawingBoard | null;
+    headline: Text[];
+    actions: Button[];
+    hand: Hand | null;
     waiting: boolean;
     step: string;
   };
@@ -240,6 +294,7 @@ export interface View {
   theme: Theme;
   payload: Payload;
   points: Point[];
+  isZoomed: boolean;
 }
 /** A part of the page that shows one node of the scene. */
 export interface Block {

@@ -1,20 +1,58 @@
 // The browser's only model arithmetic: a basis times weights, and the class that the scores choose.
-/** @import { Field, InverseLink } from "./scene.js" */
-import { between, clamp, now } from "./frames.js";
+/** @import { Curve, Field, InverseLink, Powers, Scale, Tensor, View } from "./scene.js" */
+import { between, clamp, locate, now } from "./frames.js";
 
 /** @type {WeakMap<Field, Float32Array[]>} */
 const buffers = new WeakMap();
 
 /**
- * Each score over the grid, row by row from the bottom.
- * @param {Field} field
+ * The table that a field has along an axis, from one pixel to another.
+ * @param {Powers | Tensor} axis
+ * @param {Scale} scale
+ * @param {number} from
+ * @param {number} to
+ * @returns {Tensor}
+ */
+function tableOf(axis, scale, from, to) {
+  if ("data" in axis) return axis;
+  const [places, powers] = [axis.places, axis.degree + 1];
+  const data = new Float64Array(places * powers).fill(1);
+  for (let place = 0; place < places; place++) {
+    const x = scale.invert(from + ((to - from) * place) / (places - 1)) - axis.origin;
+    for (let at = place * powers + 1; at < (place + 1) * powers; at++) data[at] = data[at - 1] * x;
+  }
+  return { data, shape: [places, powers] };
+}
+
+/**
+ * For each of a curve's scores, its height as a function of x.
+ * @param {Curve} curve
  * @param {number} time
  */
-export function scoreGrids(field, time) {
-  const [columns, powers] = field.across.shape;
-  const [rows, upPowers] = field.up.shape;
+export function heightsOf(curve, time) {
+  const [, count, size] = curve.weights.shape;
+  const weights = now(curve.weights, 2, curve, time);
+  return Array.from({ length: count }, (_, score) => {
+    const byPower = new Float64Array(curve.across.degree + 1);
+    for (let t = 0; t < size; t++) byPower[curve.terms.data[2 * t]] += weights[score * size + t];
+    return (/** @type {number} */ x) => {
+      let sum = 0;
+      for (let power = byPower.length - 1; power >= 0; power--) sum = sum * (x - curve.across.origin) + byPower[power];
+      return lookUp(curve.inverse, sum);
+    };
+  });
+}
+
+/**
+ * Each score over the grid, row by row from the bottom.
+ * @param {Field} field
+ * @param {View} view
+ */
+export function scoreGrids(field, { x, y, width, height, time }) {
+  const tables = [tableOf(field.across, x, 0, width), tableOf(field.up, y, height, 0)];
+  const [[columns, powers], [rows, upPowers]] = tables.map(({ shape }) => shape);
   const [, count, size] = field.weights.shape;
-  const [across, up, terms] = [field.across.data, field.up.data, field.terms.data];
+  const [across, up, terms] = [...tables, field.terms].map(({ data }) => data);
   const weights = now(field.weights, 2, field, time);
   const cut = field.cut ? now(field.cut, 0, { at: null }, time)[0] : 0;
   const grids = buffers.get(field) ?? Array.from({ length: count }, () => new Float32Array(rows * columns));
@@ -44,6 +82,16 @@ export function lookUp({ low, high, values: { data } }, score) {
   const index = ((score - low) / (high - low)) * (data.length - 1);
   const below = clamp(Math.floor(index), 0, data.length - 2);
   return data[below] + (index - below) * (data[below + 1] - data[below]);
+}
+
+/**
+ * The score at which a rising link has this value.
+ * @param {InverseLink} inverse
+ * @param {number} value
+ */
+export function scoreFor({ low, high, values: { data } }, value) {
+  const index = data.length === 2 ? (value - data[0]) / (data[1] - data[0]) : locate(data, value);
+  return low + (index / (data.length - 1)) * (high - low);
 }
 
 /** Turns the scores of one place into a class. It is reused, since it runs for every grid point. */

@@ -2,6 +2,8 @@
 import { contextOf } from "./paint.js";
 
 const MARGIN = 16;
+// The pens stay, as the key to the classes, and so does the clock's reading.
+const CONTROLS = ".lp-area, .lp-unseen, .lp-new, .lp-group:not(.lp-pens), .lp-foot :is(button, input, select)";
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -28,7 +30,7 @@ function copyText(context, node, parent) {
  * @param {HTMLElement} element
  */
 function copyElement(context, element) {
-  if (!element.getClientRects().length || element.matches(".lp-area")) return;
+  if (!element.getClientRects().length || element.matches(CONTROLS)) return;
   const { left, top, width, height } = element.getBoundingClientRect();
   const style = getComputedStyle(element);
   if (element instanceof HTMLCanvasElement) context.drawImage(element, left, top, width, height);
@@ -63,6 +65,8 @@ export function savePicture(element, paper) {
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.setTransform(ratio, 0, 0, ratio, Math.round((MARGIN - left) * ratio), Math.round((MARGIN - top) * ratio));
   context.textBaseline = "middle";
+  element.classList.add("lp-still");
   copyElement(context, element);
+  element.classList.remove("lp-still");
   Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: "linear-playground.png" }).click();
 }

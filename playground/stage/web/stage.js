@@ -1,17 +1,23 @@
 // The whole component: the bars, the scene's blocks, and the loop that draws them.
-/** @import { Node, Plot } from "./scene.js" */
+/** @import { Button, Node, Plot } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
+import { Hand } from "./hand.js";
+import { Headline } from "./headline.js";
 import { groupBlock } from "./nodes.js";
 import { themeOf } from "./paint.js";
 import { unpack } from "./payload.js";
 import { savePicture } from "./snapshot.js";
 import { markerKey, Toolbar } from "./toolbar.js";
+import { Viewport } from "./viewport.js";
 
 // One for the tab, so that the chosen pen survives a change of page.
 const toolbar = new Toolbar(editor);
+
+/** @type {Set<string>} */
+const followedHints = new Set();
 
 const TAKES_TEXT = "textarea, input:read-write:not([role=combobox]), [contenteditable], [role=dialog], canvas";
 
@@ -35,15 +41,27 @@ export class Stage {
       () => this.redraw(),
       (name, value) => isLive && editor.set(name, value),
     );
-    this.body = groupBlock(this);
+    this.followedHints = followedHints;
+    this.repaints = 0;
+    this.penRevision = 0; // of the last edit that was made with the pointer or the keys on a plot or a dial
+    /** @type {string | null} the label of a button that was pressed while the scene was out of date */
+    this.pressed = null;
+    this.hand = new Hand(this);
+    this.viewport = new Viewport(this);
+    this.headline = new Headline(this);
+    /** The plots, the buttons beside the clock, and the words and tables under it. */
+    this.blocks = [groupBlock(this), groupBlock(this), groupBlock(this)];
+    const [plots, actions, notes] = this.blocks.map(({ element }) => element);
     this.legend = make("div", "lp-legend");
-    this.picture = make("div", "lp-column", [this.legend, this.body.element]);
+    this.picture = make("div", "lp-column", [this.legend, plots]);
     this.summary = make("p", "lp-unseen");
     this.summary.setAttribute("aria-live", "polite");
-    this.camera = button([icon("picture")], () => this.savePicture());
+    this.camera = button([icon("picture")], () => savePicture(this.element, this.theme.paper));
     this.element = make("div", "lp-stage", [
-      make("div", "lp-bar lp-top", [this.clock.element, this.camera]),
-      this.picture,
+      this.headline.element,
+      make("div", "lp-easel", [this.picture]),
+      make("div", "lp-bar lp-foot", [this.clock.element, actions, this.camera]),
+      notes,
       this.summary,
     ]);
     this.element.dataset.testid = "stage";
@@ -53,8 +71,12 @@ export class Stage {
     this.onKey = (/** @type {KeyboardEvent} */ event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
     this.gestures = new Gestures(this);
-    this.onEdit = () => {
-      this.clock.finish();
+    this.onEdit = (/** @type {string} */ edited) => {
+      const isDrawing = edited === editor.board?.key;
+      if (isDrawing || edited === "own_model")
+        for (const { hint } of plotsIn(this.payload.scene.body)) followedHints.add(hint);
+      if (edited !== "paused") this.penRevision = editor.revision;
+      if (isDrawing) this.clock.finish();
       this.redraw();
     };
     editor.listeners.add(this.onEdit);
@@ -65,26 +87,30 @@ export class Stage {
 
   /** @param {Uint8Array} bytes */
   update(bytes) {
+    const answered = this.payload.revision;
     this.scenes++;
     this.theme = themeOf(this.element);
     this.payload = unpack(bytes);
-    this.apply();
+    this.apply(this.penRevision <= answered && !this.gestures.isActive);
+    if (this.pressed && !this.isBehind) this.pressAgain();
     if (this.payload.revision < this.picked) return;
     this.picked = Infinity;
     this.clock.replay();
   }
 
-  apply() {
+  apply(mayResize = true) {
     const { payload, clock } = this;
     const { scene } = payload;
     // A stroke must not run on onto another data set.
     if (scene.board?.key !== editor.board?.key) this.gestures.end();
     editor.receive(payload);
     const plots = plotsIn(scene.body);
-    if (!this.isLive) for (const plot of plots) plot.action = "";
+    if (!this.isLive) for (const plot of plots) Object.assign(plot, { action: "", has_handles: false, hint: "" });
+    this.hand.set(payload, plots);
+    this.viewport.set(payload, plots);
     if (plots.some((plot) => plot.action === "draw")) {
-      toolbar.set(payload, this.theme);
-      if (toolbar.element.parentElement !== this.element) this.picture.before(toolbar.element);
+      toolbar.set(payload, this.theme, this.viewport);
+      if (toolbar.element.nextSibling !== this.picture) this.picture.before(toolbar.element);
     } else {
       toolbar.element.remove();
     }
@@ -99,8 +125,14 @@ export class Stage {
         : []),
     );
     this.legend.hidden = toolbar.element.isConnected;
-    clock.set(payload);
-    this.body.set({ kind: "Column", children: [scene.body] });
+    clock.set(payload, !this.isBehind);
+    this.headline.set(scene.headline, clock.time, mayResize);
+    // The clock stands under the last of the plots.
+    const nodes = scene.body.kind === "Column" ? scene.body.children : [scene.body];
+    const end = nodes.findLastIndex((node) => plotsIn(node).length) + 1;
+    this.blocks[0].set({ kind: "Column", children: nodes.slice(0, end) });
+    this.blocks[1].set({ kind: "Row", children: this.isLive ? scene.actions : [] });
+    this.blocks[2].set({ kind: "Column", children: nodes.slice(end) });
     write(this.summary, scene.summary);
     name(this.camera, payload.words.picture);
     this.element.lang = payload.language;
@@ -121,14 +153,28 @@ export class Stage {
     this.picked = editor.revision;
   }
 
-  savePicture() {
-    const { hidden } = this.legend;
-    const moment = make("span", "lp-entry", [this.payload.scene.clock?.labels[Math.floor(this.clock.time)] ?? ""]);
-    this.legend.hidden = false;
-    this.legend.append(moment);
-    savePicture(this.picture, this.theme.paper);
-    moment.remove();
-    this.legend.hidden = hidden;
+  /**
+   * What a button sets was worked out for its scene, so a press waits for the scene that includes every edit.
+   * @param {Button} pressed
+   */
+  press({ label, sets }) {
+    this.pressed = this.isBehind ? label : null;
+    if (this.pressed) return;
+    for (const [option, value] of Object.entries(sets)) editor.set(option, value);
+    this.penRevision = 0;
+  }
+
+  pressAgain() {
+    const buttons = [...this.element.querySelectorAll("button")];
+    const { pressed } = this;
+    this.pressed = null;
+    buttons.find((element) => element.textContent === pressed)?.click();
+  }
+
+  /** Draw every plot anew, after a change that no layer of it follows by itself. */
+  repaint() {
+    this.repaints++;
+    this.redraw();
   }
 
   redraw() {
@@ -136,7 +182,7 @@ export class Stage {
       const { clock, payload, element } = this;
       clock.advance();
       this.request = 0;
-      this.body.show(clock.time);
+      for (const block of [this.headline, ...this.blocks]) block.show(clock.time);
       toolbar.refresh();
       const { board } = payload.scene;
       const counts = {
@@ -161,7 +207,7 @@ export class Stage {
     const isOurs = this.element.contains(target) || target.contains(this.element);
     const isCommand = event.ctrlKey || event.metaKey;
     if (event.defaultPrevented || event.altKey) return;
-    if (isCommand ? target.closest(TAKES_TEXT) : !isOurs || target.matches("select")) return;
+    if (isCommand ? target.closest(TAKES_TEXT) : !isOurs || target.matches("select, input[type=text]")) return;
     const { clock } = this;
     const key = event.key.toLowerCase();
     const canDraw = toolbar.element.isConnected;
@@ -181,7 +227,9 @@ export class Stage {
     document.removeEventListener("keydown", this.onKey);
     editor.listeners.delete(this.onEdit);
     this.gestures.end();
-    this.body.dispose?.();
+    this.viewport.cancel();
+    this.headline.observer.disconnect();
+    for (const block of this.blocks) block.dispose?.();
     this.element.remove();
   }
 }

@@ -1,11 +1,13 @@
-// The pens and tools above the plane.
+// The pens and tools beside the plane.
 /** @import { Editor } from "./editor.js" */
+/** @import { Viewport } from "./viewport.js" */
 /** @import { Payload, Theme } from "./scene.js" */
 import { button, icon, make, name, write } from "./dom.js";
 import { UNTOUCHED } from "./editor.js";
 import { swatch } from "./paint.js";
+import { ZOOM } from "./viewport.js";
 
-const TOOLS = /** @type {const} */ (["point", "spray", "erase"]);
+const TOOLS = /** @type {const} */ (["point", "spray", "erase", "move"]);
 
 /** @typedef {{ tool: (typeof TOOLS)[number], pen: number, isTest: boolean }} Choice */
 
@@ -44,6 +46,8 @@ export class Toolbar {
     this.element = make("div", "lp-bar lp-toolbar");
     this.element.setAttribute("role", "group");
     this.built = "";
+    /** @type {Viewport | null} that of the stage that the toolbar is on */
+    this.viewport = null;
     /** @type {(() => void)[]} */
     this.refreshers = [];
     /** @type {HTMLButtonElement[]} */
@@ -59,11 +63,13 @@ export class Toolbar {
   /**
    * @param {Payload} payload
    * @param {Theme} theme
+   * @param {Viewport} viewport
    */
-  set({ scene: { board }, words, pens }, theme) {
+  set({ scene: { board }, words, pens }, theme, viewport) {
+    this.viewport = viewport;
     if (!board) return;
-    // One pen more than there are classes, to start a new class with.
-    const classes = board.class_names.slice(0, board.classes + 1);
+    // One pen more than there are classes, to start a new class with. On levels, the height chooses the class.
+    const classes = board.has_levels ? [] : board.class_names.slice(0, board.classes + 1);
     if (this.choice.pen >= classes.length) this.choice.pen = 0;
     const signature = JSON.stringify([classes, board.classes, words, theme]);
     if (signature === this.built) return this.refresh();
@@ -75,10 +81,11 @@ export class Toolbar {
 
     this.pens = classes.map((className, pen) => {
       const isNew = pen >= board.classes;
-      const choose = () => Object.assign(this.choice, { pen }, this.choice.tool === "erase" && { tool: "point" });
+      const choose = () => Object.assign(this.choice, { pen }, this.choice.tool !== "spray" && { tool: "point" });
       const element = this.control([marker(pen), make("span", "lp-name", [isNew ? "+" : className])], choose, {
         pressed: () => this.choice.pen === pen,
       });
+      element.classList.toggle("lp-new", isNew);
       name(
         element,
         words[isNew ? "newClass" : "class"].replace("{name}", () => className),
@@ -102,21 +109,38 @@ export class Toolbar {
     const clear = this.control([words.clear], () => editor.replace({ ...UNTOUCHED, cleared: true }), {
       enabled: () => editor.points.length > 0,
     });
-    const reset = this.control([words.reset], () => editor.replace(UNTOUCHED), { enabled: () => !editor.isUntouched });
-    for (const [key, element] of Object.entries({ test, undo, redo, clear, reset }))
+    const startAgain = () => {
+      if (!editor.isUntouched) editor.replace(UNTOUCHED);
+      if (this.viewport?.window) this.viewport.moveTo(null);
+    };
+    const reset = this.control([words.reset], startAgain, {
+      enabled: () => !editor.isUntouched || Boolean(this.viewport?.window),
+    });
+    const zoomIn = this.control([icon("zoomIn")], () => this.viewport?.zoom(ZOOM), {});
+    const zoomOut = this.control([icon("zoomOut")], () => this.viewport?.zoom(1 / ZOOM), {});
+    const fit = this.control([words.fit], () => this.viewport?.fit(), {});
+    for (const [key, element] of Object.entries({ test, undo, redo, clear, reset, zoomIn, zoomOut, fit }))
       name(element, words[key], words[`${key}Help`]);
-
+    for (const element of [undo, redo, zoomIn, zoomOut]) element.classList.add("lp-half");
     const full = make("span", "lp-full");
     full.setAttribute("role", "status");
     this.refreshers.push(() => write(full, editor.isFull ? words.full : ""));
 
     /** @param {HTMLElement[]} buttons */
     const group = (buttons) => make("span", "lp-group", buttons);
+    const [testing, zooming, history] = [[test], [zoomIn, zoomOut, fit], [undo, redo, reset]].map(group);
+    this.refreshers.push(() => {
+      this.element.dataset.tool = this.choice.tool;
+      testing.hidden = this.choice.tool === "move";
+      zooming.hidden = !testing.hidden;
+      // It appears when there is first something to take back, in a place that is kept for it.
+      history.style.visibility = [undo, redo, reset].every(({ disabled }) => disabled) ? "hidden" : "";
+    });
     this.element.setAttribute("aria-label", words.tools);
     // Two halves that never wrap, so that one more pen cannot push the plane down.
     this.element.replaceChildren(
       make("span", "lp-bar", [make("span", "lp-group lp-pens", this.pens), group(tools)]),
-      make("span", "lp-bar", [group([test]), group([undo, redo, clear, reset])]),
+      make("span", "lp-bar", [testing, zooming, group([clear]), history]),
       full,
       make("span", "lp-legend", splitKey(words, theme)),
     );

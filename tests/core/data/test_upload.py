@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from core.data.columns import TableChoices
-from core.data.point_rows import drawn_rows, taken_over, with_rows
+from core.data.point_rows import drawn_rows, read_rows, taken_over, with_rows
+from core.data.reading.conventions import Precedent
 from core.data.upload import Upload
 from core.datasets.drawing import Drawing, with_drawing
 from core.experiment import Experiment
@@ -74,8 +75,28 @@ def test_points_survive_being_shown_as_rows(source):
     assert (taken.is_test == base.is_test[1:]).all()
 
 
-def test_typed_points_read_back_as_typed_and_must_be_on_the_plane():
-    base, rows = base_of(Experiment()), [(0.1, -3.333, 2, True), (4.0, -4.0, 0, False)]
-    assert drawn_rows(with_rows(Drawing(), base, rows), base) == rows
-    with pytest.raises(InputError, match="5 is off the plane, which runs from -4 to 4"):
-        with_rows(Drawing(), base, [(0.0, 5.0, 0, False)])
+def test_typed_points_are_fitted_as_typed_and_the_plane_goes_to_them():
+    base, rows = (
+        base_of(Experiment()),
+        [(0.1, -3.333, 1, True), (170.0, 65.0, 0, False), (5.0, 6.0, 1, False)],
+    )
+    drawing = with_rows(Drawing(cleared=True), base, rows)
+    assert drawn_rows(drawing, base) == rows
+    dataset = with_drawing(base, drawing)
+    assert dataset.X.tolist() == [list(row[:2]) for row in rows]
+    assert dataset.window.holds(dataset.plane).all()
+    with pytest.raises(InputError, match=r"2e\+13 is too large"):
+        with_rows(Drawing(), base, [(0.0, 2e13, 0, False)])
+
+
+def test_a_point_on_one_feature_has_its_class_for_a_height():
+    base = base_of(Experiment().but(source="hours"))
+    typed = read_rows(
+        [["2.5", "pass", None], ["12", "Fail", "yes"]],
+        ["hours", "exam", "test"],
+        ["fail", "pass"],
+        Precedent(),
+    )
+    dataset = with_drawing(base, with_rows(Drawing(cleared=True), base, typed))
+    assert dataset.plane.tolist() == [[2.5, 1], [12, 0]]
+    assert dataset.is_test.tolist() == [False, True]

@@ -99,9 +99,9 @@ def test_test_points_teach_nothing():
 def test_the_slice_gives_the_scores_with_noise_at_zero():
     experiment = Experiment().but(source="breast_cancer", degree=4, noise_columns=3, prior="gaussian")
     prepared = prepare_data(experiment)
-    run, grid = FittedExperiment(experiment, prepared).run, slice_of(prepared, 5)
-    basis = grid.across[:, grid.terms[:, 0]] * grid.up[:, grid.terms[:, 1]]
-    diagonal = np.column_stack([grid.x, np.linspace(*prepared.dataset.window[2:], 5)])
+    run, grid = FittedExperiment(experiment, prepared).run, slice_of(prepared)
+    diagonal = np.linspace(*np.reshape(prepared.dataset.window, (2, 2)).T, 5)
+    basis = np.prod((diagonal - grid.origin)[:, None] ** grid.terms, axis=-1)
     scores = basis @ grid.coefficients(run.weights, np.array(run.intercept))
     assert scores == pytest.approx(run.scores(prepared.features.expand(diagonal)))
 

@@ -17,7 +17,7 @@ from playground.pages.descent.views.surface import surface
 from playground.pages.playground import page as playground
 from playground.pages.priors import page as priors
 from playground.settings import SETTINGS, changes_for
-from playground.stage.scene import Column, Plot, Readout, Scene, Table, Text, leaves
+from playground.stage.scene import Column, Plot, Readout, Scene, Table, Text
 from playground.state.cache import ResultCache
 from tests.playground.pages import sentence_checks
 from tests.playground.pages.judge import Judged
@@ -116,7 +116,7 @@ def test_every_claim_holds(seed, view):
     runs = {name: Judged(fitted()) for name, fitted in scene.runs}
     if not runs:  # It says only why it has no run.
         return
-    nodes = [node.aside if isinstance(node, Plot) else node for node in leaves(scene.body)]
+    nodes = [node.aside if isinstance(node, Plot) else node for node in scene.nodes()]
     texts = [at_rest(node.text, scene) for node in nodes if isinstance(node, Text)]
     tiles = {node.name: at_rest(node.value.text, scene) for node in nodes if isinstance(node, Readout)}
     run = sentence_checks.first(runs)

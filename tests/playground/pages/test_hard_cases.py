@@ -22,7 +22,7 @@ from playground.state.workspace import Workspace
 from playground.text.language import _
 from playground.text.wording import number, percent, rounded
 from tests.playground.pages.judge import NUMBER
-from tests.playground.pages.test_scenes import nodes, warnings_in
+from tests.playground.pages.test_scenes import warnings_in
 
 PLAIN = {"degree": 1, "prior": "flat"}
 
@@ -73,7 +73,7 @@ def test_racers_that_arrive_together_tie():
 
 def perceptron_lines(experiment, first):
     scene = training.updates_scene(ResultCache(), experiment, {"first_update": first})
-    formula = next(node for node in nodes(scene.body) if isinstance(node, Text) and node.style == "formula")
+    formula = next(node for node in scene.nodes() if isinstance(node, Text) and node.style == "formula")
     return scene, formula.text
 
 
@@ -104,7 +104,7 @@ def test_any_update_of_the_perceptron_can_be_checked_by_hand(first):
 
 def test_with_many_features_every_term_is_written_and_they_give_the_sign():
     scene, texts = perceptron_lines(Experiment(model="perceptron"), 200)
-    before, x, *_rest = next(node for node in nodes(scene.body) if isinstance(node, Table)).rows
+    before, x, *_rest = next(node for node in scene.nodes() if isinstance(node, Table)).rows
     assert len(before) == 1 + 28
     assert sum(text.startswith("A mistake") for text in texts) == 60
     for frame, text in list(enumerate(texts))[-60:]:
@@ -121,7 +121,7 @@ def test_a_control_is_free_if_any_panel_uses_it():
 @pytest.mark.parametrize("source", ["moons", "blobs", "overlapping"])
 def test_the_dial_stops_at_a_corner_wherever_the_text_promises_one(source):
     scene = geometry.scene(ResultCache(), Experiment().but(source=source, degree=1), {})
-    lead = next(node.text for node in nodes(scene.body) if isinstance(node, Text) and node.style == "lead")
+    lead = next(node.text for node in scene.nodes() if isinstance(node, Text) and node.style == "lead")
     assert "finds a corner" in lead[0]
     assert any("at a corner" in sentence for sentence in lead)
 

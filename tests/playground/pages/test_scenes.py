@@ -26,14 +26,8 @@ from playground.state.cache import MOST_RESULTS, ResultCache
 from playground.text.wording import number
 
 
-def nodes(node):
-    yield node
-    for child in getattr(node, "children", ()):
-        yield from nodes(child)
-
-
 def warnings_in(scene):
-    return " ".join(n.text for n in nodes(scene.body) if isinstance(n, Text) and n.style == "warning")
+    return " ".join(n.text for n in scene.nodes() if isinstance(n, Text) and n.style == "warning")
 
 
 @st.composite
@@ -114,7 +108,7 @@ def test_the_numbers_of_an_update_add_up_as_they_are_shown(optimizer):
     scene = training.updates_scene(
         ResultCache(), Experiment(optimizer=optimizer, degree=3, prior="elastic_net"), {}
     )
-    (table,) = (node for node in nodes(scene.body) if isinstance(node, Table))
+    (table,) = (node for node in scene.nodes() if isinstance(node, Table))
     for _name, *cells in table.rows:
         columns = [
             np.array([float(text.replace("−", "-").replace(",", "")) for text in cell[1:]]) for cell in cells

@@ -11,6 +11,7 @@ import pytest
 
 from core.experiment import Experiment
 from playground import stage
+from playground.pages.playground.views import own_model
 from playground.stage import marks, scene
 from playground.stage.payload import pack
 from playground.state.cache import ResultCache
@@ -20,7 +21,7 @@ ROOT = Path(stage.__file__).parents[2]
 TYPESCRIPT = shutil.which("tsc", path=ROOT / "node_modules" / ".bin")
 EXPERIMENTS = [Experiment(size=20, degree=1, epochs=2), Experiment().but(source="line", size=20, epochs=2)]
 # The browser tells nodes and marks apart by `kind`, and has no use for the kind of anything else.
-UNTAGGED = {"Axis", "Clock", "Drawing", "DrawingBoard", "InverseLink", "Scene"}
+UNTAGGED = {"Axis", "Clock", "Drawing", "DrawingBoard", "Hand", "InverseLink", "Powers", "Scene"}
 
 
 def as_received(value):
@@ -41,7 +42,8 @@ def as_received(value):
 
 @pytest.mark.skipif(not TYPESCRIPT, reason="TypeScript is not installed")
 def test_no_field_is_missing_extra_or_of_another_type(tmp_path):
-    payloads = [pack(view(ResultCache(), one, {})) for one in EXPERIMENTS for view in VIEWS.values()]
+    views = [*VIEWS.values(), own_model.scene]
+    payloads = [pack(view(ResultCache(), one, {})) for one in EXPERIMENTS for view in views]
     headers = [payload[4 : 4 + struct.unpack_from("<I", payload)[0]].decode() for payload in payloads]
     classes = [one for module in (marks, scene) for one in vars(module).values() if is_dataclass(one)]
     sent = {one.__name__ for one in classes if one is not marks.Precise and fields(one)} - {"Window"}

@@ -1,6 +1,7 @@
 """Looking never changes the work, and what replaces it can be taken back."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -94,5 +95,6 @@ def test_edits_reach_their_own_sheet_in_any_order_and_only_once():
     workspace, lessons = Workspace(Experiment(drawing=ONE)), {}
     for one in edits_after(2, records):
         workspace, lessons = one.applied_to(workspace, lessons)
-    assert workspace == Workspace(Experiment(strength=0.5, drawing=ONE), {"threshold": 30}, {"xor": TWO})
+    expected = Workspace(Experiment(strength=0.5, drawing=ONE), {"threshold": 30}, {"xor": TWO})
+    assert replace(workspace, private={}) == expected
     assert LessonProgress(lessons).at(step).attempt.drawing == TWO

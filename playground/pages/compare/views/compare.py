@@ -17,7 +17,7 @@ from playground.pages.compare.views.panels import VARY, Panel, panels_of
 from playground.pages.compare.views.verdict import verdict
 from playground.pages.playground.views.training import model_plane, picked_part, strategy_note, warning_for
 from playground.settings import SETTINGS
-from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text, shown
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene, Table, Text, headline, shown
 from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.advice import state_of
@@ -42,15 +42,14 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
     )
     body: list[Node] = [
         _side_by_side(panels, fits, timeline, options),
-        Text(sentence, "lead"),
         Row([] if timeline.is_still else _curves(panels, fits, timeline, same_loss), narrowest=220),
-        Text(_warnings(panels, fits, options), "warning"),
         _results(panels, fits, same_loss),
         Text(sentences(picked, dashes, units, strategy_note(fits)), "caption"),
         caption(experiment, prepared),
     ]
     runs = [shown(panel.title, fitted) for panel, fitted in zip(panels, fits, strict=True)]
-    return Scene(Column(body), sentence, timeline.clock, board_of(experiment, prepared), runs=runs)
+    words = headline(sentence, _warnings(panels, fits, options))
+    return Scene(Column(body), sentence, timeline.clock, board_of(experiment, prepared), words, runs=runs)
 
 
 def _side_by_side(

@@ -5,12 +5,11 @@ from typing import Any
 
 from core.experiment import Experiment
 from core.experiment.prepared import PreparedData
-from core.messages import N_, InputError
-from playground.settings import SETTINGS, Variant
+from core.messages import InputError
+from playground.settings import SETTINGS, Variant, title_of
 from playground.stage.palette import SERIES, prior_colour
 from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
-from playground.text.language import _
 
 MOST_PANELS = 4
 
@@ -24,12 +23,6 @@ OPENING: dict[str, list[Any]] = {
     "degree": [1, 2, 4, 10],
     "model": ["logistic", "probit", "least_squares_classifier", "perceptron", "linear", "absolute"],
     "multiclass": ["softmax", "ovr", "ovo"],
-}
-TITLES = {
-    "strength": N_("λ = {value}"),
-    "learning_rate": N_("η = {value}"),
-    "batch_size": N_("Batch of {value}"),
-    "degree": N_("Degree {value}"),
 }
 VARY = one_of("vary", OPENING)
 OWN_BEST = one_of("own_best", (False, True))
@@ -68,21 +61,18 @@ def variants_of(cache: ResultCache, experiment: Experiment, options: Options) ->
 def panels_of(cache: ResultCache, experiment: Experiment, options: Options) -> list[Panel]:
     vary = VARY.of(options)
     _check_it_can_vary(vary, experiment, cache.prepared(experiment))
-    values, setting = values_of(experiment, options), SETTINGS[vary]
+    values = values_of(experiment, options)
     if len(values) < 2:
         raise InputError("Pick two to four panels to compare.")
     panels = []
     for value, (varied, _fixed), colour in zip(
         values, variants_of(cache, experiment, options), SERIES, strict=False
     ):
-        title = setting.show(value)
-        if vary in TITLES and value is not None:
-            title = _(TITLES[vary], value=title)
-        elif vary in TITLES:
-            title = _("Batch of all rows") if vary == "batch_size" else _("Automatic rate")
         if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
             varied = varied.but(hold="strength", strength=float(cache.validation(varied).best))
-        panels.append(Panel(title, prior_colour(value) if vary == "prior" else colour, varied))
+        panels.append(
+            Panel(title_of(vary, value), prior_colour(value) if vary == "prior" else colour, varied)
+        )
     return panels
 
 

@@ -15,6 +15,7 @@ from playground.stage.marks import Bars
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, leaves
 from playground.state.cache import ResultCache
 from playground.state.options import Options
+from playground.text.advice import ADJUSTABLE, adjustable
 from playground.text.language import _
 
 MOST_NAMED = 30  # bars whose names fit under a panel
@@ -31,7 +32,7 @@ def _comparing(experiment: Experiment, options: Options) -> Options:
 
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     if "prior" in experiment.unused():
-        return training.scene(cache, experiment, {**options, PART.name: []})
+        return training.plain(training.scene(cache, experiment, {ADJUSTABLE: adjustable(options)}))
     compared = compare.scene(cache, experiment, _comparing(experiment, options))
     is_slice, named = cache.prepared(experiment).dataset.is_slice, _largest(compared.body)
     return replace(compared, body=_for_a_table(compared.body, is_slice, named))

@@ -10,7 +10,7 @@ from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.batch_sweep import sweep_plots
 from playground.pages.descent.views.findings import findings, method_note, verdict
 from playground.pages.descent.views.setup import exact_of, stepping
-from playground.stage.scene import Column, Node, Row, Scene, ShownRun, Text
+from playground.stage.scene import Column, Node, Row, Scene, ShownRun, Text, headline
 from playground.state.cache import ResultCache, check
 from playground.state.options import Options, one_of
 from playground.text.advice import warning_about_rows
@@ -52,7 +52,6 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         score = _("Test accuracy") if is_tested else _("Training accuracy")
     plots, lead = sweep_plots(sweep, goal, score, is_regression), verdict(sweep, goal)
     body: list[Node] = [Row(plots[first : first + 3], narrowest=240) for first in range(0, len(plots), 3)]
-    body += [Text(lead, "lead"), Text(warning_about_rows(exact, options), "warning")]
     claims = [
         Column([Text(claim, "heading"), Text(finding)]) for claim, finding in findings(sweep, prepared, score)
     ]
@@ -65,4 +64,4 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         )
         for size in sweep.sizes.tolist()
     ]
-    return Scene(Column(body), lead, runs=runs)
+    return Scene(Column(body), lead, headline=headline(lead, warning_about_rows(exact, options)), runs=runs)

@@ -10,14 +10,15 @@ from core.experiment.prepared import PreparedData
 from core.messages import N_
 from core.optimizers import OPTIMIZERS
 from core.studies.descent.race import Racer, finish_line, lowest, race_from, winners
-from playground.figures.plane import plane, prediction
+from playground.figures.plane import plane
+from playground.figures.prediction import prediction
 from playground.figures.without_fit import or_points
 from playground.pages.descent.figures.batch_sweep import way_down
 from playground.pages.descent.figures.landscape import Entry, distance_plot, landscape_plot, path_marks
 from playground.pages.descent.figures.race_clock import RaceClock, race_clock_of
 from playground.pages.descent.views.setup import DescentSetup, descent_setup
 from playground.settings import SETTINGS, Variant
-from playground.stage.marks import Dots, Field, Line, Mark, Precise, level
+from playground.stage.marks import Curve, Dots, Field, Line, Mark, Powers, level
 from playground.stage.palette import SERIES
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Table, Text
 from playground.state.cache import ResultCache, check
@@ -117,7 +118,8 @@ def _finish_marks(entries: list[Entry], measure: str, race_clock: RaceClock) -> 
 def _small_plane(prepared: PreparedData, entry: Entry, at: np.ndarray, height: float) -> Plot:
     marks = prediction(prepared, entry.racer.run, at, entry.colour)
     fields = [_coarser(mark) for mark in marks if isinstance(mark, Field)]
-    curves = [mark for mark in marks if isinstance(mark, Line)]  # on top, or the crowded points would hide it
+    # On top, or the crowded points would hide them.
+    curves = [replace(mark, errors="") for mark in marks if isinstance(mark, Curve)]
     plot = plane(prepared, fields, curves, entry.name, legend=False, colour=entry.colour, height=height)
     return replace(plot, x=replace(plot.x, title="", ticks=[]), y=replace(plot.y, title="", ticks=[]))
 
@@ -127,10 +129,9 @@ def _coarser(field: Field) -> Field:
 
     A small plane needs few places, and six of them have to be drawn for every picture.
     """
-    across, up = (
-        table.values[:: 3 if len(table.values) % 3 == 1 else 1] for table in (field.across, field.up)
-    )
-    return replace(field, across=Precise(across), up=Precise(up))
+    assert isinstance(field.across, Powers) and isinstance(field.up, Powers)
+    across, up = (replace(powers, places=min(powers.places, 38)) for powers in (field.across, field.up))
+    return replace(field, across=across, up=up)
 
 
 def outcome(entries: list[Entry]) -> str:

@@ -13,7 +13,7 @@ from core.results.run import Run
 from core.studies.descent.landscape import Landscape, exact_fit, exact_settings, landscape_of
 from playground.figures.plane import board_of, caption
 from playground.pages.descent.figures.landscape import START, Entry, landscape_note
-from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, shown
+from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, headline, shown
 from playground.state.cache import ResultCache, check
 from playground.state.options import Options, pair_option
 from playground.text.advice import warning_about_rows
@@ -52,10 +52,11 @@ class DescentSetup:
     ) -> Scene:
         warning = sentences(warning, warning_about_rows(self.landscape.exact, self.options))
         note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
-        body = [top, Text(warning, "warning"), Text(lead, "lead"), Text(note, "caption")]
-        body += [*rest, caption(self.experiment, self.prepared)]
+        body = Column([top, Text(note, "caption"), *rest, caption(self.experiment, self.prepared)])
         board = board_of(self.experiment, self.prepared)
-        return Scene(Column(body), sentences(lead, warning), clock, board, runs=self.shown(entries))
+        return Scene(
+            body, sentences(lead, warning), clock, board, headline(lead, warning), runs=self.shown(entries)
+        )
 
 
 def exact_of(cache: ResultCache, experiment: Experiment) -> Run:

@@ -10,7 +10,8 @@ from core.messages import InputError
 from core.results.updates import Updates
 from core.studies.descent.landscape import Landscape
 from core.studies.descent.race import Racer, angle_between, race_from
-from playground.figures.plane import plane, prediction
+from playground.figures.plane import plane
+from playground.figures.prediction import prediction
 from playground.figures.timeline import leading, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.figures.without_fit import or_points

@@ -9,11 +9,11 @@ from core.experiment import Experiment
 from playground.figures.without_fit import View
 from playground.pages.compare.views import compare
 from playground.pages.descent.views import laboratory, race, rate, step
-from playground.pages.learn.views import by_hand, logistic_distribution, squared_sigmoid, subgradient
-from playground.pages.playground.views import score, training
+from playground.pages.learn.views import squared_sigmoid, subgradient
+from playground.pages.playground.views import own_model, score, training
 from playground.pages.priors.views import geometry, penalty, posterior
 from playground.stage.marks import Dots, Line
-from playground.stage.scene import Column, Node, Plot, Readout, Row, Scene, Table, Text, leaves
+from playground.stage.scene import Column, Node, Plot, Readout, Row, Scene, Table, Text
 from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
@@ -23,7 +23,7 @@ class SceneContents:
     """What a scene is made of. Plots go by their `name`, and those of one name come in reading order."""
 
     def __init__(self, scene: Scene) -> None:
-        nodes = list(leaves(scene.body))
+        nodes = scene.nodes()
         self.plots = [node for node in nodes if isinstance(node, Plot)]
         self.tables = [node for node in nodes if isinstance(node, Table)]
         self.readouts = {node.name: node for node in nodes if isinstance(node, Readout)}
@@ -79,6 +79,12 @@ def _perceptron(p: SceneContents) -> list[Node]:
     # With a third class there are several models, which have a loss curve and no count of mistakes.
     curves = p.every("mistakes", 0.8) or p.every("loss", 0.8)
     return [_beside(p.plot("plane", 0.8), Column(curves)), *p.text("formula", "lead")]
+
+
+def _own_model(p: SceneContents) -> list[Node]:
+    beside = p.every("density", 0.45) or [replace(p.plot("weights", 0.62), legend=False)]
+    beside.append(p.plot("costs", 0.28))
+    return [_beside(p.plot("plane", 0.9), Column(beside))]
 
 
 def _squash(p: SceneContents) -> list[Node]:
@@ -180,10 +186,10 @@ class Picture:
     options: dict[str, Any] = field(default_factory=dict)  # that open it there
 
     def scene(self, cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-        scene = self.view(cache, experiment, options)
-        contents = SceneContents(scene)
+        whole = self.view(cache, experiment, options)
+        contents, scene = SceneContents(whole), replace(training.plain(whole), headline=())
         if self.arrange is None or len(contents.plots) == 1:  # one plot: the points, and why they have no fit
-            return scene
+            return replace(scene, body=Column([scene.body, *whole.headline]))
         credit = Text(_(SOURCES[experiment.source].credit), "caption")
         return replace(scene, body=Column([*self.arrange(contents), *contents.text("warning"), credit]))
 
@@ -213,12 +219,11 @@ PICTURES = {
     "squash": _playground(score.scene, _squash, "score"),
     "threshold": _playground(score.scene, _threshold, "score"),
     "link": _playground(score.scene, _link_function, "score"),
-    "logistic_distribution": _playground(logistic_distribution.scene, None, "score"),
+    "own_model": Picture(own_model.scene, _own_model, "playground", {"view": "training", "holding": True}),
     "squared_sigmoid": _playground(squared_sigmoid.scene, None),
     "subgradient": _playground(subgradient.scene, None, "updates"),
     "planes": Picture(compare.scene, _planes, "compare", _COMPARED),
     "planes_and_weights": Picture(compare.scene, _planes_and_weights, "compare", _COMPARED),
-    "by_hand": _descent(by_hand.scene, None, "race"),
     "update": _descent(step.scene, _update, "step"),
     "batch": _descent(step.scene, _batch, "step"),
     "race": _descent(race.scene, _race, "race"),
@@ -238,7 +243,7 @@ def restricted(node: Node, pen: bool, warnings: bool) -> Node:
         case Row() | Column():
             return replace(node, children=[restricted(child, pen, warnings) for child in node.children])
         case Plot(action="draw") if not pen:
-            return replace(node, action="")
+            return replace(node, action="", hint=node.hint if node.has_handles else "")
         case Text(style="warning") if not warnings:
             return replace(node, text="")
     return node

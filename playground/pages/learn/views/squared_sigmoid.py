@@ -5,7 +5,8 @@ import numpy as np
 from core.experiment import Experiment
 from core.messages import N_, InputError
 from core.studies.lessons.squared_sigmoid import LOSSES, UPDATES, Escape, escapes
-from playground.figures.plane import board_of, inverse_link_table, plane, scores_field
+from playground.figures.plane import board_of, plane
+from playground.figures.prediction import inverse_link_table, scores_field
 from playground.figures.without_fit import or_points
 from playground.stage.marks import Dots, Line, Mark
 from playground.stage.palette import SERIES

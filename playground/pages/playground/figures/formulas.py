@@ -71,37 +71,49 @@ def update_rule(fitted: FittedExperiment) -> list[str]:
     rule = OPTIMIZERS[settings.optimizer or "exact"].latex
     if settings.optimizer in ("exact", "newton"):
         return list(rule)
-    l1, l2 = settings.penalty
-    size = min(settings.batch_size or n, n)
+    l2, size = settings.penalty[1], min(settings.batch_size or n, n)
     gradient = rf"g = \frac{{1}}{{{size}}} \sum_{{i \in B}} \frac{{\partial \ell}}{{\partial z_i}}\,x_i"
-    assert settings.schedule and settings.learning_rate
-    lines = [
-        gradient + (rf" + {latex_number(l2)}\,w" if l2 else ""),
-        *rule,
-        rf"{SCHEDULES[settings.schedule].latex}, \quad \eta_0 = {latex_number(settings.learning_rate)}",
-    ]
-    if l1:
-        lines += [*L1_STEP_LATEX, rf"\lambda_1 = {latex_number(l1)}, \quad K = {l1_memory(n, size)}"]
-    return lines
+    return [gradient + (rf" + {latex_number(l2)}\,w" if l2 else ""), *rule]
 
 
 def update_note(fitted: FittedExperiment) -> str:
-    settings = fitted.run.settings
-    notes = [_("The perceptron counts y as −1 or +1.") if settings.is_mistake_driven else ""]
-    if settings.is_mistake_driven and settings.standardize:
-        notes.append(_("x is standardised on the training rows, and w is in those units."))
-    if not settings.is_mistake_driven:
-        notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
-    if not settings.is_mistake_driven and settings.schedule:
-        notes.append(_("B is the batch, and e counts the epochs done, of E."))
+    settings, notes = fitted.run.settings, []
+    if settings.before:
+        notes.append(_("This is the rule since epoch {epoch}.", epoch=settings.before[-1][0]))
+    if settings.is_mistake_driven:
+        notes.append(_("The perceptron counts y as −1 or +1."))
+        if settings.standardize:
+            notes.append(_("x is standardised on the training rows, and w is in those units."))
+        return sentences(*notes)
+    notes.append(_(OPTIMIZERS[settings.optimizer or "exact"].help))
+    if settings.schedule:
+        notes.append(_("B is the batch, and η the learning rate."))
     if settings.schedule and settings.penalty[0]:
-        notes.append(
-            _(
-                "The last four lines are the L1 step: it pulls each weight towards zero, never past it, "
-                "and saves up in c the pull that it did not need."
-            )
-        )
+        notes.append(_("An L1 step follows, which pulls each weight towards zero and never past it."))
     return sentences(*notes)
+
+
+def bookkeeping(fitted: FittedExperiment) -> list[str]:
+    """Return the lines that set the rate and make the L1 step, for a rule that has them."""
+    settings, n = fitted.run.settings, len(fitted.prepared.train.y)
+    if settings.is_mistake_driven or not (settings.schedule and settings.learning_rate):
+        return []
+    lines = [rf"{SCHEDULES[settings.schedule].latex}, \quad \eta_0 = {latex_number(settings.learning_rate)}"]
+    if l1 := settings.penalty[0]:
+        memory = l1_memory(n, min(settings.batch_size or n, n))
+        lines += [*L1_STEP_LATEX, rf"\lambda_1 = {latex_number(l1)}, \quad K = {memory}"]
+    return lines
+
+
+def bookkeeping_note(fitted: FittedExperiment) -> str:
+    saving = _("The last four lines are the L1 step, which saves up in c the pull that it did not need.")
+    return sentences(_("e counts the epochs done, of E."), saving if fitted.run.settings.penalty[0] else "")
+
+
+def bookkeeping_code(fitted: FittedExperiment) -> list[str]:
+    settings = fitted.run.settings
+    assert settings.schedule
+    return _names([SCHEDULES[settings.schedule].factor, *[l1_step] * bool(settings.penalty[0])])
 
 
 def objective_code(fitted: FittedExperiment) -> list[str]:
@@ -119,9 +131,8 @@ def update_code(fitted: FittedExperiment) -> list[str]:
         return _names([solve])
     if settings.optimizer == "newton":
         return _names([textbook.newton, Newton.minimise])
-    assert settings.optimizer and settings.schedule
-    steps = [OPTIMIZERS[settings.optimizer].rule, SCHEDULES[settings.schedule].factor]
-    return _names([fitted.run.problem.row_loss.slope, *steps, *[l1_step] * PRIORS[settings.prior].is_sparse])
+    assert settings.optimizer
+    return _names([fitted.run.problem.row_loss.slope, OPTIMIZERS[settings.optimizer].rule])
 
 
 def _names(functions: list[Any]) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.experiment.fitted import FittedExperiment
 from playground.figures.curves import trail
-from playground.figures.plane import scores_field
+from playground.figures.prediction import scores_field
 from playground.figures.timeline import Timeline
 from playground.stage.marks import Line, Mark, level
 from playground.stage.palette import ACCENT
@@ -46,8 +46,12 @@ def mistakes_plot(fitted: FittedExperiment, timeline: Timeline, height: float) -
     marks = [trail(fitted, np.maximum(mistakes, 0.7), timeline, colour=ACCENT)]
     aside = Text([f"{int(count):,}" for count in mistakes], at=timeline.at(fitted.run))
     highest = float(mistakes[-1])
-    # The bound is for a start at zero.
-    if fitted.run.strategy is None and fitted.mistake_bound and not fitted.settings.start:
+    # The bound is for one rate, and a start at zero.
+    if (
+        fitted.run.strategy is None
+        and fitted.mistake_bound
+        and not (fitted.settings.start or fitted.settings.before)
+    ):
         radius, margin, bound = fitted.mistake_bound
         label = f"(R/γ)² = ({number(radius)}/{number(margin)})² = {number(bound)}"
         marks.insert(

@@ -9,16 +9,31 @@ from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from core.studies.thresholds import confusion, log_odds, odds, roc_curve
 from playground.figures.curves import readouts_row
-from playground.figures.plane import LAST, board_of, caption, field, plane, points_of, prediction, shown_rows
+from playground.figures.plane import LAST, board_of, caption, plane, points_of, shown_rows
+from playground.figures.prediction import field, prediction
 from playground.figures.timeline import timeline_of
 from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.views.training import colour_of, outcome_of
 from playground.settings import run_name
-from playground.stage.marks import Dots, Line, Mark, upright
+from playground.stage.marks import Curve, Dots, Line, Mark, upright
 from playground.stage.palette import ACCENT
-from playground.stage.scene import Axis, Clock, Column, Node, Plot, Readout, Row, Scene, Table, Text, shown
+from playground.stage.scene import (
+    Axis,
+    Clock,
+    Column,
+    Node,
+    Plot,
+    Readout,
+    Row,
+    Scene,
+    Table,
+    Text,
+    headline,
+    shown,
+)
 from playground.state.cache import ResultCache
 from playground.state.options import Options, within
+from playground.state.runs import recipe_of
 from playground.text.advice import warning
 from playground.text.language import _, said
 from playground.text.wording import number, percent
@@ -29,7 +44,7 @@ THRESHOLD = within("threshold", 50, 1, 99)  # in hundredths
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    fitted = cache.fitted(experiment)
+    fitted = cache.followed(recipe_of(experiment, options))
     if fitted.prepared.dataset.is_regression:
         return _link_scene(fitted, options)
     if fitted.run.strategy:
@@ -80,9 +95,12 @@ def _assembled(
     fitted: FittedExperiment, options: Options, top: Node, lead: str, summary: str, clock: Clock
 ) -> Scene:
     experiment, prepared = fitted.experiment, fitted.prepared
-    fault = Text(warning(fitted.diagnosis, options), "warning")
-    body = Column([top, fault, Text(lead, "lead"), caption(experiment, prepared)])
-    return Scene(body, summary, clock, board_of(experiment, prepared), runs=[shown(run_name(fitted), fitted)])
+    body, words = (
+        Column([top, caption(experiment, prepared)]),
+        headline(lead, warning(fitted.diagnosis, options)),
+    )
+    runs = [shown(run_name(fitted), fitted)]
+    return Scene(body, summary, clock, board_of(experiment, prepared), words, runs=runs)
 
 
 def _squash_plot(fitted: FittedExperiment, scores: np.ndarray, cuts: np.ndarray, reach: float) -> Plot:
@@ -177,7 +195,8 @@ def _link_scene(fitted: FittedExperiment, options: Options) -> Scene:
         explanation = _("The mean is exp(z), so the score is its logarithm: the link is ln.")
     if is_logarithmic and prepared.dataset.is_drawable and np.any(y > 0):
         up = replace(main.y, low=float(y[y > 0].min()) / 2, scale="log")
-        logarithmic = replace(main, title=_("The same on a logarithmic axis"), y=up, marks=main.marks[1:])
+        bare = [replace(mark, errors="") if isinstance(mark, Curve) else mark for mark in main.marks]
+        logarithmic = replace(main, title=_("The same on a logarithmic axis"), y=up, marks=bare)
         beside.append(replace(logarithmic, height=0.44, square=False, action="", name="log plane"))
     top = Row([main, Column(beside)])
     return _assembled(fitted, options, top, explanation, outcome_of(fitted, options), timeline.clock)

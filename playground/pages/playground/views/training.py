@@ -1,27 +1,37 @@
 """One model learning: the plane, the loss and the weights, on one clock."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from core.datasets.drawing import Drawing
 from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from core.priors import PRIORS
+from core.studies.logistic_distribution import Logistic
 from playground.figures.curves import loss_plot, readouts_row
 from playground.figures.parts import PART, balance, part_marks, part_name, sides_of
-from playground.figures.plane import LAST, board_of, caption, plane, prediction, target
+from playground.figures.plane import LAST, board_of, caption, plane
+from playground.figures.prediction import prediction, target
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
 from playground.figures.weights import equation, reach_of, weights_plot
 from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.figures import perceptron
+from playground.pages.playground.figures.other_runs import rate_in_use, with_changes
 from playground.pages.playground.figures.worked_updates import worked_updates
+from playground.pages.playground.views.memory import Memory
+from playground.pages.playground.views.own_model import take_hold_button
 from playground.settings import run_name
+from playground.stage.marks import BoardPoints, Line
 from playground.stage.palette import ACCENT, prior_colour
-from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, shown
+from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, headline, shown
 from playground.state.cache import ResultCache
 from playground.state.options import Options, one_of, within
+from playground.state.runs import PAUSED, recipe_of
 from playground.text import advice
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number, percent
@@ -58,40 +68,75 @@ def colour_of(fitted: FittedExperiment) -> str:
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    fitted = cache.fitted(experiment)
-    timeline = timeline_of([fitted.run], "training")
+    memory = Memory.of(cache, experiment, options)
+    fitted, timeline = memory.own, memory.timeline
     if experiment.is_mistake_driven and fitted.run.strategy is None:
-        return _perceptron_scene(fitted, fitted, timeline, options)
+        return _remembering(_perceptron_scene(fitted, fitted, timeline, options, memory=memory), memory)
+
     part = picked_part(fitted, options)
     told = fitted if part is None else fitted.binary_model(part)
-    at, many = timeline.at(told.run), told.run.strategy is not None
-    beside: list[Node] = [
-        readouts_row(told, at),
-        loss_plot(told, timeline, colour_of(fitted), height=0.33 if many else 0.44),
-        _weights(told, at, 0.54 if many else 0.43),
-    ]
+    at, many, room = timeline.at(told.run), told.run.strategy is not None, _room_beside(memory)
+    beside: list[Node] = [readouts_row(told, at), memory.chip_row]
     if timeline.is_still:
         no_curve = _("The exact optimizer takes no steps, so there is no loss curve.")
-        beside[1:] = [_weights(told, at, 0.8), Text(no_curve, "caption")]
+        beside += [_weights(told, at, 0.8 * room), Text(no_curve, "caption")]
+    else:
+        others = _losses_behind(memory, timeline) if part is None else []
+        rate = rate_in_use(memory.recipe, fitted, timeline.at(fitted.run))
+        loss = loss_plot(
+            told, timeline, colour_of(fitted), others, height=(0.35 if many else 0.46) * room, aside=rate
+        )
+        beside += [with_changes(loss, fitted), _weights(told, at, (0.52 if many else 0.41) * room)]
     rivals = []
     if fitted.model.margin and not fitted.run.strategy and OTHER_LINES.of(options):
         rivals = perceptron.other_lines(cache.fitted(experiment.but(model="perceptron")), _("perceptrons"))
-    main = _main_plane(fitted, timeline.at(fitted.run), options, over=rivals)
-    if part is None:
-        return _assembled(
-            fitted, timeline, options, main, beside, "" if timeline.is_still else _below_optimum(fitted)
+    main = _over_others(_main_plane(fitted, timeline.at(fitted.run), options, over=rivals), memory, timeline)
+    note = "" if timeline.is_still else _below_optimum(fitted)
+    if part is not None:
+        note = _(
+            "The figures, the loss and the weights are of {part} alone.",
+            part=part_name(fitted.prepared, PART.of(options)),
         )
-    about = _(
-        "The figures, the loss and the weights are of {part} alone.",
-        part=part_name(fitted.prepared, PART.of(options)),
-    )
-    return _assembled(fitted, timeline, options, main, beside, about)
+    return _remembering(_assembled(fitted, timeline, options, main, beside, note), memory)
+
+
+def plain(shown_here: Scene) -> Scene:
+    """Return the scene for another page, where a run can be neither pinned, held nor changed on its way."""
+    clock = shown_here.clock
+    if clock and clock.sets == PAUSED.name:
+        clock = replace(clock, sets="", values=())
+    return replace(shown_here, clock=clock, actions=())
+
+
+def _room_beside(memory: Memory | None) -> float:
+    """Return the share of their usual height that the chips leave to the plots under them."""
+    letters = sum(min(len(chip.label), 44) + 9 for chip in memory.chips) if memory else 0
+    return 1 - 0.06 * math.ceil(letters / 68)
+
+
+def _losses_behind(memory: Memory, timeline: Timeline) -> list[Line]:
+    return [other.loss(timeline) for other in memory.moving]
+
+
+def _over_others(main: Plot, memory: Memory, timeline: Timeline) -> Plot:
+    """Return the plane with the other runs' lines on it, under the points."""
+    lines = [mark for other in memory.others for mark in other.on_plane(memory.own, timeline)]
+    points = next(index for index, mark in enumerate(main.marks) if isinstance(mark, BoardPoints))
+    is_untouched = memory.own.experiment.drawing == Drawing() and main.action == "draw"
+    hint = _("Click to add a point") if is_untouched else ""
+    return replace(main, marks=[*main.marks[:points], *lines, *main.marks[points:]], hint=hint)
+
+
+def _remembering(plain: Scene, memory: Memory) -> Scene:
+    lead, _note, warning = plain.headline
+    actions = [memory.pin_button, take_hold_button(memory.own, memory.options)]
+    return replace(plain, headline=[lead, Text(memory.note), warning], actions=actions, runs=memory.runs)
 
 
 @or_points
 def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     """Show some updates in a row, each with its batch and its numbers."""
-    whole = cache.fitted(experiment)
+    whole = cache.followed(recipe_of(experiment, options))
     if whole.run.parts:
         raise InputError(SEVERAL_MODELS)
     total, prepared = whole.run.updates_total, whole.prepared
@@ -121,7 +166,12 @@ def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) 
 
 
 def _perceptron_scene(
-    whole: FittedExperiment, fitted: FittedExperiment, timeline: Timeline, options: Options, note: str = ""
+    whole: FittedExperiment,
+    fitted: FittedExperiment,
+    timeline: Timeline,
+    options: Options,
+    note: str = "",
+    memory: Memory | None = None,
 ) -> Scene:
     """Show the perceptron.
 
@@ -132,20 +182,21 @@ def _perceptron_scene(
     marks = [*others, *prediction(prepared, run, at)]
     over = [*perceptron.weight_arrow(fitted, at), *batch_rings(prepared, run, at)]
     main = plane(prepared, marks, over, _("Decision boundary"), height=PLANE_HEIGHT)
+    height, behind = 0.31 * _room_beside(memory), _losses_behind(memory, timeline) if memory else []
+    main = _over_others(main, memory, timeline) if memory else main
+    wrong = loss_plot(fitted, timeline, ACCENT, behind, height=height, legend=False)
     beside: list[Node] = [
         readouts_row(fitted, at),
+        memory.chip_row if memory else Row([]),
         *worked_updates(fitted, at, in_full=fitted is not whole),
-        perceptron.mistakes_plot(fitted, timeline, 0.32),
-        Row(
-            [loss_plot(fitted, timeline, ACCENT, height=0.32, legend=False), _weights(fitted, at, 0.32)],
-            narrowest=200,
-        ),
+        with_changes(perceptron.mistakes_plot(fitted, timeline, height), fitted),
+        Row([wrong, _weights(fitted, at, height)], narrowest=200),
     ]
     return _assembled(whole, timeline, options, main, beside, note)
 
 
 def _main_plane(fitted: FittedExperiment, at: np.ndarray, options: Options, **looks: Any) -> Plot:
-    title = _("Fitted curve") if fitted.prepared.dataset.is_regression else _("Decision boundary")
+    title = _("Fitted curve") if len(fitted.prepared.dataset.axes) == 1 else _("Decision boundary")
     if fitted.prepared.dataset.is_slice:
         title = _("A slice through the model")
     return model_plane(
@@ -167,14 +218,12 @@ def _assembled(
     fitted: FittedExperiment, timeline: Timeline, options: Options, main: Plot, beside: list[Node], note: str
 ) -> Scene:
     outcome, warning = outcome_of(fitted, options), warning_for(fitted, options)
-    under: list[Node] = [
-        Text(warning, "warning"),
-        Text(outcome, "lead"),
-        Text(sentences(note, strategy_note([fitted]) or equation(fitted.prepared, fitted.run)), "caption"),
-    ]
-    body = Column([Row([main, Column(beside)]), *under, caption(fitted.experiment, fitted.prepared)])
+    under = Text(sentences(note, strategy_note([fitted]) or equation(fitted.prepared, fitted.run)), "caption")
+    body = Column([Row([main, Column(beside)]), under, caption(fitted.experiment, fitted.prepared)])
     board, runs = board_of(fitted.experiment, fitted.prepared), [shown(run_name(fitted), fitted)]
-    return Scene(body, sentences(outcome, warning), timeline.clock, board, runs=runs)
+    return Scene(
+        body, sentences(outcome, warning), timeline.clock, board, headline(outcome, warning), runs=runs
+    )
 
 
 def _below_optimum(fitted: FittedExperiment) -> str:
@@ -219,6 +268,19 @@ def _about_support(fitted: FittedExperiment) -> str:
     return sentences(count, many)
 
 
+def _about_s_curve(fitted: FittedExperiment, distribution: Logistic) -> str:
+    dataset = fitted.prepared.dataset
+    if abs(distribution.scale) < 0.05:  # The factor would be too large to mean anything.
+        return ""
+    return _(
+        "“{label}” has even odds where {name} is {place}, and each unit more multiplies them by {factor}.",
+        label=dataset.class_names[int(fitted.run.classes[-1])],
+        name=dataset.names[0],
+        place=number(distribution.location),
+        factor=number(math.exp(1 / distribution.scale)),
+    )
+
+
 def outcome_of(fitted: FittedExperiment, options: Options) -> str:
     """Say how the run ended, in a sentence or three."""
     run, judged = fitted.run, fitted.test or fitted.train
@@ -243,6 +305,8 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
         phrases.append(
             _("{prior} keeps {kept} of {count} weights.", prior=prior, kept=kept, count=fitted.weight_count)
         )
+    if fitted.optimum and (distribution := Logistic.behind(run)):
+        phrases.append(_about_s_curve(fitted, distribution))
     if fitted.model.margin and not run.strategy:
         phrases.append(_about_support(fitted))
     if run.parts:

@@ -14,7 +14,8 @@ from core.messages import N_, InputError
 from core.results.comparison import difference
 from core.results.evaluation import row_errors
 from core.studies.priors.dial import Dial
-from playground.figures.plane import curve, field, plane
+from playground.figures.plane import plane
+from playground.figures.prediction import curve, field, is_curve
 from playground.figures.without_fit import or_points
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Mark, level, upright
@@ -159,7 +160,7 @@ def _validation_plot(prior: str, result: CrossValidation, dial: Dial, across: Ax
 def _fit(sweep: Sweep, prior: str) -> Plot:
     prepared, run, order = sweep.prepared, sweep.path(prior).as_run(), sweep.dial.path_order
     mark: Mark
-    if prepared.dataset.is_regression and len(prepared.dataset.axes) == 1:
+    if is_curve(prepared):
         mark = curve(prepared, run, order, colour=prior_colour(prior), width=2.5)
     else:
         mark = field(prepared, run, order, hatched=False)

@@ -9,7 +9,8 @@ from core.messages import N_
 from core.models import MODELS
 from core.priors import PRIORS, penalty, penalty_coefficients
 from core.studies.priors.dial import Dial
-from playground.figures.plane import field, plane
+from playground.figures.plane import plane
+from playground.figures.prediction import field
 from playground.figures.without_fit import or_points
 from playground.pages.priors.figures.linear import score_lines
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of, numbers

@@ -16,7 +16,7 @@ from playground.pages.priors.views.sweep import clock_of, name_of, numbers, runs
 from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
 from playground.stage.palette import prior_colour
-from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text
+from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text, headline
 from playground.state.cache import ResultCache, check
 from playground.state.options import Option, Options, one_of
 from playground.text.language import _, sentences
@@ -78,7 +78,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         correlation=number(np.corrcoef(pair.X.T)[0, 1], 6),
     )
     recovered = Column([_recovered(prior, fits[prior], problem.truth) for prior in THREE])
-    body = Column([Row([recovered, beside], (3, 2)), Text(lead, "lead"), Text(about, "caption")])
+    body = Column([Row([recovered, beside], (3, 2)), Text(about, "caption")])
     clock = replace(clock_of(dial, "selection"), sets=SCALE if dial.hold == "scale" else "strength")
     linear = Experiment(source="line", model="linear", l1_ratio=dial.l1_ratio, standardize=False)
     runs = runs_at(dial, linear, _prepare_planted(problem, _feature_names(design.features)), THREE)
@@ -86,7 +86,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         ShownRun(_("{prior}, on the twins", prior=name), fitted)
         for name, fitted in runs_at(dial, linear, _prepare_planted(pair, _twin_names()), THREE)
     ]
-    return Scene(body, lead[dial.position], clock, runs=runs)
+    return Scene(body, lead[dial.position], clock, headline=headline(lead), runs=runs)
 
 
 def _feature_names(count: int) -> tuple[str, ...]:

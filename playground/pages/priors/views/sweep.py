@@ -19,7 +19,7 @@ from core.preparation.problem import Problem, prepare
 from core.priors import PRIORS
 from core.studies.priors.dial import Dial, Pull, dial_on, ladder, pull_of
 from playground.figures.plane import board_of, caption
-from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text
+from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, headline
 from playground.state.cache import ResultCache, check
 from playground.text.language import _, sentences
 from playground.text.wording import number
@@ -147,11 +147,11 @@ class Sweep:
                     value=variance,
                 ),
             )
-        under = [Text(lead, "lead"), Text(warning, "warning"), Text(sentences(*notes), "caption")]
-        body = Column([top, *under, caption(self.asked, self.prepared)])
+        body = Column([top, Text(sentences(*notes), "caption"), caption(self.asked, self.prepared)])
         summary = sentences(lead[dial.position], warning)
         runs = runs_at(dial, self.experiment, rows or self.prepared, BOTH)
-        return Scene(body, summary, clock_of(dial, view), board_of(self.asked, self.prepared), runs=runs)
+        board = board_of(self.asked, self.prepared)
+        return Scene(body, summary, clock_of(dial, view), board, headline(lead, warning), runs=runs)
 
 
 def runs_at(

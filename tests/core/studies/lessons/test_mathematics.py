@@ -3,13 +3,10 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy import stats
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 
 from core.studies.lessons import readings
-from core.studies.lessons.logistic_distribution import Logistic, along_first_input, best_logistic
 from core.studies.lessons.squared_sigmoid import RATE, escapes, squared_sigmoid, squared_sigmoid_slope
 from core.studies.lessons.subgradient import two_steps
 from playground.lessons.course import step_at
@@ -19,19 +16,6 @@ from playground.state.cache import ResultCache
 
 def preset(lesson, number):
     return LessonSetup(ResultCache()).but(step_at(lesson, number).preset)
-
-
-def test_the_logistic_distribution_is_scipys():
-    x, ours, theirs = np.linspace(-6, 6, 25), Logistic(0.7, 0.4), stats.logistic(0.7, 0.4)
-    assert ours.distribution(x) == pytest.approx(theirs.cdf(x))
-    assert ours.density(x) == pytest.approx(theirs.pdf(x))
-
-
-def test_the_best_logistic_curve_is_the_logit_fit():
-    x, y = along_first_input(preset("sigmoid", 3).prepared)
-    theirs, ours = sm.Logit(y, sm.add_constant(x)).fit(disp=0), best_logistic(x, y)
-    assert ours.distribution(x) == pytest.approx(theirs.predict(), abs=1e-6)
-    assert ours.loss(x, y) == pytest.approx(log_loss(y, theirs.predict()))
 
 
 @pytest.mark.parametrize("y", [0.0, 1.0])

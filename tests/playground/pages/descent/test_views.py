@@ -24,10 +24,8 @@ LINE = {"source": "line", "degree": 1, "prior": "flat"}
 VIEWS = {"race": race, "step": step, "rate": rate, "laboratory": laboratory}
 
 
-def plots(node):
-    if isinstance(node, Plot):
-        return [node]
-    return [plot for child in getattr(node, "children", ()) for plot in plots(child)]
+def plots(scene):
+    return [node for node in scene.nodes() if isinstance(node, Plot)]
 
 
 def trails(plot):
@@ -40,11 +38,11 @@ def axes(plot):
 
 def test_a_click_is_where_the_drawn_history_of_fit_begins():
     cache, experiment = ResultCache(), Experiment().but(**LINE, standardize=False)
-    before = plots(race.scene(cache, experiment, {}).body)[0]
+    before = plots(race.scene(cache, experiment, {}))[0]
     left, right, bottom, top = axes(before)
     shares = [(-1 - left) / (right - left), (3 - bottom) / (top - bottom)]
     options = {"racers": ["minibatch"], before.sets: shares}
-    after = plots(race.scene(cache, experiment, options).body)[0]
+    after = plots(race.scene(cache, experiment, options))[0]
     (path,) = trails(after).values()
     assert (path.x[0], path.y[0]) == pytest.approx((-1, 3), abs=1e-3)
     assert axes(after) == axes(before)
@@ -58,9 +56,9 @@ def test_a_diverging_racer_leaves_with_a_note_and_the_rest_go_on():
     cache, options = ResultCache(), {"racers": ["batch", "momentum"]}
     calm = Experiment().but(**LINE, standardize=False, batch_size=None, learning_rate=0.05)
     scene = race.scene(cache, calm.but(learning_rate=0.1), options)
-    landscape = plots(scene.body)[0]
+    landscape = plots(scene)[0]
     assert "Batch: The run diverged" in scene.summary and "Momentum:" not in scene.summary
-    assert axes(landscape) == axes(plots(race.scene(cache, calm, options).body)[0])
+    assert axes(landscape) == axes(plots(race.scene(cache, calm, options))[0])
     assert any(isinstance(mark, Dots) and mark.text == ["diverged"] for mark in landscape.marks)
     ends = sorted(path.at[-1] for path in trails(landscape).values())
     assert ends[0] < ends[1] == len(scene.clock.labels) - 1
@@ -69,7 +67,7 @@ def test_a_diverging_racer_leaves_with_a_note_and_the_rest_go_on():
 @pytest.mark.parametrize(("measure", "together"), [("epochs", True), ("rows", True), ("updates", False)])
 def test_racers_share_the_clock_of_the_chosen_measure(measure, together):
     scene = race.scene(ResultCache(), Experiment(), {"race_measure": measure})
-    assert len({path.at[-1] for path in trails(plots(scene.body)[0]).values()}) == (1 if together else 3)
+    assert len({path.at[-1] for path in trails(plots(scene)[0]).values()}) == (1 if together else 3)
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -83,7 +81,7 @@ def test_plain_descent_steps_along_the_batch_arrow_and_the_rings_are_its_rows():
         ResultCache(),
         Experiment().but(**LINE, optimizer="gd", batch_size=4, standardize=False),
     )
-    landscape, data = plots(step.scene(cache, experiment, {}).body)
+    landscape, data = plots(step.scene(cache, experiment, {}))
     (path,) = trails(landscape).values()
     arrow, rings = (
         next(m for m in p.marks if getattr(m, "label", "") == "this batch") for p in (landscape, data)
@@ -111,7 +109,7 @@ def test_each_example_shows_what_it_names(example):
     else:
         scene = VIEWS[view].scene(cache, experiment, example.options)
         assert scene.summary.count("diverged") == ("diverges" in example.label)
-        assert len(plots(scene.body)) > 1
+        assert len(plots(scene)) > 1
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -125,8 +123,8 @@ def test_each_example_shows_what_it_names(example):
 )
 def test_a_view_says_what_is_missing(view, changes, said):
     scene = VIEWS[view].scene(ResultCache(), Experiment().but(**changes), {})
-    assert said in str([getattr(node, "text", "") for node in scene.body.children]) + scene.summary
-    assert not any(getattr(mark, "shape", "") == "star" for plot in plots(scene.body) for mark in plot.marks)
+    assert said in str([getattr(node, "text", "") for node in scene.nodes()]) + scene.summary
+    assert not any(getattr(mark, "shape", "") == "star" for plot in plots(scene) for mark in plot.marks)
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -142,7 +140,7 @@ def test_a_view_says_what_is_missing(view, changes, said):
 def test_unusual_fits_and_damaged_options_still_give_a_scene(view, changes):
     options = {"descent_start": [2, "x"], "descent_axes": [0, 999], "racers": [{}, "exact", "adam", "adam"]}
     scene = VIEWS[view].scene(ResultCache(), Experiment().but(**changes), options)
-    assert scene.summary and len(plots(scene.body)) > 1
+    assert scene.summary and len(plots(scene)) > 1
     assert b"nan" not in pack(scene).partition(b'"revision"')[0]
 
 
@@ -161,7 +159,7 @@ def test_a_wide_table_is_a_slice_whose_names_stay_text():
     table = core.read_table(io.BytesIO(text.encode()))
     upload = Upload.of(table, suggest_choices(table))
     cache, experiment = ResultCache(), Experiment().but(source="upload", upload=upload)
-    landscape, *planes, _ = plots(race.scene(cache, experiment, {}).body)
+    landscape, *planes, _ = plots(race.scene(cache, experiment, {}))
     assert landscape.x.title == "weight of <b>a</b> (standardised)"
     assert [plane.action for plane in planes] == [""] * 3
     shown = surface(cache, experiment, {})

@@ -20,7 +20,7 @@ from scripts.catalogues import read
 
 DRAWN = {"points", "erased", "cleared"}
 TITLES = {
-    "by_hand": ["The objective", "Your line"],
+    "own_model": ["Your model", "Weights", "Objective J"],
     "fit": ["Fitted curve"],
     "planes": ["Linear regression", "Absolute-error regression"],
     "weights": ["Fitted curve", "Standardised weights"],
@@ -45,9 +45,8 @@ TITLES = {
     "perceptron_updates": ["Decision boundary", "Mistakes so far"],
     "perceptron": ["Decision boundary", "Mistakes so far"],
     "squash": ["The finished model, at this threshold", "From score to class"],
-    "logistic_distribution": ["Distribution function", "Density"],
     "threshold": ["The finished model, at this threshold", "From score to class"],
-    "training": ["Decision boundary", "Loss", "Standardised weights"],
+    "training": ["Decision boundary", "Loss, with no penalty", "Standardised weights"],
     "squared_sigmoid": ["Log loss", "Squared error", "Loss of one row with y = 1", "Training accuracy"],
     "link": ["Fitted curve", "The link, at the end of the run"],
     "planes_and_weights": [
@@ -88,6 +87,8 @@ def as_a_student(step, cache, changes):
     reach = set(step.controls) | (DRAWN if step.draw else set())
     if any(plot.action == "pick" for plot in SceneContents(scene).plots):
         reach.add("descent_start")
+    if any(plot.has_handles for plot in SceneContents(scene).plots):
+        reach.add("own_model")
     if scene.clock and scene.clock.position is not None:
         ticks = [label.split()[-1] for label in scene.clock.labels]
         assert "strength" not in changes or f"{changes['strength']:g}" in ticks

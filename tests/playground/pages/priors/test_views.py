@@ -25,10 +25,8 @@ ON_POINTS = [penalty, posterior, geometry, path]
 DEFAULT = Experiment()
 
 
-def nodes(node, kind):
-    if isinstance(node, kind):
-        return [node]
-    return [found for child in getattr(node, "children", ()) for found in nodes(child, kind)]
+def nodes(scene, kind):
+    return [node for node in scene.nodes() if isinstance(node, kind)]
 
 
 def marks(plot, kind, label=None):
@@ -36,7 +34,7 @@ def marks(plot, kind, label=None):
 
 
 def words(scene):
-    return " ".join([scene.summary, *(t.text for t in nodes(scene.body, Text) if isinstance(t.text, str))])
+    return " ".join([scene.summary, *(t.text for t in nodes(scene, Text) if isinstance(t.text, str))])
 
 
 def drawn_on(experiment, points):
@@ -63,7 +61,7 @@ def drawn_on(experiment, points):
 def test_whatever_moves_has_a_frame_for_each_tick(view, changes):
     scene = view.scene(ResultCache(), DEFAULT.but(**changes), {})
     frames = set()
-    for mark in (mark for plot in nodes(scene.body, Plot) for mark in plot.marks):
+    for mark in (mark for plot in nodes(scene, Plot) for mark in plot.marks):
         if isinstance(mark, Line | Dots):
             frames |= {len(values) for values in (mark.x, mark.y) if values.ndim == 2}
         elif isinstance(mark, Map | Bars) and mark.values.ndim == 2 + isinstance(mark, Map):
@@ -88,12 +86,12 @@ def test_the_dial_shows_the_exact_value_and_its_other_ticks_hold_still(hold):
 def test_twice_the_points_halve_the_penalty_of_a_held_scale():
     experiment = DEFAULT.but(hold="scale", scale=0.5)
     scene = penalty.scene(ResultCache(), drawn_on(experiment, [(1, 1, 0)] * 120), {})
-    tick, (density, cost, *_rest) = scene.clock.position, nodes(scene.body, Plot)
+    tick, (density, cost, *_rest) = scene.clock.position, nodes(scene, Plot)
     before, now = marks(cost, Line)
     np.testing.assert_allclose(now.y[tick], before.y[tick] / 2)
     np.testing.assert_allclose(marks(density, Line)[-1].y[tick], stats.laplace(scale=0.5).pdf(now.x))
     np.testing.assert_allclose(240 * now.y[tick], -stats.laplace(scale=0.5).logpdf(now.x), atol=1e-12)
-    table = [[cell[tick] for cell in row[1:]] for row in nodes(scene.body, Table)[0].rows]
+    table = [[cell[tick] for cell in row[1:]] for row in nodes(scene, Table)[0].rows]
     assert table == [
         ["0.5", "0", "0.5", "1", "0.00833", "0.5"],
         ["0.5", "0", "0.25", "0.798", "0.0167", "0.25"],
@@ -105,7 +103,7 @@ def test_the_map_point_is_scikit_learns_fit_and_the_peak_of_the_map(hold):
     cache, experiment = ResultCache(), DEFAULT.but(hold=hold, scale=0.25, strength=1 / 30)
     scene = posterior.scene(cache, experiment, {"priors_weights": [0, 1]})
     X, y = cache.prepared(experiment).train
-    tick, plots = scene.clock.position, nodes(scene.body, Plot)
+    tick, plots = scene.clock.position, nodes(scene, Plot)
     for plot, ratio, C in ((plots[2], 1, 0.25), (plots[6], 0, 0.25**2 if hold == "scale" else 0.25)):
         judge = LogisticRegression(C=C, l1_ratio=ratio, solver="saga", tol=1e-10, max_iter=10_000)
         expected = judge.fit(stats.zscore(X[:, :2]), y).coef_[0]
@@ -119,7 +117,7 @@ def test_the_map_point_is_scikit_learns_fit_and_the_peak_of_the_map(hold):
 def test_the_moving_contour_passes_through_the_fit_at_every_tick():
     scene = geometry.scene(ResultCache(), DEFAULT, {})
     assert "at a corner" in scene.summary
-    for plot in nodes(scene.body, Plot)[:2]:
+    for plot in nodes(scene, Plot)[:2]:
         (contour,), (fit,) = marks(plot, Field, "equal loss"), marks(plot, Dots, "fit")
         places = np.linspace(plot.x.low, plot.x.high, len(contour.across.values))
         across, up = (
@@ -141,7 +139,7 @@ def test_an_adopted_strength_is_the_one_that_the_other_pages_fit(prior, hold):
 
 def test_selection_is_marked_as_scikit_learn_would_be():
     scene, problem = selection.scene(ResultCache(), DEFAULT, {}), planted(PlantedDesign())
-    tick, plots, rows = scene.clock.position, nodes(scene.body, Plot), nodes(scene.body, Table)[0].rows
+    tick, plots, rows = scene.clock.position, nodes(scene, Plot), nodes(scene, Table)[0].rows
     for index, ratio in ((0, 1.0), (2, 0.5)):
         weights = ElasticNet(0.01, l1_ratio=ratio, tol=1e-12, max_iter=10**5).fit(problem.X, problem.y).coef_
         np.testing.assert_allclose(marks(plots[index], Bars)[0].values[tick], weights, atol=1e-7)
@@ -164,7 +162,7 @@ def test_a_wide_table_has_named_weights_and_the_planes_columns_as_its_pair():
     experiment = DEFAULT.but(source="upload", upload=Upload.of(table, suggest_choices(table)))
     assert "in this order: pulse, dose" in words(path.scene(ResultCache(), experiment, {}))
     scene = posterior.scene(ResultCache(), experiment.but(columns=(2, 3)), {"priors_weights": [0, 1]})
-    likelihood, _prior, _posterior, points = nodes(scene.body, Plot)[:4]
+    likelihood, _prior, _posterior, points = nodes(scene, Plot)[:4]
     assert (likelihood.x.title, likelihood.y.title) == ("weight of mass", "weight of pulse")
     assert (points.x.title, points.y.title) == ("mass", "pulse")
 
@@ -192,4 +190,4 @@ def test_awkward_cases_get_a_plain_sentence_and_can_still_be_drawn_on(views, exp
     for view in views:
         scene = view.scene(ResultCache(), experiment, {})
         assert sentence in words(scene)
-        assert any(plot.action == "draw" for plot in nodes(scene.body, Plot))
+        assert any(plot.action == "draw" for plot in nodes(scene, Plot))
