@@ -19,6 +19,8 @@ import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.report import print_table
+from core.experiment import Experiment
+from core.experiment.recipe import Recipe
 from tests.browser.harness import LAPTOP, ROOT, STREAMLIT, App, Server, chromium, link
 
 Rows = Iterator[tuple[str, str]]
@@ -26,6 +28,12 @@ HERE = Path(__file__).parent
 REPEATS = 12
 SIX_CLASSES = "/compare" + link({"vary": "multiclass"}, source="overlapping", classes=6)
 SIX_RACERS = {"racers": ["batch", "stochastic", "minibatch", "momentum", "rmsprop", "adam"]}
+THREE_PINS = {
+    "pins": [
+        Recipe(Experiment(**own)).record()
+        for own in ({"prior": "flat"}, {"batch_size": 1}, {"batch_size": None})
+    ]
+}
 PRIORS_VIEWS = ("penalty", "posterior", "geometry", "path")
 
 
@@ -77,6 +85,24 @@ def control_time(app: App, label: str) -> float:
         spot = (track["x"] + share * track["width"], track["y"] + track["height"] - 17)
         times += timed(app, [next_scene(app, "pointerup")], partial(app.page.mouse.click, *spot))
     return median(times)
+
+
+def weighing(app: App) -> tuple[float, float]:
+    """Milliseconds from a move of a bar until its costs are shown, and frames a second during a drag."""
+    bars, mouse = app.page.get_by_test_id("bars"), app.page.mouse
+    bars.focus()
+    step = partial(app.page.keyboard.press, "ArrowUp")
+    times = [timed(app, [next_scene(app, "keydown")], step) for _ in range(REPEATS)]
+    box = bars.bounding_box()
+    assert box
+    across, middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    mouse.move(across, middle)
+    mouse.down()
+    app.page.evaluate("() => { window.rate = probes.rate(4, () => performance.now()) }")
+    for turn in range(240):
+        mouse.move(across, middle + 40 * math.sin(turn / 10))
+    mouse.up()
+    return float(np.median(times)), app.page.evaluate("window.rate")
 
 
 def ordinary_click_time(browser: Browser) -> float:
@@ -162,6 +188,10 @@ def answers(browser: Browser, server: Server) -> Rows:
     for label, path in clicked.items():
         yield f"{label}: a click", f"{click_times(app.open(path))[1]:.0f} ms"
 
+    for label, size in {"Your model": 200, "Your model, 2,000 points": 2000}.items():
+        costs, rate = weighing(app.open("/" + link({"holding": True}, size=size)))
+        yield f"{label}: the costs of a move; while dragging", f"{costs:.0f} ms; {rate:.0f} frames/s"
+
     app.open("/descent" + link(SIX_RACERS))
     starts = [
         timed(app, [next_scene(app, "pointerdown")], partial(app.click, *place)) for place in places(REPEATS)
@@ -181,6 +211,9 @@ def playback(browser: Browser, server: Server) -> Rows:
         "Compare": "/compare",
         "Six classes at degree 6, three strategies": SIX_CLASSES,
         "Playground, 2,000 points": "/" + link(size=2000),
+        "Three pinned runs": "/" + link(THREE_PINS),
+        "Three pinned runs, 2,000 points": "/" + link(THREE_PINS, size=2000),
+        "Three pinned runs, six classes": "/" + link(THREE_PINS, source="spiral", classes=6),
         "Regression, 2,000 points": "/" + link(size=2000, source="wave"),
         "Compare, 2,000 points": "/compare" + link(size=2000),
         "Six racers": "/descent" + link(SIX_RACERS),

@@ -166,6 +166,25 @@ class App:
     def click(self, across: float, up: float, plane: int = 0) -> None:
         self.page.mouse.click(*self.spot(across, up, plane))
 
+    def drag(self, start: tuple[float, float], across: float, down: float, by_touch: bool = False) -> None:
+        """Drag from a page position by so many pixels."""
+        end = start[0] + across, start[1] + down
+        if by_touch:
+            send = self.page.context.new_cdp_session(self.page).send
+            for step in range(9):
+                finger = {"x": start[0] + across * step / 8, "y": start[1] + down * step / 8}
+                send(
+                    "Input.dispatchTouchEvent",
+                    {"type": "touchMove" if step else "touchStart", "touchPoints": [finger]},
+                )
+            send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=8)
+            self.page.mouse.up()
+        self.settle()
+
     def press(self, name: str) -> None:
         self.page.get_by_role("button", name=name, exact=True).click()
 

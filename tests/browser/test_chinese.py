@@ -37,7 +37,7 @@ def language_in_address(app):
 
 
 def choose(app, name):
-    app.page.get_by_role("radio", name=name, exact=True).click()
+    app.press(name)
     return app.settle()
 
 
@@ -102,12 +102,18 @@ def test_no_page_or_view_shows_an_english_phrase(app):
         ("先验", priors.VIEWS),
         ("梯度下降", descent.NAMES),
         ("课程", ()),
-        ("实验台", playground.VIEWS),
+        ("实验台", ()),
     ]:
         found |= english_in(go_to(app, page))
         for place in range(1, len(views)):
             app.page.get_by_role("radiogroup", name="视图").get_by_role("radio").nth(place).click()
             found |= english_in(app.settle())
+    for button in ("固定", "你的模型", "先猜一猜", "从这里训练"):
+        found |= english_in(choose(app, button))
+    for place in range(1, len(playground.VIEWS)):
+        app.page.get_by_role("combobox", name="视图").click()
+        app.page.get_by_role("option").nth(place).click()
+        found |= english_in(app.settle())
     app.page.get_by_role("button", name="分享、保存或导出").click()
     for tab in ("链接", "保存与打开", "导出"):
         app.page.get_by_role("tab", name=tab).click()

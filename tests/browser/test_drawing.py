@@ -18,23 +18,20 @@ def test_the_opening_scene_plays_by_itself_and_stops(app):
     expect(app.page.locator(".katex-error")).to_have_count(0)
 
 
-def test_playback_by_mouse_and_keyboard_never_reaches_python(app):
-    sent = []
-    app.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    app.open().finish()
-    end, before = app.count("frame"), len(sent)
+def test_playback_by_mouse_and_keyboard_needs_no_python(app):
+    end = app.open().finish().count("frame")
+    app.page.evaluate("WebSocket.prototype.send = () => {}")
     app.press("Step back")
     expect(app.stage).to_have_attribute("data-frame", f"{end - 1:g}")
     app.page.keyboard.press("ArrowLeft")
     expect(app.stage).to_have_attribute("data-frame", f"{end - 2:g}")
     app.stage.get_by_role("slider").click()
-    assert app.settle().count("frame") == pytest.approx(end / 2, abs=2)
+    frame = "document.querySelector('[data-frame]').dataset.frame"
+    app.page.wait_for_function(f"Math.abs({frame} - {end / 2}) <= 2")
     app.page.keyboard.press("Space")
-    expect(app.page.get_by_role("button", name="Pause")).to_be_visible()
-    app.page.wait_for_function(f"document.querySelector('[data-frame]').dataset.frame > {end / 2 + 4}")
+    app.page.wait_for_function(f"{frame} > {end / 2 + 4}")
     app.press("Pause")
-    assert app.settle().count("frame").is_integer()
-    assert len(sent) == before
+    app.page.wait_for_function(f"Number.isInteger(+{frame})")
 
 
 def test_a_click_adds_a_point_where_it_was_made_and_the_finished_fit_follows(app):

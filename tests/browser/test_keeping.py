@@ -4,6 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.harness import link
+from tests.browser.test_lessons import pass_first_step
 
 
 def draw_two_points(app):
@@ -109,8 +110,7 @@ def test_a_returning_visitor_is_offered_their_last_work_and_a_link_wins(app):
     linked = app.new_tab().open("/" + link(source="xor"))
     assert linked.workspace().experiment.source == "xor"
     expect(linked.page.get_by_role("button", name="Continue with it")).to_have_count(0)
-    linked.page.get_by_role("radio", name="Score and threshold").click()  # looking is not work
-    linked.settle()
+    linked.select("View", "View: Score and threshold")  # looking is not work
 
     again = app.new_tab().open()
     assert again.count() == 200
@@ -130,13 +130,13 @@ def test_a_link_in_the_same_tab_wins_and_back_finds_the_earlier_work(app):
 def test_one_action_forgets_everything_in_every_tab(app):
     draw_two_points(app.open("/?lang=en"))
     student = app.new_tab().open("/learn")
-    student.click(0.55, 0.62)
+    pass_first_step(student)
     expect(student.page.get_by_text("1 of 44 steps passed")).to_be_visible()
     app.page.get_by_role("button", name="Forget my work").click()
     with app.page.expect_event("load"), student.page.expect_event("load"):
         app.press("Forget everything")
     assert (app.settle().count(), app.page.url) == (200, f"{app.url}/?lang=en")
-    expect(app.stage.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(app.stage.get_by_role("button", name="Undo")).to_be_hidden()
     expect(student.settle().page.get_by_text("0 of 44 steps passed")).to_be_visible()
     expect(app.new_tab().open().page.get_by_role("button", name="Continue with it")).to_have_count(0)
 

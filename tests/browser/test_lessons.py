@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+from core.datasets.sources import SOURCES
 from tests.browser.files import downloaded, give, open_dialog
 from tests.browser.harness import PHONE, link
+from tests.browser.test_own_model import centre, handle
 
 
 def exercise(app):
@@ -15,11 +17,21 @@ def visit_page(app, name):
     app.settle()
 
 
-def test_the_first_step_opens_with_its_picture_and_is_passed_by_a_click(app):
+def pass_first_step(app, by_touch=False):
+    """Drag both handles onto the line that the points were made from."""
+    left, right, bottom, top = SOURCES["line"].window
+    for number in (1, 2):
+        start, area = centre(handle(app, number)), app.stage.get_by_role("application").first.bounding_box()
+        x = left + (start[0] - area["x"]) / area["width"] * (right - left)
+        goal = area["y"] + (top - (0.6 * x + 2)) / (top - bottom) * area["height"]
+        app.drag(start, 0, goal - start[1], by_touch)
+
+
+def test_the_first_step_opens_with_its_picture_and_is_passed_by_dragging(app):
     app.open("/learn")
     expect(exercise(app)).to_contain_text("Not yet.")
     assert "lesson=least-squares&step=1" in app.page.evaluate("location.search")
-    app.click(0.55, 0.62)
+    pass_first_step(app)
     expect(exercise(app)).to_contain_text("Done.")
     expect(app.page.get_by_text("1 of 44 steps passed")).to_be_visible()
 
@@ -34,7 +46,7 @@ def test_a_drawing_is_judged_kept_over_a_reload_and_left_in_its_step(app):
     app.page.get_by_role("radio", name="2", exact=True).click()
     expect(app.page.get_by_role("heading", name="Why it has to stop")).to_be_visible()
     assert app.settle().count() == 30
-    expect(app.stage.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(app.stage.get_by_role("button", name="Undo")).to_be_hidden()
     visit_page(app, "Playground")
     assert app.count() == 200
     assert app.page.evaluate("location.search") == ""
@@ -97,7 +109,7 @@ def test_a_link_to_no_step_says_so(app):
 
 def test_progress_outlives_the_tab_and_two_tabs_add_to_it(app):
     other = app.new_tab().open("/learn?lesson=perceptron&step=4")
-    app.open("/learn?lesson=least-squares&step=1").click(0.55, 0.62)
+    pass_first_step(app.open("/learn?lesson=least-squares&step=1"))
     other.click(0.62, 0.66)
     for tab in (app, other):
         expect(tab.page.get_by_text("2 of 44 steps passed")).to_be_visible()
@@ -113,7 +125,7 @@ def test_progress_outlives_the_tab_and_two_tabs_add_to_it(app):
 
 
 def test_a_saved_file_carries_the_steps_that_are_passed(app, visitor):
-    app.open("/learn").click(0.55, 0.62)
+    pass_first_step(app.open("/learn"))
     expect(exercise(app)).to_contain_text("Done.")
     content = downloaded(open_dialog(app.settle(), "Save and open"), "Save the experiment")
     other = give(open_dialog(visitor().open("/learn"), "Save and open"), "saved.json", content)

@@ -51,12 +51,12 @@ def test_a_table_is_understood_corrected_kept_and_comes_back_after_a_reload(app,
     expect(app.stage).to_have_attribute("data-fitted-points", "60")
 
     app.page.get_by_role("link", name="Playground").click()
-    app.settle().page.get_by_role("radio", name="简体中文").click()
+    app.settle().press("简体中文")
     assert app.settle().count("fitted-points") == 60
-    app.page.get_by_role("radio", name="English").click()
+    app.press("English")
     app.settle().page.get_by_role("link", name="Your data").click()
     other = visitor().open(app.settle().page.url.removeprefix(app.url), has_stage=False)
-    expect(shown(other, "never stored or put in a link")).to_be_visible()
+    expect(shown(other, "which was not stored with it")).to_be_visible()
     assert "houses" not in other.page.content()
 
     app.page.reload()
@@ -101,7 +101,7 @@ def test_names_stay_text_on_the_page(app):
     expect(app.page.get_by_role("button", name="Search").first).to_be_visible()
     expect(app.page.get_by_role("button", name="Download as CSV")).to_have_count(0)  # it writes live formulas
     open_dialog(app, "Link")
-    expect(shown(app, "A link never holds your table")).to_be_visible()
+    expect(shown(app, "This link does not hold your table")).to_be_visible()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the limits of a running process")
@@ -126,9 +126,9 @@ def test_drawn_points_are_edited_as_a_table(app):
     app.click(0.2, 0.2)
     grid = app.settle().page.get_by_test_id("stDataFrame")
     type_in_first_cell(app, grid, "2")
-    assert app.settle().workspace().experiment.drawing.added[0].across == 49152
-    type_in_first_cell(app, grid, "9")
-    expect(shown(app, "9 is off the plane")).to_be_visible()
+    assert app.settle().workspace().experiment.drawing.added[0].across == 2
+    type_in_first_cell(app, grid, "1e13")
+    expect(shown(app, "1e+13 is too large")).to_be_visible()
     app.press("Edit the data set's own points too")
     drawing = app.settle().workspace().experiment.drawing
     assert (len(drawing.added), drawing.cleared, app.count()) == (Experiment().size + 1, True, 201)
@@ -152,7 +152,7 @@ def test_the_picture_leads_under_the_warnings_and_every_coefficient_is_in_view(a
     app.select("“NA” among labels", "A label")
     expect(warning).to_have_count(0)
     app.page.keyboard.press("Escape")
-    app.page.get_by_role("radio", name="简体中文").click()
+    app.press("简体中文")
     expect(app.settle().page.get_by_text("per file").last).to_be_hidden()
 
 

@@ -133,7 +133,7 @@ def test_only_our_own_downloads_are_offered(app, language):
         leave.press("Enter")
 
     rows = "".join(f"{['=2+3', 'b'][n % 2]},{n % 7}.5,{n % 3 > 0}\n" for n in range(30))
-    app.open("/data", has_stage=False).page.get_by_role("radio", name=language).click()
+    app.open("/data?lang=" + {"English": "en"}.get(language, "zh"), has_stage=False)
     give(app.settle(), "sums.csv", f"=kind,x,y\n{rows}".encode())
     grids = app.page.get_by_test_id("stDataFrame")
     expect(grids).to_have_count(6, timeout=30_000)

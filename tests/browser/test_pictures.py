@@ -15,7 +15,7 @@ from playground.state.cache import ResultCache
 from tests.browser.harness import link
 
 READ_PIXELS = """(plane, places) => {
-    const canvas = plane.parentElement.querySelector('.lp-live');
+    const canvas = plane.parentElement.querySelector('.lp-live:not([hidden]), canvas:last-of-type');
     const [outer, inner] = [canvas, plane].map((element) => element.getBoundingClientRect());
     const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
     return places.map(([across, up]) => {

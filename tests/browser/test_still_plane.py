@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import LAPTOP, PHONE, link
+from tests.browser.test_lessons import pass_first_step
 
 TABLET = {"viewport": {"width": 900, "height": 1100}}
 VIEWS = {
@@ -21,7 +22,9 @@ VIEWS = {
     "points": ("/data", {"data_view": "points"}, {}),
 }
 # Where each plane lies on the page, however far that is scrolled.
-PLACES = """[...document.querySelectorAll('[data-action=draw]')].flatMap((plane) => {
+PLACES = """[...document.querySelectorAll(
+    '[data-action=draw], .lp-area:has(.lp-handle:not([hidden]))'
+)].flatMap((plane) => {
     const { x, y, width, height } = plane.getBoundingClientRect();
     return [x, y + document.querySelector('[data-testid=stMain]').scrollTop, width, height];
 })"""
@@ -59,8 +62,7 @@ def test_no_plane_moves_for_a_fit_a_warning_or_another_class(visitor, screen):
 def test_feedback_in_a_lesson_does_not_move_the_plane_on_a_phone(visitor):
     app = visitor(**PHONE).open("/learn")
     before = app.page.evaluate(PLACES)
-    app.plane().scroll_into_view_if_needed()
-    app.page.touchscreen.tap(*app.spot(0.55, 0.62))
+    pass_first_step(app, by_touch=True)
     expect(app.page.get_by_text("Done.")).to_be_in_viewport()
     assert app.settle().page.evaluate(PLACES) == pytest.approx(before, abs=1)
 

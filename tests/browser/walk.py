@@ -15,7 +15,10 @@ from playground.state.workspace import Workspace
 from tests.browser.harness import App, Server
 from tests.browser.relay import Relay
 
-DATA = {"classification": ("moons", "circles", "blank"), "regression": ("wave", "blank_regression")}
+DATA = {
+    "classification": ("moons", "circles", "blank"),
+    "regression": ("line_with_outliers", "blank_regression"),
+}
 CHOSEN_MODELS = {"classification": ("logistic", "probit"), "regression": ("linear", "absolute")}
 TASKS = {"classification": "Classify", "regression": "Regress"}
 METHODS = {"Stochastic gradient descent": 1, "Batch gradient descent": None}  # with the batch size of each
@@ -49,7 +52,8 @@ class Walk:
         self.sources = {task: names[0] for task, names in DATA.items()}
         self.models = {task: names[0] for task, names in CHOSEN_MODELS.items()}
         self.boards: dict[str, DrawingBoard] = defaultdict(DrawingBoard)
-        self.degree, self.strength, self.method = 6, "0.01", ""
+        self.degrees = {"classification": 6, "regression": 1}
+        self.strength, self.method = "0.01", ""
         self.pages = ["Playground"]
         # What the user can see.
         self.is_cut_off = False
@@ -89,6 +93,10 @@ class Walk:
     @property
     def board(self) -> DrawingBoard:
         return self.boards[self.sources[self.task]]
+
+    @property
+    def degree(self) -> int:
+        return self.degrees[self.task]
 
     def count(self) -> int:
         sketch, is_blank = self.board.now, self.sources[self.task].startswith("blank")
@@ -192,7 +200,7 @@ class Walk:
     def slide_degree(self) -> None:
         step = -1 if self.degree > self.random.randint(2, 6) else 1
         self.control("slider", "Polynomial degree").press("ArrowRight" if step > 0 else "ArrowLeft")
-        self.degree += step
+        self.degrees[self.task] += step
 
     # Getting about.
 

@@ -16,8 +16,7 @@ _BATCHES = {
     "noise": 0.1,
     "test_share": 0.0,
     "optimizer": "gd",
-    "learning_rate": 0.5,
-    "schedule": "inverse_sqrt",
+    "learning_rate": 0.1,
     "epochs": 100,
 }
 

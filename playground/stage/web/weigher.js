@@ -39,7 +39,7 @@ export class Weigher {
     const [top, bottom] = hand.lanes.length > 1 ? [view.y(base + 0.5), view.y(base - 0.5)] : [0, view.height];
     const [left, width, height] = [view.x(column - 0.5), view.x(1) - view.x(0), bottom - top].map(scaled);
     Object.assign(this.shade.style, { left, top: scaled(top), width, height });
-    write(this.name, names[column]);
+    write(this.name, column < (hand.model?.scale.data.length ?? 0) ? `w(${names[column]})` : names[column]);
     name(
       input,
       view.payload.words.value.replace("{name}", () => names[column]),

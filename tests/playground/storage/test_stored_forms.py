@@ -15,14 +15,14 @@ from core import settings as library
 from core.data.columns import TableChoices
 from core.data.reading import limits
 from core.data.upload import Upload
-from core.datasets.drawing import GRID, Drawing, Point
+from core.datasets.drawing import FARTHEST, GRID, Drawing, ExactPoint, Point
 from core.datasets.sources import SOURCES
 from core.experiment import RANGES, UPLOAD, Experiment
 from core.experiment.prepared import prepare_data
 from core.messages import InputError
 from playground.state.workspace import Workspace
 from playground.storage.file import check_table_fits, from_file, merged, to_file
-from playground.storage.link import from_link, to_kept, to_link
+from playground.storage.link import SHARED_TABLE, from_link, holds_table, to_kept, to_link
 from tests.awkward import AWKWARD, awkward_experiment
 
 CHOICES = {
@@ -39,9 +39,11 @@ DRAWING = Drawing((Point(0, 65535, 2, 0), Point(40000, 123, 1, 1)), (3, 17))
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 cells = st.integers(0, GRID - 1)
+places, kinds = st.floats(-FARTHEST, FARTHEST), (st.integers(0, 5), st.integers(0, 1))
+points = st.builds(Point, cells, cells, *kinds) | st.builds(ExactPoint, places, places, *kinds, st.just(1))
 drawings = st.builds(
     Drawing,
-    st.lists(st.builds(Point, cells, cells, st.integers(0, 5), st.integers(0, 1)), max_size=20).map(tuple),
+    st.lists(points, max_size=20).map(tuple),
     st.sets(st.integers(0, 200_000), max_size=20).map(sorted).map(tuple),
     st.booleans(),
 )
@@ -172,6 +174,27 @@ def test_a_table_stays_out_of_links_and_out_of_files_unless_asked_for():
         assert not any(json.dumps(word)[1:-1] in text for word in (*AWKWARD, "secret"))
     for opened in (from_link(token).workspace, from_file(to_file(workspace)).workspace):
         assert (opened.lacks_table, opened.experiment.upload, opened.experiment.strength) == (True, None, 0.2)
+
+
+def test_a_small_table_goes_in_a_link_if_its_owner_chooses_that_very_table():
+    experiment = awkward_experiment()
+    upload = replace(experiment.upload, name="secret.csv")
+    workspace = Workspace(experiment.but(upload=upload), {SHARED_TABLE: upload.digest})
+    for token in (to_link(workspace)[0], to_kept(workspace)):
+        opened = from_link(token).workspace
+        assert_frame_equal(opened.experiment.upload.table, upload.table, check_exact=True)
+        assert (opened.experiment.upload.choices, opened.experiment.upload.name) == (upload.choices, "")
+
+    other = Upload.of(upload.table.iloc[1:], upload.choices)
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 2)), columns=["x", "y"])
+    large = Upload.of(noise, TableChoices("y", ("x",), "regression", "drop"))
+    for unshared in (
+        workspace.changed(upload=other),
+        workspace.changed(upload=large).choosing(shared_table=large.digest),
+    ):
+        assert not holds_table(unshared)
+        assert from_link(to_link(unshared)[0]).workspace.lacks_table
+        assert from_link(to_kept(unshared)).workspace.lacks_table
 
 
 def link_with(**changed):

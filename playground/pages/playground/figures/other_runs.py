@@ -11,6 +11,7 @@ from core.experiment.recipe import Recipe
 from core.messages import N_
 from core.optimizers import OPTIMIZERS
 from core.settings import Settings, inapplicable, phases_of
+from core.studies.own_model import training_errors
 from playground.figures.curves import trail
 from playground.figures.plane import LAST
 from playground.figures.prediction import outline
@@ -123,8 +124,10 @@ def rate_in_use(recipe: Recipe, fitted: FittedExperiment, at: np.ndarray) -> Tex
 
 def comparison(own: FittedExperiment, other: FittedExperiment) -> str:
     """Say what came of the difference between two runs, with the figures of `own` first."""
-    if own.model is not other.model or own.run.has_diverged or other.run.has_diverged:
+    if own.run.has_diverged or other.run.has_diverged:
         return ""
+    if own.model is not other.model:
+        return _errors_compared(own, other)
     if own.model.is_mistake_driven:
         ours, theirs = (int(one.run.history.mistakes[-1]) for one in (own, other))
         return _("Mistakes on the way: {ours:,} against {theirs:,}.", ours=ours, theirs=theirs)
@@ -144,6 +147,16 @@ def comparison(own: FittedExperiment, other: FittedExperiment) -> str:
     if (ours := int(own.nonzero[-1])) != (theirs := int(other.nonzero[-1])):
         phrases.append(_("Nonzero weights: {ours:,} against {theirs:,}.", ours=ours, theirs=theirs))
     return sentences(*phrases)
+
+
+def _errors_compared(*fits: FittedExperiment) -> str:
+    """Compare different models by their errors, since their losses have nothing in common."""
+    if not fits[0].prepared.dataset.is_regression:
+        ours, theirs = (int(training_errors(fitted).sum()) for fitted in fits)
+        return _("Training points that end wrong: {ours:,} against {theirs:,}.", ours=ours, theirs=theirs)
+    medians = [float(np.median(training_errors(fitted))) for fitted in fits]
+    first, second = (number(median, 2, medians) for median in medians)
+    return _("Median error on the training points: {first} against {second}.", first=first, second=second)
 
 
 def _is_a_race(*fits: FittedExperiment) -> bool:

@@ -51,12 +51,14 @@ def _typical_pull(own: FittedExperiment) -> float:
 def about_weight(own: FittedExperiment, forces: Forces, chosen: int) -> str:
     """Say what pulls on one parameter, and for a weight at zero, whether L1 holds it there."""
     name = parameter_names(own.prepared, own.run)[chosen]
+    if chosen % forces.data.shape[1] < len(own.prepared.features.names):
+        name = f"w({name})"
     data, prior, grip = (float(values.flat[chosen]) for values in forces)
     size = number(abs(data), 2, [grip or abs(prior)], 1000 * _typical_pull(own))
     if data > 0:
-        pull = _("The data pull “{name}” up by {size}.", name=name, size=size)
+        pull = _("The data pull {name} up by {size}.", name=name, size=size)
     else:
-        pull = _("The data pull “{name}” down by {size}.", name=name, size=size)
+        pull = _("The data pull {name} down by {size}.", name=name, size=size)
     if not grip:
         if not prior:
             return sentences(pull, _("No prior pulls back."))

@@ -119,9 +119,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
     ]
     main = _plane(own, hand, rival, rival_name)
     if stored_parameters(fitted, options) is None or GUESSING.of(options):
-        main = replace(
-            main, hint=_("Drag a handle or a bar") if main.has_handles else _("Drag a weight's bar")
-        )
+        main = replace(main, hint=_("Drag a handle") if main.has_handles else _("Drag a weight's bar"))
     note = Text(
         equation(prepared, own.run, N_("In the data's own units, your score is z = {score}.")), "caption"
     )
