@@ -1,9 +1,12 @@
 """Take the pictures in the README and the guide from the running app: python -m scripts.screenshots"""
 
 import io
+from collections.abc import Iterable, Iterator
 
 from PIL import Image
 
+from core.experiment import Experiment
+from playground.state.cache import ResultCache
 from tests.browser.harness import LAPTOP, ROOT, App, Server, chromium, link
 
 PICTURES = ROOT / "docs/pictures"
@@ -11,6 +14,7 @@ STILLS = {
     "playground": "/",
     "perceptron": "/"
     + link({"other_lines": True}, source="blobs", model="perceptron", degree=1, size=50, noise=0.4),
+    "compare": "/compare",
     "strategies": "/compare"
     + link({"vary": "multiclass"}, source="overlapping", classes=4, degree=1, prior="gaussian"),
     "priors": "/priors" + link({"priors_view": "geometry"}),
@@ -24,18 +28,54 @@ def picture_of(app: App) -> Image.Image:
     return Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
 
 
+def drag_bar(app: App, column: int, pixels: Iterable[float]) -> Iterator[None]:
+    """Take hold of a bar of the opening scene, and stop at each of these heights above where it began."""
+    box, mouse = app.page.get_by_test_id("bars").bounding_box(), app.page.mouse
+    assert box
+    across, middle = box["x"] + (column + 0.7) / 28.4 * box["width"], box["y"] + box["height"] / 2
+    mouse.move(across, middle)
+    mouse.down()
+    for height in pixels:
+        mouse.move(across, middle - height)
+        app.settle()
+        yield
+    mouse.up()
+
+
 def animation(app: App) -> None:
-    """Compare, a picture for every third tick of the clock."""
-    scrubber = app.open("/compare").stage.get_by_role("slider")
-    frames = []
-    for tick in [*range(0, int(app.count("frame")), 3), int(app.count("frame"))]:
-        scrubber.fill(str(tick))
-        scrubber.blur()
-        app.page.wait_for_selector(f"[data-frame='{tick}']")
-        frames.append(picture_of(app))
-    durations = [130] * (len(frames) - 1) + [3500]
-    frames[0].save(
-        PICTURES / "compare.webp", save_all=True, append_images=frames[1:], duration=durations, quality=70
+    """Take the README's animation, and its last picture for the guide."""
+    scrubber = app.open("/" + link(prior="flat")).stage.get_by_role("slider")
+    frames: list[tuple[Image.Image, int]] = []
+
+    def take(milliseconds: int) -> None:
+        frames.append((Image.open(io.BytesIO(app.page.screenshot())).convert("RGB"), milliseconds))
+
+    def play(ticks: Iterable[int]) -> None:
+        for tick in ticks:
+            scrubber.fill(str(tick))
+            scrubber.blur()
+            app.settle()
+            take(130)
+
+    epochs = ResultCache().fitted(Experiment(prior="flat")).run.history.epoch
+    paused = int(epochs.searchsorted(49, "right"))
+    play([*range(0, paused, 3), paused])
+    take(1500)
+    app.select("Prior", "Laplace (L1)")
+    take(1500)
+    end = int(scrubber.get_attribute("max") or 0)
+    play([*range(paused, end, 2), end])
+    take(2000)
+    app.press("Your model")
+    app.settle()
+    take(1000)
+    for _ in drag_bar(app, 3, [*range(4, 44, 4), *range(40, -1, -4)]):
+        take(150)
+    picture_of(app).save(PICTURES / "own-model.webp", quality=88)
+    take(3500)
+    pictures, durations = zip(*frames, strict=True)
+    pictures[0].save(
+        PICTURES / "learning.webp", save_all=True, append_images=pictures[1:], duration=durations, quality=70
     )
 
 
