@@ -58,7 +58,7 @@ def animation(app: App) -> None:
             take(130)
 
     epochs = ResultCache().fitted(Experiment(prior="flat")).run.history.epoch
-    paused = int(epochs.searchsorted(49, "right"))
+    paused = int(epochs.searchsorted(50, "right")) - 1
     play([*range(0, paused, 3), paused])
     take(1500)
     app.select("Prior", "Laplace (L1)")
@@ -75,7 +75,12 @@ def animation(app: App) -> None:
     take(3500)
     pictures, durations = zip(*frames, strict=True)
     pictures[0].save(
-        PICTURES / "learning.webp", save_all=True, append_images=pictures[1:], duration=durations, quality=70
+        PICTURES / "learning.webp",
+        save_all=True,
+        append_images=pictures[1:],
+        duration=durations,
+        quality=60,
+        minimize_size=True,
     )
 
 

@@ -62,7 +62,7 @@ def loss_plot(
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
     has_penalty = any(phase.settings.strength for phase in fitted.run.phases or (fitted.run,))
     title = _("Loss, without the penalty") if has_penalty else _("Loss, with no penalty")
-    title = _("Misclassified training points") if counts_mistakes else title
+    title = _("Points wrong, or on the line") if counts_mistakes else title
     return Plot(title, timeline.axis, up, marks, name="loss", **looks)
 
 

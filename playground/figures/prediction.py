@@ -89,7 +89,13 @@ def scores_curve(
 def _mean_table(model: Model, typical: int) -> InverseLink:
     """Return the mean as a function of the score less the cut, around a typical score."""
     scores = np.linspace(typical - 20, typical + 20, 2 if model.mean is identity else 2001)
-    return InverseLink(scores[0], scores[-1], model.mean(scores + model.cut))
+    means = model.mean(scores + model.cut)
+    return InverseLink(scores[0], scores[-1], means if model.mean is identity else _levelled(means))
+
+
+def _levelled(values: np.ndarray) -> np.ndarray:
+    """Make a table start level. It goes on straight beyond its ends, and must not pass below zero."""
+    return np.append(values[1], values[1:])
 
 
 def field(prepared: PreparedData, run: Run, frames: slice = slice(None), **style: Any) -> Field:
@@ -148,4 +154,4 @@ def inverse_link_table(model_name: str, strategy: str | None) -> InverseLink | N
     if strategy == "softmax":
         return InverseLink(0, 1, np.array([0.0, 1.0]))
     probability = model.mean(np.linspace(-20, 20, 801))
-    return InverseLink(-20, 20, np.log(probability) if strategy else probability)
+    return InverseLink(-20, 20, np.log(probability) if strategy else _levelled(probability))

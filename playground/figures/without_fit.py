@@ -59,7 +59,8 @@ def or_points(view: View) -> View:
                 fitted = view(cache, experiment.but(drawing=_acceptable_points(classes)), options)
                 if any(isinstance(leaf, Plot) and _has_points(leaf) for leaf in leaves(fitted.body)):
                     board, words = board_of(experiment, prepared), headline("", message)
-                    return Scene(_emptied(fitted.body, prepared), message, None, board, words)
+                    ways_back = [action for action in fitted.actions if action.is_pressed]
+                    return Scene(_emptied(fitted.body, prepared), message, None, board, words, ways_back)
         return points_only(cache, experiment, message)
 
     return guarded

@@ -68,9 +68,18 @@ def sidebar(
                 offer_advice_on(rest, shown, is_folded=not fold.open)
                 if fold.open:
                     with fold:
+                        if key == "more_data" and prepared.dataset.is_drawable:
+                            _way_to_type_points()
                         controls(rest, shown, prepared, change)
     if prepared.dataset.is_drawable:
         session.adjustable["points"] = False
+
+
+def _way_to_type_points() -> None:
+    session = current_session()
+    if "pages" not in session.hidden and st.button(_("Type or paste points"), width="stretch"):
+        session.choose(data_view="points")
+        st.switch_page(session.pages["data"])
 
 
 def offer_advice_on(names: Sequence[str], shown: Sequence[Variant], is_folded: bool = False) -> None:

@@ -42,7 +42,9 @@ def test_a_change_at_the_end_replays_with_the_last_run_behind_and_a_pin_stays(ap
     app.finish()
     type_in(app, "Batch size", "7")
     assert app.workspace().recipe.earlier == ()
-    expect(app.stage).to_contain_text("Batch of 7, against Batch of 16. Updates: 3,600 against 1,600.")
+    expect(app.stage).to_contain_text(
+        "This run: Batch of 7. The other: Batch of 16. Updates: 3,600 against 1,600."
+    )
     expect(app.stage.get_by_role("button", name="Remove")).to_have_count(2)
     app.press("Remove Adam, Batch of 16")
     assert app.settle().workspace().options["pins"] == []

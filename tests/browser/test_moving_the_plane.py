@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from core.datasets.sources import SQUARE
 from playground.state.cache import ResultCache
 from tests.browser.harness import PHONE, link
+from tests.browser.test_pasting import paste
 
 
 def drawn(app):
@@ -60,3 +61,19 @@ def test_on_one_feature_the_height_of_a_click_is_its_class_and_the_hint_goes(app
     dataset = ResultCache().prepared(app.settle().workspace().experiment).dataset
     assert dataset.plane[-2:] == pytest.approx(np.array([[1, 1], [9, 0]]), abs=0.03)
     expect(hint).to_be_hidden()
+
+
+def test_points_far_from_the_plane_are_pasted_and_fitted(visitor):
+    app = visitor(permissions=["clipboard-read", "clipboard-write"]).open(
+        "/" + link(source="blank", degree=1)
+    )
+    app.page.get_by_text("More about the data").click()
+    app.press("Type or paste points")
+    app.page.wait_for_url("**/data*")
+    paste(app, app.page.get_by_test_id("stDataFrame"), "170\t65\tA\n160\t55\tA\n180\t90\tB\n175\t80\tB\n")
+    expect(app.stage).to_have_attribute("data-fitted-points", "4")
+    assert drawn(app).tolist() == [[170, 65], [160, 55], [180, 90], [175, 80]]
+    app.page.get_by_role("link", name="Playground").click()
+    expect(app.stage).to_contain_text("100% of the training points")
+    app.settle().click(0.5, 0.5)
+    assert drawn(app)[-1] == pytest.approx([170, 72.5], abs=1)

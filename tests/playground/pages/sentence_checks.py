@@ -35,7 +35,7 @@ def rows_of(run, which):
     return run.test if which.lower() == "test" else run.train
 
 
-@claim(r"It ends with # of the (test|training) points right\.")
+@claim(r"The model ends with # of the (test|training) points right\.")
 def accuracy(runs, share, which):
     assert reads_as(share, first(runs).measure("accuracy", rows_of(first(runs), which)))
 
@@ -142,9 +142,7 @@ def winner(runs, measure, leaders, losers):
         )
 
 
-@claim(
-    r"@ (overfits: it )?has the lowest training (loss|MSE), \w+ a test \w+ of # against #(?:; but on # test)?"
-)
+@claim(r"@ (overfits: it )?has the lowest training (loss|MSE), \w+ a test \w+ of # against #(?:; on # test)?")
 def overfits(runs, name, is_claimed, loss, own, least, _rows):
     finite = [run for run in runs.values() if run.run.status != "diverged"]
     assert runs[name] is min(finite, key=lambda run: run.losses(run.train).mean())

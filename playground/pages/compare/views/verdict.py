@@ -97,7 +97,7 @@ def _overfitting(named: NamedFits) -> str:
         )
     if own - least > _NOTICEABLE * abs(least):
         return _(
-            "{panel} has the lowest training {loss}, and a test {loss} of {own} against {best}; but on "
+            "{panel} has the lowest training {loss}, but a test {loss} of {own} against {best}; on "
             "{rows:,} test points that could be chance.",
             rows=len(closest.test_losses),
             **values,

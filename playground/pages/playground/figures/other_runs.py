@@ -61,7 +61,7 @@ def traits_of(fitted: FittedExperiment) -> Traits:
         traits["start"] = _("From your model") if settings.start else _("From zero")
     if settings.before:
         epochs = listed([str(epoch) for epoch, _own in settings.before])
-        traits["before"] = _("Changed at epoch {epochs}", epochs=epochs)
+        traits["before"] = _("A change of course at epoch {epochs}", epochs=epochs)
     return traits
 
 

@@ -54,8 +54,10 @@ def about_weight(own: FittedExperiment, forces: Forces, chosen: int) -> str:
     if chosen % forces.data.shape[1] < len(own.prepared.features.names):
         name = f"w({name})"
     data, prior, grip = (float(values.flat[chosen]) for values in forces)
-    size = number(abs(data), 2, [grip or abs(prior)], 1000 * _typical_pull(own))
-    if data > 0:
+    size = number(abs(data), 2, [grip or abs(prior)])
+    if abs(data) < 1e-7 * _typical_pull(own):
+        pull = _("The data pull {name} neither way.", name=name)
+    elif data > 0:
         pull = _("The data pull {name} up by {size}.", name=name, size=size)
     else:
         pull = _("The data pull {name} down by {size}.", name=name, size=size)

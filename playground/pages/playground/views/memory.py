@@ -35,7 +35,7 @@ from playground.state.runs import (
 )
 from playground.text.language import _, sentences
 
-_PIN_COLOURS = SERIES[2:5]
+_PIN_COLOURS = SERIES[3], SERIES[4], SERIES[2]  # The green comes last, since it is near the colour of L2.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Memory:
                 other = OtherRun(fitted, name or run_name(fitted), _PIN_COLOURS[index], 0.8)
             else:
                 other = OtherRun(
-                    fitted, _("Before: {settings}", settings=name or run_name(fitted)), "ink", 0.3
+                    fitted, _("Before: {settings}", settings=name or run_name(fitted)), "muted", 0.5
                 )
             others.append(other)
             chips.append(Button(other.name, removals[fitted], style="chip", colour=other.colour))
@@ -139,7 +139,7 @@ class Memory:
         ours, theirs = telling_apart([traits_of(self.own), traits_of(rivals[-1])])
         if not (ours and theirs):
             return ""
-        told = _("{ours}, against {theirs}.", ours=ours, theirs=theirs)
+        told = _("This run: {ours}. The other: {theirs}.", ours=ours, theirs=theirs)
         return sentences(told, comparison(self.own, rivals[-1]))
 
 

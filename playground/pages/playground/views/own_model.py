@@ -28,7 +28,7 @@ from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.figures.costs import cost_readouts, costs_plot, density_plot
 from playground.pages.playground.figures.pulls import about_weight, pulls_plot
 from playground.settings import run_name
-from playground.stage.marks import Curve, Dots, Field, Mark, Precise
+from playground.stage.marks import Curve, Dots, Field, Line, Mark, Precise
 from playground.stage.palette import ACCENT
 from playground.stage.scene import Button, Column, Hand, Node, Plot, Row, Scene, Text, headline, shown
 from playground.state.cache import ResultCache
@@ -155,6 +155,7 @@ def _plane(own: FittedExperiment, hand: Hand, rival: FittedExperiment | None, ri
     for mark in prediction(prepared, own.run, None, ACCENT):
         if isinstance(mark, Curve) and own.model.loss.is_quadratic and own.model.target is identity:
             mark = replace(mark, errors="squares")
+            marks.append(Line(np.empty(0), np.empty(0), ACCENT, 0, label=_("squared error")))
         elif isinstance(mark, Curve):
             mark = replace(mark, errors="strokes")
         marks.append(replace(mark, weights=hand.coefficients) if isinstance(mark, Curve | Field) else mark)

@@ -294,11 +294,11 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
         )
     elif fitted.test:
         phrases.append(
-            _("It ends with {share} of the test points right.", share=percent(judged.accuracy[-1]))
+            _("The model ends with {share} of the test points right.", share=percent(judged.accuracy[-1]))
         )
     else:
         phrases.append(
-            _("It ends with {share} of the training points right.", share=percent(judged.accuracy[-1]))
+            _("The model ends with {share} of the training points right.", share=percent(judged.accuracy[-1]))
         )
     if PRIORS[run.settings.prior].has_strength and fitted.weight_count > 1:
         prior, kept = _(PRIORS[run.settings.prior].label), int(fitted.nonzero[-1])
@@ -320,6 +320,8 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
     if run.settings.is_mistake_driven:
         if run.status == "converged":
             phrases.append(_("It settles after {count:,} mistakes.", count=int(run.history.mistakes[-1])))
+        elif not run.weights.any():
+            phrases.append(_("Its weights are back at zero, so it has no line."))
     elif not advice.is_fault(fitted.diagnosis):
         phrases.append(advice.explanation(fitted.diagnosis, options))
     if (

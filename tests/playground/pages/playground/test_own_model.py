@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from core.datasets.drawing import Drawing
 from core.experiment import Experiment
 from core.studies.own_model import parameters_of, pulls_on, with_parameters
 from playground.pages.playground.views import own_model, training
@@ -189,3 +190,16 @@ def test_even_odds_are_where_the_sentence_says():
     fail, success = run.predict_proba(hours[:, None]).T
     assert reads_as(found[1], hours[np.abs(success - fail).argmin()])
     assert reads_as(found[2], (success / fail)[60_000] / (success / fail)[50_000])
+
+
+def test_the_way_back_outlasts_the_points():
+    workspace = Workspace(Experiment(drawing=Drawing(cleared=True)), {"holding": True})
+    assert pressed(workspace, shown(own_model, workspace), "Your model").options == {}
+
+
+@pytest.mark.parametrize("settings", [{"source": "hours"}, {"source": "counts", "model": "poisson"}])
+def test_a_steep_curve_cannot_run_below_zero_beyond_its_table(settings):
+    scene = shown(own_model, Workspace(Experiment(degree=1).but(**settings)))
+    plane = next(node for node in scene.nodes() if isinstance(node, Plot))
+    tables = [mark.inverse.values for mark in plane.marks if hasattr(mark, "inverse")]
+    assert tables and all(table[0] == table[1] >= 0 for table in tables)
