@@ -1,64 +1,62 @@
-"""Time `core` against its peers, in one run, at an answer at least as good, and print Markdown tables.
+"""Time `core` against its peers on work that is drawn from seeds, and print Markdown tables.
 
-    python -m benchmarks.library                 everything
-    python -m benchmarks.library path ridge      the rows whose names hold one of these words
-    python -m benchmarks.library growth          time and memory at ten times the size
+    python -m benchmarks.library             the reported seeds, and then the growth with ten times the rows
+    python -m benchmarks.library 0 100       the seeds from 0 to 99, which are those to tune on
 
 Each peer runs at the loosest tolerance that brings it within GAP of our objective, and the fastest counts.
-Ours must be no worse than that peer's. Times are the best of several, without compilation, on one thread.
+Times are the best of several, without compilation, on one thread.
 """
 
-import math
+import multiprocessing
+import signal
 import sys
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from multiprocessing.connection import Connection
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks import library_cases as cases
+from benchmarks.library_cases import Case, case_of
+from benchmarks.peers import peers_for
 from benchmarks.report import print_table
+from benchmarks.shapes import Work, work_from
 
+REPORTED = range(1000, 1100)
 GAP = 1e-6  # of the objective
 TOLERANCES = [10.0**-digits for digits in range(2, 11)]
-SMALL, LARGE = (200, 27), (100_000, 50)
+PATIENCE = 10  # A peer is stopped at this many times our time, and counts as if it had then been done.
 
 
-class Row(NamedTuple):
-    name: str
-    target: float
-    make: Callable[[int, int], cases.Case]
-    sizes: tuple[tuple[int, int], ...] = (SMALL, LARGE)
+class Result(NamedTuple):
+    seed: int
+    description: list[str]
+    status: str
+    ours: float
+    peer: str
+    theirs: float
+    memory: float  # the most that we held at once, as a multiple of the table and the answer
 
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
 
-ROWS = [
-    Row("stochastic logistic", 2, partial(cases.stochastic, "logistic")),
-    Row("stochastic linear", 2, partial(cases.stochastic, "linear")),
-    Row("stochastic perceptron", 2, partial(cases.stochastic, "perceptron")),
-    Row("stochastic logistic, with curves", 20, partial(cases.stochastic, "logistic", curves=True), (SMALL,)),
-    Row("stochastic linear, with curves", 20, partial(cases.stochastic, "linear", curves=True), (SMALL,)),
-    Row("exact logistic", 2, partial(cases.exact, "logistic")),
-    Row("exact softmax", 2, partial(cases.exact, "classes")),
-    Row("exact Poisson", 2, partial(cases.exact, "poisson")),
-    Row("L1 logistic path, 50 strengths", 2, partial(cases.path, "logistic", 1.0), ((500, 27), (2000, 200))),
-    Row("L1 logistic path, 10 strengths", 2, partial(cases.path, "logistic", 1.0, count=10), (LARGE,)),
-    Row("elastic-net logistic path, 50 strengths", 2, partial(cases.path, "logistic", 0.5), (SMALL,)),
-    Row(
-        "elastic-net logistic path, 10 strengths", 2, partial(cases.path, "logistic", 0.5, count=10), (LARGE,)
-    ),
-    Row("lasso path, 50 strengths", 2, partial(cases.path, "linear", 1.0)),
-    Row("cross-validation, 5 folds of 50", 2, partial(cases.cross_validation, count=50, folds=5), (SMALL,)),
-    Row("cross-validation, 3 folds of 10", 2, partial(cases.cross_validation, count=10, folds=3), (LARGE,)),
-    Row("one-vs-rest", 2, partial(cases.binary_models, "ovr")),
-    Row("one-vs-one", 2, partial(cases.binary_models, "ovo")),
-    Row("least squares", 1, partial(cases.least_squares, 0.0)),
-    Row("ridge", 1, partial(cases.least_squares, cases.STRENGTH)),
-]
-GROWTH = ("stochastic logistic", "exact logistic", "L1 logistic path, 10 strengths", "least squares")
+    def cells(self) -> list[str]:
+        times = [f"{1e3 * self.ours:,.1f}", self.peer, f"{1e3 * self.theirs:,.1f}", f"{self.ratio:.2f}×"]
+        status = "" if self.status == "converged" else f" ({self.status})"
+        return [
+            str(self.seed),
+            self.description[0] + status,
+            *self.description[1:],
+            *times,
+            f"{self.memory:.1f}×",
+        ]
 
 
 def once(call: Callable[[], Any]) -> tuple[float, Any]:
@@ -68,74 +66,133 @@ def once(call: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def best_time(call: Callable[[], Any], first: float) -> float:
-    """The best of as many runs as fit in about half a second, `first` being one of them."""
-    return min([first] + [once(call)[0] for _ in range(min(30, int(0.6 / first)))])
+    """Return the best of as many runs as fit in a fifth of a second, `first` being one of them."""
+    return min([first] + [once(call)[0] for _ in range(min(20, round(0.2 / first + 0.3)))])
 
 
-def fastest_peer(case: cases.Case, goal: np.ndarray) -> tuple[str, float, np.ndarray]:
-    """Its name, its time and its objective."""
-    best = ("none", math.inf, goal)
+def time_peer(
+    peer: Callable[[float], Any], case: Case, goal: np.ndarray, limit: float, pipe: Connection
+) -> None:
+    """Send the peer's time, from a process of its own. An alarm ends that even inside compiled code."""
+    for tolerance in TOLERANCES:
+        signal.setitimer(signal.ITIMER_REAL, 1.3 * limit + 0.05)
+        try:
+            seconds, answer = once(partial(peer, tolerance))
+        except (ValueError, ArithmeticError):  # It has given up on these rows.
+            return
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        if case.judge is None or (case.judge(answer) <= goal + GAP * np.abs(goal) + 1e-14).all():
+            pipe.send(best_time(partial(peer, tolerance), seconds))
+            return
+
+
+def fastest_peer(case: Case, goal: np.ndarray, limit: float) -> tuple[str, float]:
+    best = ("none in time", limit)
     for name, peer in case.peers.items():
-        for tolerance in TOLERANCES:
-            call = partial(peer, tolerance)
-            seconds, answer = once(call)
-            reached = np.asarray(case.judge(answer))
-            if not case.tunable or (reached <= goal + GAP * np.abs(goal)).all():
-                best = min(best, (name, best_time(call, seconds), reached), key=lambda entry: entry[1])
-                break
-            if best_time(call, seconds) > best[1]:  # A tighter tolerance would only be slower.
-                break
+        ours, theirs = multiprocessing.Pipe(duplex=False)
+        process = multiprocessing.get_context("fork").Process(
+            target=time_peer, args=(peer, case, goal, best[1], theirs)
+        )
+        process.start()
+        process.join()
+        if ours.poll() and (seconds := ours.recv()) < best[1]:
+            best = (name, seconds)
     return best
 
 
-def compare(row: Row, size: tuple[int, int]) -> list[str]:
-    for peer in row.make(*SMALL).peers.values():  # Some peers compile on their first call.
-        peer(TOLERANCES[0])
-    case = row.make(*size)
-    goal = np.asarray(case.judge(case.ours()))
-    ours = best_time(case.ours, once(case.ours)[0])
-    name, theirs, reached = fastest_peer(case, goal)
-    as_good = (goal <= reached + 1e-11 * np.abs(reached)).all()
-    verdict = "worse answer" if not as_good else "met" if row.target <= theirs / ours < math.inf else "missed"
-    times = [f"{1e3 * ours:,.2f}", name, f"{1e3 * theirs:,.2f}", f"{theirs / ours:.2f}×"]
-    return [row.name, f"{size[0]:,}×{size[1]}", *times, f"{row.target}× {verdict}"]
-
-
-def cost(case: cases.Case) -> tuple[float, int]:
-    """Seconds, and the most bytes held at once."""
-    case.ours()
-    seconds = best_time(case.ours, once(case.ours)[0])
+def peak_memory(call: Callable[[], Any]) -> int:
     tracemalloc.start()
-    case.ours()
+    call()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak
+    return peak
 
 
-def growth() -> Iterator[list[str]]:
-    for row in (row for row in ROWS if row.name in GROWTH):
-        for rows, columns in (SMALL, LARGE):
-            (seconds, peak), (more_seconds, more_peak) = (
-                cost(row.make(n, columns)) for n in (rows, 10 * rows)
-            )
+def compare(seed: int) -> Result:
+    work = work_from(seed)
+    case = case_of(work)
+    first, answer = once(case.ours)
+    ours, goal = best_time(case.ours, first), case.judge(answer) if case.judge else np.zeros(0)
+    # A megabyte stands for what any call needs, however small its table.
+    memory = peak_memory(case.ours) / (work.X.nbytes + np.asarray(answer).nbytes + 1e6)
+    return Result(
+        seed, work.description, case.status, ours, *fastest_peer(case, goal, PATIENCE * ours), memory
+    )
+
+
+def warm_up() -> None:
+    """Let the peers compile and import here, so that the processes that time them need not."""
+    X, y = np.random.default_rng(0).normal(size=(40, 3)), np.arange(40) % 2
+    for loss in ("logistic", "poisson", "squared", "probit", "absolute", "hinge"):
+        for ratio in (0.0, 1.0):
+            for peer in peers_for(loss, ratio, False).values():
+                for strengths in ([0.02], [0.02, 0.01]):
+                    peer(X, y, np.array(strengths), ratio, 1e-2)
+
+
+def summary(results: list[Result]) -> Iterator[list[str]]:
+    fitted = [result for result in results if result.status != "separable"]
+    kinds = sorted({result.description[0].split(":")[0] for result in fitted})
+    groups = {kind: [one for one in fitted if one.description[0].startswith(kind)] for kind in kinds}
+    groups |= {
+        "all of these": fitted,
+        "no optimum, which we prove": [one for one in results if one not in fitted],
+    }
+    for name, group in groups.items():
+        if ratios := [result.ratio for result in group]:
+            counts = (len(ratios), sum(ratio >= 2 for ratio in ratios), sum(ratio < 1 for ratio in ratios))
+            memory = max(result.memory for result in group)
             yield [
-                row.name,
-                f"{rows:,}×{columns}",
-                f"{more_seconds / seconds:.1f}×",
-                f"{more_peak / peak:.1f}×",
+                name,
+                *map(str, counts),
+                f"{geometric_mean(ratios):.1f}×",
+                f"{min(ratios):.2f}×",
+                f"{memory:.0f}×",
             ]
 
 
-def main(words: list[str] | None = None) -> None:
-    chosen = [row for row in ROWS if not words or any(word in row.name for word in words)]
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        if chosen:
-            header = ["work", "size", "ours, ms", "fastest peer", "peer, ms", "ratio", "target"]
-            print_table(header, (compare(row, size) for row in chosen for size in row.sizes))
-        if not words or "growth" in words:
-            print_table(
-                ["work", "from", "time at ten times the rows", "memory at ten times the rows"], growth()
-            )
+def growth() -> Iterator[list[str]]:
+    """Time the first reported work of each kind that has 10,000 rows, and again on a tenth of them."""
+    seen = set()
+    for work in map(work_from, REPORTED):
+        if (
+            len(work.y) >= max(10_000, 100 * work.X.shape[1])
+            and (key := (work.kind, work.l1_ratio > 0)) not in seen
+        ):
+            seen.add(key)
+            (seconds, peak), (less_seconds, less_peak) = map(_cost, (work, _tenth(work)))
+            yield [*work.description, f"{seconds / less_seconds:.1f}×", f"{peak / less_peak:.1f}×"]
+
+
+def _tenth(work: Work) -> Work:
+    return replace(work, X=work.X[: len(work.y) // 10], y=work.y[: len(work.y) // 10])
+
+
+def _cost(work: Work) -> tuple[float, int]:
+    ours = case_of(work).ours
+    return best_time(ours, once(ours)[0]), peak_memory(ours)
+
+
+def main(ends: list[str]) -> None:
+    results: list[Result] = []
+
+    def rows() -> Iterator[list[str]]:
+        for seed in range(*map(int, ends)) if ends else REPORTED:
+            results.append(compare(seed))
+            yield results[-1].cells()
+
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        warm_up()
+        print_table(
+            ["seed", "work", "shape", "columns", "ours, ms", "fastest peer", "peer, ms", "ratio", "memory"],
+            rows(),
+        )
+        print_table(
+            ["work", "rows", "at least 2×", "slower", "geometric mean", "worst", "most memory"],
+            summary(results),
+        )
+        if not ends:
+            print_table(["work", "shape", "columns", "time, against a tenth of the rows", "memory"], growth())
 
 
 if __name__ == "__main__":

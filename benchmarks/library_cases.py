@@ -1,243 +1,128 @@
-"""The work that `benchmarks.library` times: for each kind, our call, the peers' calls, and one judge.
-
-Every call returns weights followed by the intercept, and the judge turns those into objectives with plain
-NumPy. A peer is a function of its tolerance, so that it can be run as loosely as the answer allows.
-"""
+"""For a piece of work: our call, the peers' calls, and the judge of their answers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
-from glum import GeneralizedLinearRegressor
-from scipy.special import expit, logsumexp
-from skglm import datafits, penalties, solvers
 from sklearn import linear_model as sk
-from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 
 import core
+from benchmarks.peers import LOSSES, Peer, objective, parameters_of, peers_for, scores
+from benchmarks.shapes import MANY_CLASSES, Work
 
-STRENGTH = 0.001
-CLASSES = 4
-Peer = Callable[[float], np.ndarray]
+STRENGTHS, FOLDS = 20, 5
+SQUARED = ("linear", "log_linear", "least_squares_classifier")
 
 
 @dataclass(frozen=True)
 class Case:
-    ours: Callable[[], np.ndarray]
-    peers: dict[str, Peer]
-    judge: Callable[[np.ndarray], Any]  # lower is better
-    tunable: bool = True  # whether the peers take a tolerance
+    ours: Callable[[], Any]
+    peers: dict[str, Callable[[float], Any]]  # Each is a function of its tolerance.
+    # What an answer achieves, of which less is better; None if all answers count alike.
+    judge: Callable[[Any], np.ndarray] | None
+    status: str = "converged"
 
 
-def make_data(rows: int, columns: int, kind: str) -> tuple[np.ndarray, np.ndarray]:
-    """Unit-variance columns, each correlated 0.5 with the last, of which a fifth matter."""
-    random = np.random.default_rng(0)
-    lags = np.abs(np.subtract.outer(np.arange(columns), np.arange(columns)))
-    X = random.normal(size=(rows, columns)) @ np.linalg.cholesky(0.5**lags).T
-    weights = random.normal(size=(columns, CLASSES)) * (np.arange(columns) % 5 == 0)[:, None]
-    scores = X @ (2 * weights / np.linalg.norm(weights, axis=0))
-    if kind == "classes":
-        return X, (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
-    if kind == "poisson":
-        return X, random.poisson(np.exp(scores[:, 0] / 4 + 0.5)).astype(float)
-    if kind == "linear":
-        return X, scores[:, 0] + random.normal(size=rows)
-    return X, (random.random(rows) < expit(scores[:, 0])).astype(int)
-
-
-def objective(kind: str, X: np.ndarray, y: np.ndarray, l1: float, l2: float, found: np.ndarray) -> float:
-    weights = found[..., :-1]
-    z = X @ weights.T + found[..., -1]
-    if kind == "classes":
-        loss = logsumexp(z, axis=1) - z[np.arange(len(y)), y]
-    elif kind == "poisson":
-        loss = np.exp(z) - y * z
-    elif kind == "perceptron":
-        loss = (z > 0) != y
+def case_of(work: Work) -> Case:
+    if work.kind == "descent":
+        return _descent(work)
+    X, y, ratio = work.X, work.y, work.l1_ratio
+    loss = "squared" if work.model in SQUARED else "logistic" if work.model in ("ovr", "ovo") else work.model
+    keywords: dict[str, Any] = {"multiclass" if work.model in MANY_CLASSES else "model": work.model}
+    keywords |= {"prior": work.prior, **({"l1_ratio": ratio} if work.prior == "elastic_net" else {})}
+    if work.kind == "fit":
+        strengths, strength = np.array([work.strength]), work.strength or None
+        call: Any = partial(core.fit, X, y, strength=strength, **keywords)
     else:
-        loss = 0.5 * (y - z) ** 2 if kind == "linear" else np.logaddexp(0, z) - y * z
-    return loss.mean() + l1 * np.abs(weights).sum() + 0.5 * l2 * np.square(weights).sum()
+        # From a strength that leaves little of the model, to a hundredth or a ten-thousandth of it.
+        strengths = (
+            np.geomspace(1, 0.01, STRENGTHS) * work.strength * 3
+            if ratio
+            else np.geomspace(10, 1e-3, STRENGTHS)
+        )
+        call = partial(core.path, X, y, strengths=strengths, **keywords)
+    peers = peers_for(loss, ratio, work.prior == "flat")
 
+    def theirs(peer: Peer, X: np.ndarray, y: np.ndarray, tolerance: float) -> list[np.ndarray]:
+        return [peer(*task, strengths, ratio, tolerance) for task in _tasks(work.model, X, y)]
 
-def of_run(run: Any) -> np.ndarray:
-    return np.concatenate([run.weights, np.asarray(run.intercept)[..., None]], axis=-1)
-
-
-def of_peer(fitted: Any) -> np.ndarray:
-    if hasattr(fitted, "estimators_"):
-        return np.array([of_peer(part) for part in fitted.estimators_])
-    return np.column_stack([np.atleast_2d(fitted.coef_), np.atleast_1d(fitted.intercept_)]).squeeze()
-
-
-def stochastic(kind: str, rows: int, columns: int, curves: bool = False) -> Case:
-    """The same number of epochs, each library at its own default rate."""
-    X, y = make_data(rows, columns, kind)
-    epochs, l2 = 200 if rows <= 2000 else 5, 0.0 if kind == "perceptron" else STRENGTH
-    ours: dict[str, Any] = {"optimizer": "gd", "batch_size": 1, "prior": "gaussian", "strength": l2}
-    make = partial(sk.SGDRegressor if kind == "linear" else partial(sk.SGDClassifier, "log_loss"), alpha=l2)
-    if kind == "perceptron":  # Rows in order, because where a perceptron ends is otherwise a matter of luck.
-        ours, make = {"shuffle": False}, partial(sk.Perceptron, shuffle=False)
-
-    def fit() -> np.ndarray:
-        run = core.fit(X, y, model=kind, epochs=epochs, **ours)
-        assert len(run.history.loss if curves else run.history.weights) > 100
-        return of_run(run)
-
-    def whole(_: float) -> np.ndarray:
-        return of_peer(make(max_iter=epochs, tol=None, random_state=0).fit(X, y))
-
-    def by_epoch(_: float) -> np.ndarray:
-        peer, curve = make(random_state=np.random.RandomState(0)), []
-        for _epoch in range(epochs):
-            peer.partial_fit(X, y, **({} if kind == "linear" else {"classes": [0, 1]}))
-            curve.append(objective(kind, X, y, 0, 0, of_peer(peer)))
-        return of_peer(peer)
-
-    peers: dict[str, Peer] = {"partial_fit": by_epoch} if curves else {type(make()).__name__: whole}
-    return Case(fit, peers, partial(objective, kind, X, y, 0, l2), tunable=False)
-
-
-def _logistic(solver: str, C: float, tolerance: float, **more: Any) -> Any:
-    return sk.LogisticRegression(solver=solver, C=C, tol=tolerance, max_iter=1000, random_state=0, **more)
-
-
-def exact(kind: str, rows: int, columns: int) -> Case:
-    X, y = make_data(rows, columns, kind)
-
-    def scikit(solver: str, tolerance: float) -> np.ndarray:
-        if kind == "poisson":
-            return of_peer(sk.PoissonRegressor(alpha=STRENGTH, solver=solver, tol=tolerance).fit(X, y))
-        return of_peer(_logistic(solver, 1 / (rows * STRENGTH), tolerance).fit(X, y))
-
-    def glum(tolerance: float) -> np.ndarray:
-        family = "poisson" if kind == "poisson" else "binomial"
-        return of_peer(
-            GeneralizedLinearRegressor(alpha=STRENGTH, family=family, gradient_tol=tolerance).fit(X, y)
+    if work.kind == "cross-validation":
+        validate = partial(core.cross_validate, X, y, FOLDS, strengths=strengths, **keywords)
+        return _validation(
+            work, loss, validate, {name: partial(theirs, peer) for name, peer in peers.items()}
         )
 
-    names = ["lbfgs", "newton-cholesky"] + ([] if kind == "poisson" else ["newton-cg", "sag"])
-    peers: dict[str, Peer] = {name: partial(scikit, name) for name in names}
-    model = "poisson" if kind == "poisson" else "logistic"
-    return Case(
-        lambda: of_run(core.fit(X, y, model=model, prior="gaussian", strength=STRENGTH)),
-        peers if kind == "classes" else {**peers, "glum": glum},
-        partial(objective, kind, X, y, 0, STRENGTH),
-    )
+    def ours() -> list[np.ndarray]:
+        result = call()
+        found = np.concatenate([result.weights, np.asarray(result.intercept)[..., None]], axis=-1)
+        found = found[None] if work.kind == "fit" else found
+        return list(found.swapaxes(0, 1)) if work.model in ("ovr", "ovo") else [found]
 
-
-def binary_models(strategy: str, rows: int, columns: int) -> Case:
-    X, y = make_data(rows, columns, "classes")
-    groups = [(y == a) | (y == b) for a in range(CLASSES) for b in range(a + 1, CLASSES)]
-    tasks = [(X[group], y[group] == y[group].max()) for group in groups]
-    tasks = [(X, y == c) for c in range(CLASSES)] if strategy == "ovr" else tasks
-
-    class SameStrength(sk.LogisticRegression):
-        """C depends on the number of rows, which differs from pair to pair."""
-
-        def fit(self, X: np.ndarray, y: np.ndarray) -> Any:
-            self.C = 1 / (len(y) * STRENGTH)
-            return super().fit(X, y)
-
-    def scikit(solver: str, tolerance: float) -> np.ndarray:
-        wrapper = OneVsRestClassifier if strategy == "ovr" else OneVsOneClassifier
-        return of_peer(wrapper(SameStrength(solver=solver, tol=tolerance)).fit(X, y))
-
-    return Case(
-        lambda: of_run(core.fit(X, y, multiclass=strategy, prior="gaussian", strength=STRENGTH)),
-        {solver: partial(scikit, solver) for solver in ("lbfgs", "newton-cholesky")},
-        lambda found: [
-            objective("logistic", *task, 0, STRENGTH, w) for task, w in zip(tasks, found, strict=True)
-        ],
-    )
-
-
-def least_squares(l2: float, rows: int, columns: int) -> Case:
-    X, y = make_data(rows, columns, "linear")
-    prior: dict[str, Any] = {"prior": "gaussian", "strength": l2} if l2 else {}
-    peer = sk.Ridge(alpha=rows * l2) if l2 else sk.LinearRegression()
-    return Case(
-        lambda: of_run(core.fit(X, y, model="linear", **prior)),
-        {type(peer).__name__: lambda _: of_peer(peer.fit(X, y))},
-        partial(objective, "linear", X, y, 0, l2),
-        tunable=False,
-    )
-
-
-def _path_peers(kind: str, ratio: float, strengths: np.ndarray) -> dict[str, Callable[..., np.ndarray]]:
-    """Each gives the weights at every strength. There is no intercept, since liblinear would penalise it."""
-
-    def glum(X: np.ndarray, y: np.ndarray, tolerance: float) -> np.ndarray:
-        family = "normal" if kind == "linear" else "binomial"
-        peer = GeneralizedLinearRegressor(
-            family=family,
-            l1_ratio=ratio,
-            alpha_search=True,
-            alphas=strengths,
-            gradient_tol=tolerance,
-            fit_intercept=False,
+    def judge(answers: list[np.ndarray]) -> np.ndarray:
+        tasks = zip(_tasks(work.model, X, y), answers, strict=True)
+        return np.mean(
+            [
+                [objective(loss, *task, s, ratio, w) for s, w in zip(strengths, path, strict=True)]
+                for task, path in tasks
+            ],
+            axis=0,
         )
-        return peer.fit(X, y).coef_path_
 
-    def skglm(X: np.ndarray, y: np.ndarray, tolerance: float) -> np.ndarray:
-        X, y = np.asfortranarray(X), y if kind == "linear" else 2.0 * y - 1
-        loss, method = datafits.Quadratic(), solvers.AndersonCD
-        if kind != "linear":
-            loss, method = datafits.Logistic(), solvers.ProxNewton
-        solver, found = method(tol=tolerance, fit_intercept=False), [np.zeros(X.shape[1])]
-        for strength in strengths:
-            penalty = penalties.L1_plus_L2(strength, ratio)
-            found.append(solver.solve(X, y, loss, penalty, found[-1].copy(), X @ found[-1])[0])
-        return np.array(found[1:])
-
-    def scikit(X: np.ndarray, y: np.ndarray, tolerance: float) -> np.ndarray:
-        if kind == "linear":
-            return sk.enet_path(X, y, l1_ratio=ratio, alphas=strengths, tol=tolerance)[1].T
-        solver = "liblinear" if ratio == 1 else "saga"
-        peer = _logistic(solver, 1.0, tolerance, l1_ratio=ratio, fit_intercept=False, warm_start=True)
-        return np.array([peer.set_params(C=1 / (len(y) * s)).fit(X, y).coef_[0].copy() for s in strengths])
-
-    return {"glum": glum, "skglm": skglm, "scikit-learn": scikit}
+    status = (call() if work.kind == "fit" else call().as_run()).status
+    return Case(ours, {name: partial(theirs, peer, X, y) for name, peer in peers.items()}, judge, status)
 
 
-def path(kind: str, ratio: float, rows: int, columns: int, count: int = 50) -> Case:
-    X, y = make_data(rows, columns, kind)
-    keywords: dict[str, Any] = {
-        "model": kind,
-        "prior": "elastic_net",
-        "l1_ratio": ratio,
-        "fit_intercept": False,
-    }
-    ours: Any = partial(core.path, X, y, count=count, **keywords)
-    strengths = ours().strengths
-
-    def judge(found: np.ndarray) -> list[float]:
-        points = zip(strengths, found, strict=True)
-        return [objective(kind, X, y, s * ratio, s * (1 - ratio), np.append(w, 0)) for s, w in points]
-
-    peers = _path_peers(kind, ratio, strengths)
-    return Case(lambda: ours().weights, {name: partial(peer, X, y) for name, peer in peers.items()}, judge)
+def _tasks(model: str, X: np.ndarray, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Return the rows and the target of each model that has to be fitted."""
+    if model == "ovr":
+        return [(X, (y == label).astype(int)) for label in np.unique(y)]
+    if model == "ovo":
+        pairs = [((y == first) | (y == second), second) for first, second in combinations(np.unique(y), 2)]
+        return [(X[rows], (y[rows] == second).astype(int)) for rows, second in pairs]
+    return [(X, np.log(y) if model == "log_linear" else y.astype(float) if model in SQUARED else y)]
 
 
-def cross_validation(rows: int, columns: int, count: int, folds: int) -> Case:
-    """Every peer's path on our folds. Held-out loss is not minimised, so its distance from ours is judged."""
-    X, y = make_data(rows, columns, "logistic")
-    ours: Any = partial(core.cross_validate, X, y, folds, count=count, fit_intercept=False)
-    result = ours()
+def _validation(work: Work, loss: str, validate: Callable[[], Any], paths: dict[str, Any]) -> Case:
+    """Run every peer's path on our folds. Nothing minimises held-out loss, so it is held to ours."""
+    X, y, result = work.X, work.y, validate()
 
-    def validate(peer: Callable[..., np.ndarray], tolerance: float) -> np.ndarray:
+    def theirs(path: Any, tolerance: float) -> np.ndarray:
         losses = []
-        for fold in range(folds):
-            held = result.fold_of_row == fold
-            z = peer(X[~held], y[~held], tolerance) @ X[held].T
-            losses.append((np.logaddexp(0, z) - y[held] * z).mean(axis=1))
+        for held in (result.fold_of_row == fold for fold in range(FOLDS)):
+            tasks = zip(
+                _tasks(work.model, X[held], y[held]), path(X[~held], y[~held], tolerance), strict=True
+            )
+            losses += [
+                [LOSSES[loss](own, scores(rows, w)).mean() for w in found] for (rows, own), found in tasks
+            ]
         return np.mean(losses, axis=0)
 
-    peers = _path_peers("logistic", 1.0, result.strengths)
+    # An objective within 1e-6 leaves the weights, and with them this loss, uncertain to about 1e-3.
     return Case(
-        lambda: ours().loss,
-        {name: partial(validate, peer) for name, peer in peers.items()},
-        # An objective within 1e-6 leaves the weights, and with them this loss, uncertain to about 1e-3.
-        lambda loss: 1 + 1e-3 * np.abs(loss / result.loss - 1),
+        lambda: validate().loss,
+        {name: partial(theirs, path) for name, path in paths.items()},
+        lambda found: 1 + 1e-3 * np.abs(found / result.loss - 1),
+    )
+
+
+def _descent(work: Work) -> Case:
+    """Take the same number of epochs on single rows, each library at its own default rate."""
+    X, y, epochs = work.X, work.y, 200 if work.X.size <= 100_000 else 5
+    keywords: dict[str, Any] = {
+        "optimizer": "gd",
+        "batch_size": 1,
+        "prior": "gaussian",
+        "strength": work.strength,
+    }
+    make = sk.SGDRegressor if work.model == "linear" else partial(sk.SGDClassifier, "log_loss")
+    make = partial(make, alpha=work.strength)
+    if work.model == "perceptron":  # Ours stops once it has settled, and the peer gets as many epochs.
+        keywords, make = {"shuffle": False}, partial(sk.Perceptron, shuffle=False)
+    ours = partial(core.fit, X, y, model=work.model, epochs=epochs, **keywords)
+    make = partial(make, max_iter=int(np.ceil(ours().history.epoch[-1])), tol=None, random_state=0)
+    return Case(
+        lambda: ours().weights, {type(make()).__name__: lambda _: parameters_of(make().fit(X, y))}, None
     )

@@ -9,6 +9,7 @@ from core.messages import InputError
 from core.preparation.problem import Problem, prepare
 from core.settings import Settings
 from core.solvers.exact.basis import whitened
+from core.support.progress import Check, Progress
 
 
 class PerceptronBound(NamedTuple):
@@ -17,7 +18,9 @@ class PerceptronBound(NamedTuple):
     bound: float  # (radius / margin)²: from zero, the perceptron makes no more mistakes than this
 
 
-def perceptron_bound(X: Any, y: Any, fit_intercept: bool = True) -> PerceptronBound | None:
+def perceptron_bound(
+    X: Any, y: Any, fit_intercept: bool = True, check: Check | None = None
+) -> PerceptronBound | None:
     """Return R, γ and (R/γ)², with the intercept counted as a feature.
 
     None if no line separates the classes.
@@ -28,27 +31,43 @@ def perceptron_bound(X: Any, y: Any, fit_intercept: bool = True) -> PerceptronBo
             "The mistake bound is for two classes, and y has {count}.", count=problem.class_count
         )
     radius = float(np.linalg.norm(problem.design, axis=1).max())
-    margin = _widest_margin(problem.design, problem.y)
+    margin = _widest_margin(problem.design, problem.y, Progress(check))
     return PerceptronBound(radius, margin, (radius / margin) ** 2) if margin else None
 
 
-def can_be_separated(problem: Problem) -> bool:
+def can_be_separated(problem: Problem, progress: Progress) -> bool:
     """Return whether some line has every row of two classes strictly on its own side."""
-    return _widest_margin(whitened(problem.objective()).design, problem.y) > 0
+    return _widest_margin(whitened(problem.objective()).design, problem.y, progress) > 0
 
 
-def _widest_margin(design: np.ndarray, y: np.ndarray) -> float:
+def _widest_margin(design: np.ndarray, y: np.ndarray, progress: Progress) -> float:
     """Return 1/‖w‖ for the shortest w with every sign·w·x ≥ 1, or 0 if there is none.
 
-    Non-negative least squares finds the rows that touch the margin (Lawson and Hanson's least-distance
-    problem). Solving for those rows alone then keeps the digits that a thin margin would lose.
+    Few rows touch the margin. So a large table is solved on some rows, and any that then fall short join in.
     """
     size = np.abs(design).max(initial=0.0)
     if not size:
         return 0.0
     signed = design * ((2 * y - 1) / size)[:, None]
-    system = np.vstack([signed.T, np.ones(len(y))])
+    batch = max(200_000 // design.shape[1], design.shape[1])
+    chosen = np.arange(0, len(y), -(-len(y) // batch))
+    while True:
+        progress.report(1.0)
+        w = _shortest(signed[chosen])
+        margins = signed @ w
+        if not (least := margins[chosen].min()) > 1e-6:
+            return 0.0
+        if not (broken := np.count_nonzero(margins < least * (1 - 1e-12))):
+            return float(size * least / np.linalg.norm(w))
+        chosen = np.append(chosen, np.argsort(margins)[: min(broken, batch)])
+
+
+def _shortest(signed: np.ndarray) -> np.ndarray:
+    """Return the shortest w with signed·w ≥ 1, if there is one.
+
+    Non-negative least squares finds the rows that touch the margin (Lawson and Hanson's least-distance
+    problem). Solving for those rows alone then keeps the digits that a thin margin would lose.
+    """
+    system = np.vstack([signed.T, np.ones(len(signed))])
     touching = nnls(system, np.eye(len(system))[-1], maxiter=30 * max(system.shape))[0] > 0
-    w = np.linalg.lstsq(signed[touching], np.ones(touching.sum()))[0]
-    least = (signed @ w).min()
-    return float(size * least / np.linalg.norm(w)) if least > 1e-6 else 0.0
+    return np.linalg.lstsq(signed[touching], np.ones(touching.sum()))[0]

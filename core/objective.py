@@ -81,9 +81,12 @@ class Objective:
         """Return the mean loss, for one set of parameters or any stack of them."""
         parameters = np.asarray(parameters, dtype=float)
         stack = parameters.reshape(-1, *self.shape)
-        means = np.empty(len(stack))
-        for block in blocks(len(stack), len(self.y) * self.score_count):
-            means[block] = self.mean(self.row_loss.value(self.y, score(stack[block], self.design)))
+        means = np.zeros(len(stack))
+        # Many sets at once share each reading of the rows.
+        for some in blocks(len(stack), min(len(self.y) * self.score_count, 500)):
+            for rows in blocks(len(self.y), len(stack[some]) * self.score_count, size=32_000):
+                values = self.row_loss.value(self.y[rows], score(stack[some], self.design[rows]))
+                means[some] += weighted(values, of_rows(self.row_weights, rows)).sum(axis=-1) / len(self.y)
         return means.reshape(parameters.shape[: -len(self.shape)])[()]
 
     def penalty(self, parameters: np.ndarray) -> Any:
@@ -112,7 +115,7 @@ class Objective:
         count, width = self.design.shape
         return [
             (self.design[rows], self.y[rows], of_rows(self.row_weights, rows))
-            for rows in blocks(count, width, size=420_000)
+            for rows in blocks(count, width, size=100_000)
         ]
 
     @np.errstate(over="ignore", invalid="ignore")
@@ -162,6 +165,16 @@ class Objective:
         if self.row_loss.is_quadratic and self.l2:
             return float(np.linalg.eigvalsh(self.hessian(np.zeros(self.shape)))[-1])
         return self.row_loss.max_curvature * self.largest_eigenvalue + self.l2
+
+    def intercept_only(self) -> np.ndarray:
+        """Return the best parameters among those whose weights are all zero, for a smooth loss."""
+        parameters = np.zeros(self.shape)
+        if self.fit_intercept and self.score_count > 1:
+            logs = np.log(np.bincount(self.y.astype(np.intp), self.row_weights, self.score_count))
+            parameters[:, -1] = logs - logs.mean()
+        elif self.fit_intercept and self.y.any():
+            parameters[-1] = self.row_loss.best_constant(self.mean(self.y))
+        return parameters
 
     def centred(self, parameters: np.ndarray) -> np.ndarray:
         """Remove the shift common to all classes, which softmax ignores, wherever no penalty decides it."""

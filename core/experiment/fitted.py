@@ -1,8 +1,10 @@
 """An experiment carried out: the run, how it does on training and test rows, and the optimum it aims for."""
 
+import math
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -39,12 +41,25 @@ class FittedExperiment:
         self.experiment, self.prepared, self.check = experiment, prepared, check
         self.settings = settings or settings_for(experiment, prepared)
         self.model = MODELS[self.settings.model]
-        # Each frame is evaluated on every row, so a large table gets fewer of them.
-        frames = int(np.clip(40_000_000 / max(prepared.train.X.size, 1), 30, FRAMES))
-        self.run = self._whole_run = run or self.fit(self.settings, frames)
+        self.run = self._whole_run = run or self.fit(self.settings, _frames_for(prepared, self.settings))
 
     def fit(self, settings: Settings, frames: int = 2) -> Run:
         return fit_with(*self.prepared.train, settings, frames=frames, check=self.check)
+
+    def evaluated(self) -> Self:
+        """Evaluate every frame now, and not when it is first read."""
+        _ = self.train, self.test
+        return self
+
+    def undiagnosed(self) -> Self:
+        """Return the same fit with None for all that takes another solver to find."""
+        bare = copy(self)
+        vars(bare).update(optimum=None, diagnosis=None, mistake_bound=None)
+        return bare
+
+    @property
+    def is_diagnosed(self) -> bool:
+        return vars(self).get("diagnosis", True) is not None
 
     def stretch(self, first: int, count: int) -> "FittedExperiment":
         """Return the same fit, with a frame for each of `count` updates from update `first`."""
@@ -52,7 +67,7 @@ class FittedExperiment:
             self.experiment, self.prepared, self.check, self.settings, self.run.stretch(first, count)
         )
         part._whole_run = self.run
-        return part
+        return part if self.is_diagnosed else part.undiagnosed()
 
     def binary_model(self, index: int) -> "FittedExperiment":
         """Return one of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned
@@ -67,9 +82,10 @@ class FittedExperiment:
             return Split(rows.X, rows.y == classes[index])
 
         prepared = replace(self.prepared, train=own(self.prepared.train), test=own(self.prepared.test))
-        return FittedExperiment(
+        part = FittedExperiment(
             self.experiment, prepared, self.check, replace(self.settings, multiclass=None), run
         )
+        return part if self.is_diagnosed else part.undiagnosed()
 
     @lazy
     def train(self) -> Evaluation:
@@ -100,7 +116,7 @@ class FittedExperiment:
         return exact if exact and exact.status == "converged" else None
 
     @lazy
-    def diagnosis(self) -> Diagnosis:
+    def diagnosis(self) -> Diagnosis | None:
         return Diagnosis(*self.prepared.train, self.settings, self.run, self.run.optimum)
 
     @lazy
@@ -147,7 +163,9 @@ class FittedExperiment:
         """The perceptron's R, γ and (R/γ)² in the space where it learns; None for inseparable rows."""
         X, y = self.prepared.train
         scaling = self.run.scaling
-        return perceptron_bound((X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept)
+        return perceptron_bound(
+            (X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept, self.check
+        )
 
     @lazy
     def other_perceptrons(self) -> list[Run]:
@@ -175,14 +193,26 @@ class FittedExperiment:
 NamedFits = Sequence[tuple[str, FittedExperiment]]
 
 
+def _frames_for(prepared: PreparedData, settings: Settings) -> int:
+    """Return how many frames to keep. Each is evaluated on every row and sent, so large work gets fewer."""
+    X, scores = prepared.train.X, math.prod(_score_shape(prepared, settings))
+    many = max(scores / 6, 1)
+    affordable = min(40_000_000 / (max(X.size, 1) * many), 300_000 / (X.shape[1] * scores))
+    return int(np.clip(affordable, max(30 / many, 4), FRAMES))
+
+
+def _score_shape(prepared: PreparedData, settings: Settings) -> tuple[int, ...]:
+    classes = len(prepared.classes)
+    return (math.comb(classes, 2) if settings.multiclass == "ovo" else classes,) if classes > 2 else ()
+
+
 def settings_for(experiment: Experiment, prepared: PreparedData) -> Settings:
     """Return the keywords of `fit` for these rows."""
     settings = experiment.settings
     if len(prepared.classes) <= 2:
         settings = replace(settings, multiclass=None)
     if settings.start:
-        classes, (weights, intercept) = len(prepared.classes), settings.start
-        scores = (classes * (classes - 1) // 2 if settings.multiclass == "ovo" else classes,) * (classes > 2)
+        scores, (weights, intercept) = _score_shape(prepared, settings), settings.start
         if (np.shape(weights), np.shape(intercept)) != ((*scores, len(prepared.features.names)), scores):
             settings = replace(settings, start=None)
         elif not settings.fit_intercept:

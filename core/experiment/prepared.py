@@ -1,6 +1,6 @@
 """An experiment's rows, ready to fit: the data set, the drawing on it, and its features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from core.datasets.drawing import with_drawing
 from core.datasets.features import Features, features_of
 from core.datasets.sources import SOURCES, from_generator, from_table
 from core.experiment import UPLOAD, Experiment
+from core.support.lazy import lazy
 
 BASE_FIELDS = ("source", "size", "noise", "classes", "columns", "test_share", "data_seed", "upload")
 PREPARED_FIELDS = (*BASE_FIELDS, "drawing", "degree", "noise_columns")
@@ -28,7 +29,7 @@ class PreparedData:
     train: Split
     test: Split
 
-    @property
+    @lazy
     def classes(self) -> np.ndarray:
         """The class indices that have training rows."""
         return np.unique([] if self.dataset.is_regression else self.train.y).astype(int)
@@ -40,6 +41,20 @@ class PreparedData:
         X = np.empty((len(is_test), len(self.features.names)))
         X[~is_test], X[is_test] = self.train.X, self.test.X
         return X
+
+    def thinned(self, count: int) -> "PreparedData":
+        """Return the data with about `count` of its training rows, spread evenly over the target's values."""
+        y, dataset = self.train.y, self.dataset
+        if len(y) <= count:
+            return self
+        chosen = np.argsort(y, kind="stable")[np.linspace(0, len(y) - 1, count).astype(int)]
+        chosen = np.union1d(
+            chosen, [] if dataset.is_regression else np.unique(y, return_index=True)[1]
+        ).astype(int)
+        kept = np.union1d(np.flatnonzero(~dataset.is_test)[chosen], np.flatnonzero(dataset.is_test))
+        rows = {name: getattr(dataset, name)[kept] for name in ("X", "y", "is_test")}
+        fewer = replace(dataset, **rows, table_rows=dataset.row_numbers[kept])
+        return replace(self, dataset=fewer, train=Split(self.train.X[chosen], y[chosen]))
 
 
 def base_of(experiment: Experiment) -> Dataset:

@@ -15,6 +15,7 @@ from core.results.notes import Note
 from core.results.run import Run
 from core.settings import DEFAULT_EPOCHS, Settings, applicable
 from core.support.lazy import lazy
+from core.support.progress import Progress
 
 Cause = Literal["rate too large", "rate too small", "batch noise", "too few epochs", "no optimum", "unknown"]
 Changes = dict[str, Any]
@@ -45,6 +46,10 @@ class Diagnosis:
     def obstacle(self) -> Note | None:
         """Why there is no optimum to arrive at, if there is none."""
         return (self.optimum or self.run).obstacle
+
+    @lazy
+    def _progress(self) -> Progress:
+        return Progress(self.run.check)
 
     @property
     def distance(self) -> float:
@@ -151,6 +156,7 @@ class Diagnosis:
     def _trial(self, changes: Changes) -> Remedy:
         settings = applicable(replace(self.settings, before=None, **changes))
         if settings not in self._trials:
+            self._progress.report(1.0)  # Each trial may be too short to report by itself.
             trial = fit_with(self.X, self.y, settings, frames=2, check=self.run.check)
             self._trials[settings] = self._outcome(trial, changes)
         return self._trials[settings]._replace(changes=changes)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.objective import blocks
 from core.weighting import RowWeights, root_weighted, weighted
 
 ROUNDING = 8 * np.finfo(float).eps
@@ -22,11 +23,10 @@ class Scaling:
     def design(self, X: np.ndarray) -> np.ndarray:
         rows, columns = X.shape
         design = np.empty((rows, columns + self.fit_intercept))
-        design[:, columns:] = 1.0
-        if self.mean.any() or (self.scale != 1).any():
-            np.divide(X - self.mean, self.scale, out=design[:, :columns])
-        else:
-            design[:, :columns] = X
+        is_scaled = self.mean.any() or (self.scale != 1).any()
+        for block in blocks(rows, columns, 50_000):
+            design[block, :columns] = (X[block] - self.mean) / self.scale if is_scaled else X[block]
+            design[block, columns:] = 1.0
         return design
 
     def split(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

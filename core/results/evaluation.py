@@ -45,7 +45,8 @@ def evaluate(
 
     # Rows of a class that the model has never seen have no loss, and are all predicted wrongly.
     y = numbers = _class_numbers(problem, y, len(design))
-    design, y = design[y >= 0], y[y >= 0]
+    if (y < 0).any():
+        design, y = design[y >= 0], y[y >= 0]
     formula = _mistakes(problem) if model.is_mistake_driven else _row_loss(problem, y)
 
     def hits(z: np.ndarray, y: np.ndarray) -> list[np.ndarray]:

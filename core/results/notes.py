@@ -11,6 +11,7 @@ from core.preparation.scaling import centre
 from core.settings import Settings
 from core.solvers.exact.basis import whitening
 from core.solvers.trace import Status
+from core.support.progress import Progress
 
 
 class Note(NamedTuple):
@@ -40,9 +41,9 @@ def about_divergence(rate: float | None, working_rate: float | None) -> Note:
     return Note(fact, {"learning_rate": advice})
 
 
-def why_never_settles(unsettled: Sequence[Problem]) -> Note | None:
+def why_never_settles(unsettled: Sequence[Problem], progress: Progress) -> Note | None:
     """Say why the perceptron will never settle on one of these two-class problems, if that is so."""
-    if all(map(can_be_separated, unsettled)):
+    if all(can_be_separated(problem, progress) for problem in unsettled):
         return None
     return Note(
         Message("No boundary of this shape separates these classes, so the perceptron never settles."),

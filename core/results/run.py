@@ -232,7 +232,7 @@ class Run:
         if self.optimum:
             return notes.why_no_optimum(self.problem, self.settings, self.optimum.status)
         unsettled = [part.problem for part in self.parts or (self,) if part.status == "unfinished"]
-        return notes.why_never_settles(unsettled)
+        return notes.why_never_settles(unsettled, Progress(self.check))
 
     @lazy
     def column_notes(self) -> tuple[Note, ...]:

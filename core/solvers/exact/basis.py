@@ -3,26 +3,29 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import lapack
 
 from core.objective import Objective
 from core.preparation.scaling import ROUNDING, centre
+from core.solvers.exact import plan
 
-WELL_CONDITIONED = 1e-6  # XᵀX is trusted while its smallest eigenvalue is this share of its largest.
+WORST_CONDITION = 1e7  # XᵀX is trusted while its largest eigenvalue is at most this many times its smallest.
 
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """New features (X − mean) @ transform. A transform of None only shifts."""
+    """New features: X − mean, times each of the transforms in turn."""
 
     design: np.ndarray
     mean: np.ndarray
-    transform: np.ndarray | None
+    transforms: tuple[np.ndarray, ...]
     fit_intercept: bool
 
     def restore(self, parameters: np.ndarray) -> np.ndarray:
         """Convert parameters for the new features into parameters for the old ones."""
         weights = parameters[..., : parameters.shape[-1] - self.fit_intercept]
-        weights = weights if self.transform is None else weights @ self.transform.T
+        for transform in reversed(self.transforms):
+            weights = weights @ transform.T
         if not self.fit_intercept:
             return weights
         return np.concatenate([weights, parameters[..., -1:] - (weights @ self.mean)[..., None]], axis=-1)
@@ -38,10 +41,16 @@ class Basis:
 def inverse_root(gram: np.ndarray) -> np.ndarray | None:
     """Return a matrix T with Tᵀ·gram·T = I, or None if the columns are too nearly dependent to trust it."""
     scale = np.sqrt(gram.diagonal())[:, None]
-    if not scale.all():
+    if not (scale.size and scale.all()):
         return None
-    values, vectors = np.linalg.eigh(gram / scale / scale.T)
-    return vectors / scale / np.sqrt(values) if values[0] > WELL_CONDITIONED * values[-1] else None
+    unit = gram / (scale * scale.T)
+    largest = np.abs(unit).sum(axis=0).max()
+    factor, has_failed = lapack.dpotrf(unit.T, overwrite_a=True)
+    if has_failed:
+        return None
+    root = lapack.dtrtri(factor, overwrite_c=True)[0]
+    # These bound the largest eigenvalue, and the reciprocal of the smallest.
+    return root / scale if largest * np.vdot(root.T, root.T) < WORST_CONDITION else None
 
 
 def whitening(centred: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -76,8 +85,14 @@ def whitened(objective: Objective) -> Basis:
 
     This keeps the optimum only if there is no penalty.
     """
-    mean, centred, spread = centre(objective.features, objective.fit_intercept)
-    return _basis(centred, mean, whitening(centred, mean + objective.origin, spread), objective.fit_intercept)
+    intercept = objective.fit_intercept
+    mean, centred, spread = centre(objective.features, intercept)
+    if len(centred) <= len(mean) and (span := _row_span(centred, intercept)):
+        features, transforms = span
+        if (root := inverse_root(features.T @ features / len(features))) is not None:
+            return _basis(features @ root, mean, (*transforms, root), intercept)
+    transform = whitening(centred, mean + objective.origin, spread)
+    return _basis(centred @ transform, mean, (transform,), intercept)
 
 
 def shifted(objective: Objective) -> Basis:
@@ -87,22 +102,39 @@ def shifted(objective: Objective) -> Basis:
     features, intercept = objective.features, objective.fit_intercept
     if intercept:
         mean, _, spread = centre(features[:: 1 + len(features) // 256], intercept)
-        if (np.abs(mean) > 3 * spread).any():
-            return _basis(features - mean, mean, None, intercept)
-    return Basis(objective.design, np.zeros(objective.weight_count), None, intercept)
+        if (np.abs(mean) > 10 * spread).any():
+            return Basis(objective.design - np.append(mean, 0), mean, (), intercept)
+    return Basis(objective.design, np.zeros(objective.weight_count), (), intercept)
 
 
 def convenient(objective: Objective) -> Basis:
     """Return the best-conditioned basis in which the objective's penalty is unchanged."""
     if not objective.l1 and not objective.l2:
         return whitened(objective)
-    if objective.l1 or len(objective.y) >= objective.weight_count:
+    if objective.l1 or not plan.has_few_rows(objective):
         return shifted(objective)
     # Σw² is blind to rotation, and the optimum lies in the span of the rows.
     mean, centred, _ = centre(objective.features, objective.fit_intercept)
-    return _basis(centred, mean, np.linalg.qr(centred.T)[0], objective.fit_intercept)
+    if not (span := _row_span(centred, objective.fit_intercept)):
+        orthonormal, triangle = np.linalg.qr(centred.T)
+        span = triangle.T, (orthonormal,)
+    return _basis(span[0], mean, span[1], objective.fit_intercept)
 
 
-def _basis(centred: np.ndarray, mean: np.ndarray, transform: np.ndarray | None, intercept: bool) -> Basis:
-    features = centred if transform is None else centred @ transform
-    return Basis(np.hstack([features, np.ones((len(centred), int(intercept)))]), mean, transform, intercept)
+def _row_span(centred: np.ndarray, is_centred: bool) -> tuple[np.ndarray, tuple[np.ndarray, ...]] | None:
+    """Return the rows in an orthonormal basis of their span, and that basis as two factors.
+
+    Both come from the Gram matrix of the rows. The result is None if that cannot be trusted.
+    """
+    gram, count = (
+        centred @ centred.T,
+        len(centred) - is_centred,
+    )  # Centred rows sum to 0, so one adds nothing.
+    root = inverse_root(gram[:count, :count])
+    return None if root is None else (gram[:, :count] @ root, (centred[:count].T, root))
+
+
+def _basis(
+    features: np.ndarray, mean: np.ndarray, transforms: tuple[np.ndarray, ...], intercept: bool
+) -> Basis:
+    return Basis(np.hstack([features, np.ones((len(features), int(intercept)))]), mean, transforms, intercept)

@@ -1,40 +1,75 @@
 """The Hessian that steers Newton's method, and the ways to spend less on it.
 
 It is most of an iteration's cost, yet only the gradient decides where the optimum is. So it may come from a
-sample of the rows, cover only the columns in play, and be kept for as long as it still steers well.
+sample of the rows, cover only the columns in play, be kept for as long as it still steers well, or never be
+formed at all. `plan.py` chooses.
 """
 
 import math
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from core.objective import Objective, mean_hessian
+from core.solvers.exact import plan
+from core.solvers.exact.products import Products
 from core.solvers.exact.quadratic import Quadratic
-
-WIDE = 64  # columns, from which L1 makes it worth choosing among them
+from core.support.progress import Progress
 
 
 class Curvature:
-    """With `sample` rows for each column, or with None the true Hessian at every step."""
+    """With `sample` rows for each column, or with None the true Hessian at every step.
 
-    def __init__(self, objective: Objective, sample: int | None) -> None:
-        width, costly = objective.design.shape[1], is_costly(objective)
-        self.objective = objective
+    A step may take as many `products` as are given in place of any Hessian; with None, the plan decides.
+    """
+
+    def __init__(self, objective: Objective, sample: int | None, products: int | None) -> None:
+        width, costly = objective.design.shape[1], plan.is_costly(objective)
+        self.objective, self.only_products = objective, products
         self.source = sampled(objective, sample * width) if sample and costly else objective
         self.model: Quadratic | None = None
         self.columns: np.ndarray | None = None  # None for all of them
         # How far the scores have moved since the Hessian was taken, and how far they may.
         self.travelled, self.range = 0.0, (0.3 if costly else 0.005) if sample else 0.0
+        self.products: Products | None = None
+        self.products_fail = not costly
+        self.is_by_products = False  # whether the last step was
 
     @property
     def is_true(self) -> bool:
-        return self.source is self.objective and not self.travelled
+        return self.source is self.objective and not self.travelled and not self.is_by_products
 
-    def target(self, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-        """Return the minimum of the quadratic model at w, plus L1."""
-        if self.model is None or self.travelled >= self.range or self._left_out(w, gradient, l1):
-            self.model, self.travelled = Quadratic(self._hessian(w, gradient, l1, l2)), 0.0
+    def target(
+        self,
+        w: np.ndarray,
+        gradient: np.ndarray,
+        l1: np.ndarray,
+        l2: np.ndarray,
+        size: float,
+        progress: Progress,
+    ) -> np.ndarray | None:
+        """Return the minimum of the quadratic model at w, plus L1; or None if no method can find it."""
+        self.is_by_products = False
+        if self.model is None or self.travelled > self.range or self._left_out(w, gradient, l1):
+            self.model, self.travelled = None, 0.0
+            # Squared loss needs a new Hessian only for new columns, so it takes in more at once.
+            growth = 2.0 if self.objective.row_loss.is_quadratic else 1.3
+            self.columns = (
+                _working_columns(w, gradient, l1, growth) if w.shape[-1] > plan.WIDE and l1.any() else None
+            )
+            width = w.shape[-1] if self.columns is None else len(self.columns)
+            allowed = self.only_products
+            if allowed is None:
+                is_left = self.products_fail and plan.hessian_fits(self.objective, width)
+                allowed = 0 if is_left else plan.products_allowed(self.objective, width)
+            if allowed:
+                self.products = self.products or Products(self.objective)
+                target = self.products.target(w, gradient, l1, l2, size, allowed, progress)
+                self.is_by_products = target is not None
+                if self.is_by_products or self.only_products or not plan.hessian_fits(self.objective, width):
+                    return target
+                self.products_fail = True
+            self.model = Quadratic(self._hessian(w, l1, l2))
         if self.columns is None:
             return self.model.minimise(gradient, w, l1)
         target, used = w.copy(), (..., self.columns)
@@ -46,7 +81,7 @@ class Curvature:
 
         A sampled Hessian is corrected to agree with what the step found (a BFGS update).
         """
-        self.travelled += distance
+        self.travelled += distance * (not self.objective.row_loss.is_quadratic)
         if self.source is self.objective or self.model is None:
             return
         used = ... if self.columns is None else (..., self.columns)
@@ -64,7 +99,7 @@ class Curvature:
 
         If its age cannot explain that step, stop sampling rows too.
         """
-        if unexpected and self.travelled < 0.01:
+        if unexpected and self.travelled < 0.01 and not self.is_by_products:
             self.source = self.objective
         self.model = None
 
@@ -75,25 +110,20 @@ class Curvature:
         wanted[..., self.columns] = False
         return bool(wanted.any())
 
-    def _hessian(self, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
-        design, y, loss = self.source.design, self.source.y, self.source.row_loss
-        assert loss.curvature is not None
-        # Rows that are confidently wrong have a slope but no curvature, and would ask for an endless step.
-        curvature = loss.curvature(y, w @ design.T) + 1e-25
-        used: Any = slice(None)
-        if design.shape[1] > WIDE and l1.any():
-            used = self.columns = _working_columns(w, gradient, l1)
-            design = design.take(used, axis=1)
-        hessian = mean_hessian(design, curvature, self.source.row_weights)
+    def _hessian(self, w: np.ndarray, l1: np.ndarray, l2: np.ndarray) -> np.ndarray:
+        source, used = self.source, slice(None) if self.columns is None else self.columns
+        design = source.design if self.columns is None else source.design.take(self.columns, axis=1)
+        assert source.row_loss.curvature is not None
+        if source.row_loss.is_quadratic:
+            hessian = replace(source, design=design).gram
+        else:
+            # A confidently wrong row has a slope but no curvature, and would ask for an endless step.
+            curvature = source.row_loss.curvature(source.y, w[..., used] @ design.T) + 1e-25
+            hessian = mean_hessian(design, curvature, source.row_weights)
         hessian.ravel()[:: len(hessian) + 1] += l2[..., used].ravel()
         if w.ndim > 1:
             pin_shift(hessian, (l1 + l2)[0, used] == 0)
         return hessian
-
-
-def is_costly(objective: Objective) -> bool:
-    """Return whether the Hessian costs more than the rest of an iteration."""
-    return len(objective.y) * objective.penalised.size**2 > 1_000_000
 
 
 def sampled(objective: Objective, count: int) -> Objective:
@@ -114,9 +144,9 @@ def pin_shift(hessian: np.ndarray, is_free: np.ndarray) -> None:
     hessian.reshape(classes, width, classes, width)[:, free, :, free] += size[free, None, None]
 
 
-def _working_columns(w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> np.ndarray:
+def _working_columns(w: np.ndarray, gradient: np.ndarray, l1: np.ndarray, growth: float) -> np.ndarray:
     """Return the columns in use and the most promising others. The rest stay at zero and need no Hessian."""
     urge = np.where((w != 0) | (l1 == 0), np.inf, np.abs(gradient))
     urge = urge.max(axis=0) if urge.ndim > 1 else urge
-    count = 30 + int(1.3 * np.count_nonzero(urge == np.inf))
-    return np.sort(np.argsort(-urge, kind="stable")[:count])
+    count = min(30 + int(growth * np.count_nonzero(urge == np.inf)), len(urge))
+    return np.sort(np.argpartition(urge, -count)[-count:])

@@ -6,23 +6,22 @@ import numpy as np
 
 from core.objective import Objective
 from core.preparation.scaling import centre
-from core.solvers.exact.basis import convenient, inverse_root
+from core.solvers.exact import plan
+from core.solvers.exact.basis import convenient
+from core.solvers.exact.least_squares import by_gram
 from core.solvers.exact.newton import Newton
-from core.solvers.exact.optimum import HESSIAN_SAMPLE, intercept_only, solve
+from core.solvers.exact.optimum import solve
 from core.solvers.exact.piecewise import piecewise_linear, subgradient_without_weights
-from core.solvers.exact.quadratic import Quadratic
 from core.solvers.trace import Status, Trace, trace_of_passes
 from core.support.progress import Progress
 from core.weighting import root_weighted
-
-GRAM_COLUMNS = 500  # XᵀX is worth keeping up to this width, even if there are fewer rows.
 
 
 def strength_range(unit: Objective) -> tuple[float, float]:
     """Return the strongest and weakest strengths of a default path. `unit` is the objective at strength 1."""
     rows, loss = len(unit.y), unit.row_loss
     if unit.l1:  # A weight stays at zero while the penalty outweighs its gradient.
-        gradient = subgradient_without_weights(unit) if loss.corner else unit.gradient(intercept_only(unit))
+        gradient = subgradient_without_weights(unit) if loss.corner else unit.gradient(unit.intercept_only())
         strongest = np.abs(gradient * unit.penalised).max() / unit.l1 or 1.0
         return strongest, strongest * (1e-3 if rows > unit.weight_count else 1e-2)
     # L2 shrinks a direction of curvature h by h / (h + strength), so the path must span the curvatures.
@@ -49,8 +48,8 @@ def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
     """
     basis = convenient(unit)
     easier = basis.express(unit)
-    quadratic = unit.row_loss.is_quadratic and easier.weight_count <= max(len(unit.y), GRAM_COLUMNS)
-    method = _one_by_one if unit.row_loss.corner else _by_gram if quadratic else _by_newton
+    smooth = by_gram if plan.suits_gram(easier, len(strengths)) else _by_newton
+    method = _one_by_one if unit.row_loss.corner else smooth
     found, converged = method(easier, strengths[strengths > 0], progress)
     path = list(unit.centred(basis.restore(np.array(found)))[1:])
     status: Status | None = "converged" if converged else "unfinished"
@@ -72,28 +71,8 @@ def _one_by_one(unit: Objective, strengths: np.ndarray, progress: Progress) -> t
     return found, converged
 
 
-def _by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
-    """Solve squared loss at each strength from the Gram matrix.
-
-    Squared loss is its own quadratic model, so XᵀX and one gradient are all it needs of the rows.
-    """
-    found = [null := intercept_only(unit)]
-    gradient_at_null, model = unit.gradient(null), Quadratic(unit.gram)
-    for index, strength in enumerate(strengths):
-        progress.report(index / len(strengths))
-        if unit.l2:
-            model = Quadratic(unit.gram + np.diag(strength * unit.l2 * unit.penalised))
-        gradient = gradient_at_null + model.hessian @ (found[-1] - null)
-        found.append(model.minimise(gradient, found[-1], strength * unit.l1 * unit.penalised))
-    if inverse_root(unit.gram) is not None or not len(strengths):
-        return found, True
-    # XᵀX has lost half the digits, so ask the rows themselves about the most delicate point.
-    penalty = (strengths[-1] * unit.l1, strengths[-1] * unit.l2)
-    return found, Newton(unit).minimise(found[-1], penalty, Progress(), iterations=3).converged
-
-
 def _by_newton(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
-    newton, found, converged = Newton(unit, 2 * HESSIAN_SAMPLE), [intercept_only(unit)], True
+    newton, found, converged = Newton(unit, 2 * plan.HESSIAN_SAMPLE, None), [unit.intercept_only()], True
     logs = np.log(strengths).tolist()
     for index, strength in enumerate(strengths.tolist()):
         guess = found[-1]

@@ -1,21 +1,25 @@
-"""Least squares and ridge in one step: the normal equations, solved in coordinates where they are safe."""
+"""Squared loss from the Gram matrix: the normal equations, solved in coordinates where they are safe."""
 
 import numpy as np
 
 from core.objective import Objective
 from core.preparation.scaling import centre
+from core.solvers.exact import plan
 from core.solvers.exact.basis import convenient, inverse_root, whitening
+from core.solvers.exact.newton import Newton
+from core.solvers.exact.quadratic import Quadratic
+from core.support.progress import Progress
 from core.weighting import root_weighted, weighted
 
 
 def least_squares(objective: Objective) -> np.ndarray:
     """Minimise squared loss without an L1 term. Of many optima, return the one with the shortest weights."""
     design, y = objective.design, objective.y
-    if len(y) < objective.weight_count and objective.l2:
+    if plan.has_few_rows(objective) and objective.l2:
         basis = convenient(objective)
         return basis.restore(least_squares(basis.express(objective)))
     root = None
-    if len(y) >= objective.weight_count:
+    if len(y) >= objective.weight_count or objective.l2:
         root = inverse_root(objective.gram + np.diag(objective.l2 * objective.penalised))
     if root is None:
         return _ill_conditioned(objective)
@@ -23,6 +27,31 @@ def least_squares(objective: Objective) -> np.ndarray:
     if np.square(root).sum(axis=1) @ objective.gram.diagonal() > 100 * len(root) or len(y) < 10_000:
         parameters -= root @ (objective.gradient(parameters) @ root)  # Fit what rounding left over.
     return parameters
+
+
+def by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
+    """Solve at each strength of any prior. Return the intercept alone and then each optimum, and whether all
+    converged.
+
+    Squared loss is its own quadratic model, so XᵀX and one gradient are all it needs of the rows.
+    """
+    found = [null := unit.intercept_only()]
+    errors = weighted((1 - unit.penalised) @ null - unit.y, unit.row_weights)
+    gradient_at_null, model = errors @ unit.design / len(errors), Quadratic(unit.gram)
+    for index, strength in enumerate(strengths):
+        progress.report(index / len(strengths))
+        if unit.l2:
+            model = Quadratic(unit.gram.copy())
+            model.hessian.ravel()[:: len(null) + 1] += strength * unit.l2 * unit.penalised
+        gradient = gradient_at_null + model.hessian @ (found[-1] - null)
+        found.append(model.minimise(gradient, found[-1], strength * unit.l1 * unit.penalised))
+    used = np.flatnonzero(found[-1])
+    if not (len(strengths) and len(used)) or inverse_root(model.hessian[used][:, used]) is not None:
+        return found, True
+    # XᵀX has lost half the digits, so ask the rows themselves about the most delicate point.
+    penalty = (strengths[-1] * unit.l1, strengths[-1] * unit.l2)
+    path, _, converged = Newton(unit).minimise(found[-1], penalty, progress.at(1), iterations=3)
+    return [*found[:-1], path[-1]], converged
 
 
 def _ill_conditioned(objective: Objective) -> np.ndarray:

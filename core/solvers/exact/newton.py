@@ -22,11 +22,20 @@ class Iterates(NamedTuple):
 
 
 class Newton:
-    """A solver for one loss on given rows, at any penalty. With a `sample` it is thrifty: see `Curvature`."""
+    """A solver for one loss on given rows, at any penalty. For `sample` and `products`, see `Curvature`.
 
-    def __init__(self, objective: Objective, sample: int | None = None) -> None:
-        self.objective, self.thrifty = objective, sample is not None
-        self.curvature = Curvature(objective, sample)
+    With a `sample` it is thrifty: it stops at the `tolerance` once the gradient is small enough too.
+    """
+
+    def __init__(
+        self,
+        objective: Objective,
+        sample: int | None = None,
+        products: int | None = 0,
+        tolerance: float = THRIFTY_TOLERANCE,
+    ) -> None:
+        self.objective, self.thrifty, self.tolerance = objective, sample is not None, tolerance
+        self.curvature = Curvature(objective, sample, products)
         # J is measured from here. A perfect fit has J = floor, where only the targets say what is small.
         squares = float(objective.y @ objective.y) / len(objective.y)
         self.baseline = objective.floor - 0.01 * abs(objective.floor) - 1e-12 * squares - 1e-200
@@ -59,21 +68,24 @@ class Newton:
             w, (value, gradient) = 0 * start, measure(0 * start)
         for iteration in range(iterations):
             progress.report(iteration / (iteration + 5))
-            target = curvature.target(w, gradient, l1, l2)
-            step, size = target - w, value - self.baseline
+            size = value - self.baseline
+            target = curvature.target(w, gradient, l1, l2, size, progress.at(iteration / (iteration + 5)))
+            if target is None:
+                break
+            step, is_fresh = target - w, curvature.is_true or curvature.is_by_products
             promise = l1_term(w) - l1_term(target) - np.vdot(gradient, step)
             share = abs(promise) / size
             if self._is_last_step(share, w, gradient, l1):
                 return Iterates([*path, target], [*lengths, 1.0], True)
 
             length, (new_value, new_gradient) = 1.0, measure(target)
-            shortest = 1e-30 if curvature.is_true else 0.1  # Below this, a rough Hessian is to blame.
+            shortest = 1e-30 if is_fresh else 0.1  # Below this, a rough Hessian is to blame.
             while length >= shortest and not new_value <= value - 0.01 * length * promise + TOLERANCE * size:
-                length /= 2
+                length /= 2 if length > 0.01 else 16
                 target = w + length * step
                 new_value, new_gradient = measure(target)
             if length < shortest:
-                if curvature.is_true:
+                if is_fresh:
                     break
                 curvature.distrust(unexpected=True)
                 continue
@@ -81,6 +93,8 @@ class Newton:
                 curvature.learn(step, new_gradient - gradient, math.sqrt(share))
             else:
                 curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
+            if curvature.is_by_products and (iteration > 40 or last_share < share < TOLERANCE):
+                curvature.products_fail = True  # They have stalled, which a Hessian may not.
             w, value, gradient, last_share = target, new_value, new_gradient, share
             path.append(w)
             lengths.append(length)
@@ -92,7 +106,7 @@ class Newton:
         """Return whether to stop after a step that promises to lower J by this share."""
         if share <= TOLERANCE and self.curvature.is_true:
             return True
-        if not self.thrifty or share > THRIFTY_TOLERANCE:
+        if not (self.thrifty or self.curvature.is_by_products) or share > self.tolerance:
             return False
         # A rough Hessian may promise too little, so the optimality conditions have the last word.
         return (np.abs(gradient + l1 * np.sign(w)) - l1 * (w == 0)).max() <= GRADIENT_TOLERANCE

@@ -6,11 +6,12 @@ import numpy as np
 
 from core import losses
 from core.objective import Objective
+from core.solvers.exact import plan
 from core.solvers.exact.basis import convenient, shifted, whitened
-from core.solvers.exact.curvature import is_costly, sampled
+from core.solvers.exact.curvature import sampled
 from core.solvers.exact.interior import approach
-from core.solvers.exact.least_squares import least_squares
-from core.solvers.exact.newton import Newton
+from core.solvers.exact.least_squares import by_gram, least_squares
+from core.solvers.exact.newton import THRIFTY_TOLERANCE, TOLERANCE, Newton
 from core.solvers.exact.piecewise import costs_nothing, of_least_norm, piecewise_linear
 from core.solvers.exact.separation import is_separable
 from core.solvers.trace import Status, Trace, trace_of_passes
@@ -18,7 +19,6 @@ from core.support.progress import Progress
 from core.weighting import lightest
 
 SEPARATED = 0.01  # A summed log loss below this puts every row on its own side with a probability of 99%.
-HESSIAN_SAMPLE = 200  # rows for each column
 PATIENCE = 12  # Newton iterations, which are enough unless the classes are nearly separable
 
 
@@ -28,9 +28,10 @@ def solve(objective: Objective, progress: Progress) -> Trace:
     Where there is none, the last frame has finite weights well on the way to infinity.
     """
     status: Status = "converged"
-    if objective.row_loss.is_quadratic and not objective.l1:
+    answer = _by_products(objective, progress)
+    if answer is None and objective.row_loss.is_quadratic and not objective.l1:
         answer = least_squares(objective)
-    else:
+    elif answer is None:
         basis = convenient(objective)
         method = _unpenalised if _unbounded(objective) else _bounded
         found, status = method(basis.express(objective), progress)
@@ -40,38 +41,59 @@ def solve(objective: Objective, progress: Progress) -> Trace:
     return trace_of_passes([np.zeros(objective.shape), answer], len(objective.y), status)
 
 
+def _by_products(objective: Objective, progress: Progress) -> np.ndarray | None:
+    """Try to do without a large Gram matrix. The result is None if that is not worth trying, or too slow."""
+    if not (allowed := plan.products_before_gram(objective)) or _low_enough(objective) > 0:
+        return None
+    basis = shifted(objective)
+    # Least squares is otherwise exact to rounding, and so is held to more.
+    tolerance = TOLERANCE**1.5 if objective.row_loss.is_quadratic else THRIFTY_TOLERANCE
+    newton = Newton(basis.express(objective), products=allowed, tolerance=tolerance)
+    path, _, converged = newton.minimise(
+        objective.intercept_only(), (0, objective.l2), progress, 2 * PATIENCE
+    )
+    return objective.centred(basis.restore(path[-1])) if converged else None
+
+
 def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
     if objective.row_loss.corner:
         found, converged = piecewise_linear(objective, progress)
         return found, "converged" if converged else "unfinished"
+    if plan.suits_gram(objective, 1):
+        path, converged = by_gram(objective, np.ones(1), progress)
+        return path[-1], "converged" if converged else "unfinished"
     start, penalty, low_enough = (
-        intercept_only(objective),
+        objective.intercept_only(),
         (objective.l1, objective.l2),
         _low_enough(objective),
     )
-    few = sampled(objective, HESSIAN_SAMPLE * objective.design.shape[1])
-    if few is not objective:  # The early steps only need to point the right way.
-        start = Newton(few, HESSIAN_SAMPLE // 8).minimise(start, penalty, Progress(), 4).parameters[-1]
-    newton = Newton(objective, HESSIAN_SAMPLE if is_costly(objective) else None)
+    sample = plan.hessian_sample(objective)
+    few = sampled(objective, sample * objective.design.shape[1]) if sample else objective
+    if sample and few is not objective:  # The early steps only need to point the right way.
+        start = Newton(few, sample // 8, None).minimise(start, penalty, progress.at(0), 4).parameters[-1]
+    newton = Newton(objective, sample, None)
     path, _, converged = newton.minimise(start, penalty, progress, low_enough=low_enough)
     return path[-1], "separable" if low_enough > 0 else "converged" if converged else "unfinished"
 
 
 def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
     """Minimise a loss that may have no optimum, and test for separation. The features must be whitened."""
-    low_enough, newton, overlap = _low_enough(objective), Newton(objective), False
+    low_enough, newton = _low_enough(objective), Newton(objective, None, None, TOLERANCE)
     first, second, third, fourth = (progress.share(index, 4) for index in range(4))
-    path, _, converged = newton.minimise(intercept_only(objective), (0, 0), first, PATIENCE, low_enough)
-    if not converged:
-        start = path[-1]
-        if objective.row_loss.separates == "classes":
-            # Logistic regression's optimum exists for the same data, and is near that of a loss like probit.
-            loss = losses.LOGISTIC if objective.score_count == 1 else losses.SOFTMAX
-            nearer, overlap = approach(replace(objective, row_loss=loss), low_enough, second)
-            start = min(start, nearer, nearer / 1.7, key=objective.value)
-        path, _, converged = newton.minimise(start, (0, 0), third, low_enough=low_enough)
+    path, _, converged = newton.minimise(objective.intercept_only(), (0, 0), first, PATIENCE, low_enough)
+    if converged:
+        return path[-1], "separable" if is_separable(objective, path[-1], True, fourth) else "converged"
+    start, overlap = path[-1], False
+    if objective.row_loss.separates == "classes" and plan.hessian_fits(objective, objective.design.shape[1]):
+        # Logistic regression's optimum exists for the same data, and is near that of a loss like probit.
+        loss = losses.LOGISTIC if objective.score_count == 1 else losses.SOFTMAX
+        nearer, overlap = approach(replace(objective, row_loss=loss), low_enough, second)
+        start = min(start, nearer, nearer / 1.7, key=objective.value)
+    path, _, converged = newton.minimise(start, (0, 0), third, 3 * PATIENCE, low_enough)
     if not overlap and is_separable(objective, path[-1], converged, fourth):
         return path[-1], "separable"
+    if not converged:  # There is an optimum, so it is worth going on.
+        path, _, converged = newton.minimise(path[-1], (0, 0), fourth)
     return path[-1], "converged" if converged else "unfinished"
 
 
@@ -88,21 +110,10 @@ def newton_steps(objective: Objective, start: np.ndarray, iterations: int, progr
     penalty, newton = (objective.l1, objective.l2), Newton(basis.express(objective))
     iterates = newton.minimise(first, penalty, progress, iterations, _low_enough(objective))
     path = basis.restore(np.array(iterates.parameters))
-    if basis.transform is not None:
+    if basis.transforms:
         path += start - path[0]  # Keep the part of the start that no score depends on.
     path[0] = start
     return trace_of_passes(objective.centred(path), len(objective.y), None, iterates.step_lengths)
-
-
-def intercept_only(objective: Objective) -> np.ndarray:
-    """Return the best parameters among those whose weights are all zero."""
-    parameters, y, loss = np.zeros(objective.shape), objective.y, objective.row_loss
-    if objective.fit_intercept and objective.score_count > 1:
-        logs = np.log(np.bincount(y.astype(np.intp), objective.row_weights, objective.score_count))
-        parameters[:, -1] = logs - logs.mean()
-    elif objective.fit_intercept and y.any():
-        parameters[-1] = loss.best_constant(objective.mean(y))
-    return parameters
 
 
 def _unbounded(objective: Objective) -> bool:

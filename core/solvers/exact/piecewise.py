@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.objective import Objective, mean_hessian
+from core.solvers.exact import plan
 from core.solvers.exact.basis import convenient
 from core.solvers.exact.interior import step_to_boundary
 from core.solvers.exact.quadratic import Quadratic
@@ -23,12 +24,38 @@ TOLERANCE = 1e-14  # of the residuals' size at the start
 
 def piecewise_linear(objective: Objective, progress: Progress) -> tuple[np.ndarray, bool]:
     """Return the parameters, and whether they converged."""
+    rows, count = len(objective.y), objective.weight_count
+    if not plan.suits_some_columns(objective):
+        return _on_all_columns(objective, progress)[:2]
+    # L1 keeps about as many weights as there are rows, at most. A column joins if it pulls harder than L1.
+    pulls, chosen = (
+        np.abs(subgradient_without_weights(objective)),
+        np.arange(count, count + objective.fit_intercept),
+    )
+    while True:
+        pulls[chosen] = -1
+        strongest = np.argsort(-pulls, kind="stable")[:rows]
+        chosen = np.union1d(
+            chosen, strongest[pulls[strongest] > 0.8 * objective.l1 * (len(chosen) > 1) - 1e-300]
+        )
+        found, converged, slopes = _on_all_columns(
+            replace(objective, design=objective.design[:, chosen]), progress
+        )
+        pulls = np.abs(slopes @ objective.design / rows)
+        if not (np.delete(pulls, chosen) > objective.l1).any():
+            parameters = np.zeros(objective.shape)
+            parameters[chosen] = found
+            return parameters, converged
+
+
+def _on_all_columns(objective: Objective, progress: Progress) -> tuple[np.ndarray, bool, np.ndarray]:
+    """Return the parameters, whether they converged, and each row's multiplier."""
     rows, width = objective.design.shape
     extra = objective.weight_count if objective.l1 else 0
     corners, costs = _pieces(objective)
     level = float(np.median(corners)) if objective.fit_intercept else 0.0
     size = float(np.abs(corners - level).mean())
-    x, converged = np.zeros(width), True
+    x, converged, u = np.zeros(width), True, np.zeros(rows)
     if size:
         # No multiplier can exceed Σ cost·|x|, so a larger penalty gives the same zero, with more rounding.
         most = costs.max(axis=0) @ np.abs(objective.design[:, :extra])
@@ -36,12 +63,13 @@ def piecewise_linear(objective: Objective, progress: Progress) -> tuple[np.ndarr
         A = np.vstack([objective.design, pull[:, None] * np.eye(extra, width)])
         b = np.append((corners - level) / size, np.zeros(extra))
         ridge = rows * objective.l2 * size * objective.penalised
-        x, slack, converged = _interior_point(A, b, np.hstack([costs, np.ones((2, extra))]), ridge, progress)
+        x, room, converged = _interior_point(A, b, np.hstack([costs, np.ones((2, extra))]), ridge, progress)
+        slack, u = room.min(axis=0), costs[0] - room[0, :rows]
         # At the optimum, either a residual or its multiplier's room vanishes. This says which.
         reach = np.abs(objective.design[:, :extra]).mean(axis=0)
         # A penalty that is faint beside its column leaves the multiplier undecided, so that counts for less.
         x[:extra][slack[rows:] * np.minimum(pull, reach) >= np.abs(x[:extra]) * reach * reach] = 0.0
-    return size * x + level * (1 - objective.penalised), converged
+    return size * x + level * (1 - objective.penalised), converged, u
 
 
 def costs_nothing(objective: Objective, parameters: np.ndarray) -> bool:
@@ -101,7 +129,7 @@ def _interior_point(
             break
         # Where nothing costs anything, the optima reach to infinity, and the iterates would follow them.
         if may_cost_nothing and not (costs * np.maximum(side * (b - A @ x), 0)).any():
-            return x, room.min(axis=0), True
+            return x, room, True
         weight = 1 / (parts / room).sum(axis=0)
         normal = Quadratic(len(b) * mean_hessian(A, weight) + np.diag(ridge))
         misfit, u = b - A @ x - parts[0] + parts[1], middle + (room[1] - room[0]) / 2
@@ -116,4 +144,4 @@ def _interior_point(
             if not correcting:
                 wanted = gap * ((new_parts * new_room).mean() / gap) ** 3 - products - parts_step * room_step
         x, parts, room = x + length * x_step, new_parts, new_room
-    return x, room.min(axis=0), bool(gap < TOLERANCE)
+    return x, room, bool(gap < TOLERANCE)

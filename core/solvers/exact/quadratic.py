@@ -7,15 +7,15 @@ collinear columns, such as high powers.
 """
 
 import math
-from contextlib import suppress
 
 import numpy as np
+from scipy.linalg import lapack
 
 from core.solvers.compiling import inner, kernel
 from core.solvers.descent.loop import add_multiple, dot
 
 DAMPING = 1e-14  # of the diagonal: keeps a singular matrix solvable
-LAPACK_FROM = 90  # parameters: from here LAPACK factors a matrix faster than the row-by-row kernel
+LAPACK_FROM = 60  # parameters: from here LAPACK factors a matrix faster than the row-by-row kernel
 
 
 class Quadratic:
@@ -36,14 +36,15 @@ class Quadratic:
         return x.reshape(at.shape)
 
     def _factor_at_once(self, active: np.ndarray) -> None:
-        count = len(active)
+        if not (count := len(active)):
+            return
         part = (
             self.hessian.copy() if count == len(self.hessian) else self.hessian[active].take(active, axis=1)
         )
         part.ravel()[:: count + 1] *= 1 + DAMPING
-        with suppress(np.linalg.LinAlgError):  # It is singular to rounding, which the kernel copes with.
-            self.factor[:count, :count] = np.linalg.cholesky(part)
-            self.active[:count], self.factored = active, count
+        upper, is_singular = lapack.dpotrf(part.T, clean=False, overwrite_a=True)
+        if not is_singular:  # The kernel copes with a matrix that is singular to rounding.
+            self.factor[:count, :count], self.active[:count], self.factored = upper.T, active, count
 
 
 @kernel

@@ -12,6 +12,7 @@ from core.objective import Objective
 from core.solvers.exact.curvature import pin_shift
 from core.solvers.exact.newton import TOLERANCE
 from core.support.progress import Progress
+from core.weighting import weighted
 
 SLACK = 1e-9  # A row on the boundary may be wrong by this share of the mean margin.
 
@@ -32,7 +33,7 @@ def is_separable(objective: Objective, fitted: np.ndarray, converged: bool, prog
     margins = margins_of(fitted)
     if margins.min() > 1e-3:
         return True
-    if converged and _curves_upwards(objective, fitted):
+    if _is_balanced(objective, fitted) or (converged and _curves_upwards(objective, fitted)):
         return False
 
     total = (contrast.T @ design[row]).ravel()
@@ -66,6 +67,17 @@ def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
     unit = np.eye(objective.score_count)
     row, rival = np.nonzero(y[:, None] != np.arange(objective.score_count))
     return row, unit[y[row].astype(np.intp)] - unit[rival]
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _is_balanced(objective: Objective, fitted: np.ndarray) -> bool:
+    """Return whether the fit's own slopes are such a λ: all clearly positive, with a gradient of nearly 0."""
+    slopes = np.abs(objective.row_loss.slope(objective.y, fitted @ objective.design.T))
+    slopes = weighted(slopes, objective.row_weights)
+    if objective.row_loss.separates == "zero counts":
+        slopes = slopes[objective.y == 0]
+    least = slopes.min(initial=np.inf)
+    return bool(np.linalg.norm(objective.gradient(fitted)) + 1e-13 < 0.25 * least / np.sqrt(len(objective.y)))
 
 
 def _curves_upwards(objective: Objective, fitted: np.ndarray) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 from core.experiment import RANGES, Experiment
 from core.experiment.evidence import Evidence
 from core.preparation.problem import Problem
-from core.solvers.exact.optimum import intercept_only
 
 _STEPS = ((1, 1.3, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8), (1, 1.4, 2, 2.7, 3.7, 5, 7), (1, 2, 3.2, 5), (1, 3))
 _MOST_TICKS = 61
@@ -24,9 +23,13 @@ class Pull(NamedTuple):
 
 def pull_of(problem: Problem) -> Pull:
     objective = problem.parts()[0].objective()
-    null, is_weight = intercept_only(objective), objective.penalised.ravel() > 0
-    slope = np.abs(objective.gradient(null).ravel()[is_weight]).max()
-    curvature = np.median(objective.hessian(null).diagonal()[is_weight])
+    null, features = objective.intercept_only(), objective.features
+    slope = np.abs(objective.gradient(null) * objective.penalised).max()
+    # Only the Hessian's diagonal is needed. Softmax gives p, and its diagonal has p(1 − p).
+    assert objective.row_loss.curvature
+    bend = objective.row_loss.curvature(objective.y, null @ objective.design.T)
+    bend = bend if bend.ndim == 1 else bend * (1 - bend)
+    curvature = np.median(bend @ np.square(features)) / len(features)
     return Pull(float(slope), float(curvature)) if min(slope, curvature) > 1e-12 else Pull()
 
 

@@ -14,7 +14,7 @@ from scipy.special import logsumexp
 from core.messages import InputError
 from core.objective import Objective, blocks
 from core.preparation.scaling import centre as centre_columns
-from core.solvers.exact.optimum import intercept_only, solve
+from core.solvers.exact.optimum import solve
 from core.support.progress import Progress
 
 _WIDE = 5.0  # A prior's scale, in score per standard deviation of a feature, that hardly constrains a fit.
@@ -159,7 +159,7 @@ def telling_pair(objective: Objective) -> tuple[int, int]:
     most standard errors from zero. If the penalty keeps none at zero, it is the one that comes nearest.
     """
     count = objective.weight_count
-    slopes = np.abs(objective.gradient(intercept_only(objective))[:count])
+    slopes = np.abs(objective.gradient(objective.intercept_only())[:count])
     first, mild = int(slopes.argmax()), slopes.max() * _MILD
     kept = [first, *range(count, objective.shape[0])]
     alone = replace(objective, design=np.ascontiguousarray(objective.design[:, kept]), l1=mild)

@@ -1,0 +1,195 @@
+"""Newton's step without the Hessian H: conjugate gradients, which need only products Hv.
+
+A product is two passes over the rows: from v to a change of each score, and from the change of each slope
+back to the parameters. With L1, coordinate descent finds which weights are nonzero, and conjugate gradients
+then move those. A step need only point the right way, so all of this is in single precision.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from core.objective import Objective
+from core.solvers.compiling import kernel
+from core.support.progress import Progress
+from core.weighting import weighted
+
+ROUGHEST = 0.05  # the share of its possible gain that an early step may leave
+
+
+class Products:
+    def __init__(self, objective: Objective) -> None:
+        self.objective, self.design = objective, objective.design.astype(np.float32)
+        rows = len(self.design)
+        self.mean = (np.ones(rows, np.float32) @ self.design) * objective.penalised.flat[
+            : self.design.shape[1]
+        ]
+        self.mean *= objective.fit_intercept / rows
+        squares = np.einsum("ij,ij->j", self.design, self.design) / rows
+        self.variance = np.maximum(squares - self.mean**2, 1e-6 * squares)
+
+    def target(
+        self,
+        w: np.ndarray,
+        gradient: np.ndarray,
+        l1: np.ndarray,
+        l2: np.ndarray,
+        size: float,
+        allowed: int,
+        progress: Progress,
+    ) -> np.ndarray | None:
+        """Return nearly the minimum of the quadratic model at w, plus L1; or None after too many products.
+
+        `size` is that of J, against which a gain counts as large or small.
+        """
+        at, gradient, l1, l2 = np.atleast_2d(w, gradient, l1, l2)
+        columns: Any = slice(None)
+        if l1.any():
+            columns = np.flatnonzero(((at != 0) | (np.abs(gradient) > l1) | (l1 == 0)).any(axis=0))
+        model = _Model(self, at[:, columns], columns, l2[:, columns], size, allowed, progress)
+        target = at.copy()
+        if l1.any():
+            target[:, columns] = model.sparse_minimum(at[:, columns], gradient[:, columns], l1[:, columns])
+        else:
+            target += model.step_against(gradient, 1.0)
+        return target.reshape(w.shape) if model.allowed > 0 and np.isfinite(target).all() else None
+
+
+class _Model:
+    """The Hessian at one point, on some columns. A row's own is diag(`own`) − `shared`·`shared`ᵀ."""
+
+    def __init__(
+        self,
+        whole: Products,
+        at: np.ndarray,
+        columns: Any,
+        l2: np.ndarray,
+        size: float,
+        allowed: int,
+        progress: Progress,
+    ) -> None:
+        objective, design = whole.objective, whole.design
+        self.columns = design.T if isinstance(columns, slice) else design.take(columns, axis=1).T.copy()
+        self.l2, self.size, self.allowed, self.progress = l2, size, allowed, progress
+        assert objective.row_loss.curvature is not None
+        z = (at.astype(np.float32) @ self.columns).astype(float)
+        # Single precision is very slow on numbers that have all but vanished.
+        curvature = objective.row_loss.curvature(objective.y, z) + 1e-12
+        share = weighted(np.ones(len(design)), objective.row_weights) / len(design)
+        self.own = (curvature * share).astype(np.float32)
+        self.shared = (curvature * np.sqrt(share) * (len(at) > 1)).astype(np.float32)
+        self.diagonal = (
+            self.own - self.shared**2
+            if len(at) == 1
+            else (curvature * np.abs(1 - curvature) * share).astype(np.float32)
+        )
+        self.mean = whole.mean[columns]
+        self.scale = self.diagonal.sum(axis=1)[:, None] * whole.variance[columns] + l2 + 1e-300
+        self.gained = 0.0
+
+    def times(self, v: np.ndarray) -> np.ndarray:
+        self.allowed -= 1
+        self.progress.report(0.0)
+        unit = np.abs(v).max() or 1.0
+        change = (v / unit).astype(np.float32) @ self.columns
+        slopes = self.own * change
+        if len(v) > 1:
+            slopes -= self.shared * np.einsum("ci,ci->i", self.shared, change)
+        return (slopes @ self.columns.T) * np.float64(unit) + self.l2 * v
+
+    def preconditioned(self, residual: np.ndarray, is_free: Any) -> np.ndarray:
+        """Return the step that would be right if the columns were uncorrelated about their means."""
+        step = (residual - residual[:, -1:] * self.mean) / self.scale * is_free
+        step[:, -1] -= step @ self.mean
+        return step
+
+    def is_negligible(self, gain: float) -> bool:
+        """Return whether to leave such a gain to the next step. Near the optimum, steps are more exact."""
+        share = min(ROUGHEST, max(math.sqrt(abs(self.gained) / self.size), 1e-4))
+        return not gain > min(max(share * self.gained, 1e-14 * self.size), ROUGHEST * self.gained)
+
+    def step_against(self, gradient: np.ndarray, is_free: Any) -> np.ndarray:
+        """Solve H·step = −gradient for the parameters that are free, by conjugate gradients."""
+        step, residual = np.zeros_like(gradient), -gradient * is_free
+        direction = self.preconditioned(residual, is_free)
+        length, count = np.vdot(residual, direction), 0
+        while length > 0 and self.allowed > 0:
+            bent = self.times(direction) * is_free
+            if not (curvature := np.vdot(direction, bent)) > 0:
+                self.allowed *= count > 0
+                break
+            step += length / curvature * direction
+            residual -= length / curvature * bent
+            gain, count = length**2 / curvature / 2, count + 1
+            self.gained += gain
+            if self.is_negligible(gain * math.sqrt(count)):
+                break
+            downhill = self.preconditioned(residual, is_free)
+            length, last = np.vdot(residual, downhill), length
+            direction = downhill + length / last * direction
+        return step
+
+    def sparse_minimum(self, at: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> np.ndarray:
+        x, slope = at.copy(), gradient
+        curvature = self.diagonal @ np.square(self.columns).T + self.l2
+        changes = np.empty((len(at) + 1, self.own.shape[1]), np.float32)
+
+        def gain_from(step: np.ndarray, bent: np.ndarray) -> float:
+            return np.vdot(l1, np.abs(x) - np.abs(x + step)) - np.vdot(slope + bent / 2, step)
+
+        while self.allowed > 0:
+            before, swept = self.gained, x.copy()
+            changes[:] = 0
+            _sweep(self.columns, self.own, self.shared, curvature, slope, l1, self.l2, x, swept, changes)
+            bent = self.times(swept - x)
+            self.allowed -= 2
+            self.gained = kept = before + gain_from(swept - x, bent)
+            x, slope = swept, slope + bent
+
+            step = self.step_against(slope + l1 * np.sign(x), (x != 0) | (l1 == 0))
+            self.gained = kept
+            for length in (1.0, 0.3, 0.1, 0.01):  # A weight that would change sign stops at zero.
+                stopped = np.where((l1 > 0) & (x * (x + length * step) < 0), -x, length * step)
+                if (gain := gain_from(stopped, bent := self.times(stopped))) > 0:
+                    x, slope, self.gained = x + stopped, slope + bent, kept + gain
+                    break
+            if self.is_negligible((self.gained - before) / 4):
+                break
+        return x
+
+
+@kernel
+def _sweep(
+    columns: np.ndarray,
+    own: np.ndarray,
+    shared: np.ndarray,
+    curvature: np.ndarray,
+    slope: np.ndarray,
+    l1: np.ndarray,
+    l2: np.ndarray,
+    start: np.ndarray,
+    x: np.ndarray,
+    changes: np.ndarray,
+) -> None:
+    """Minimise the model along each parameter in turn, by soft thresholding, a few times over.
+
+    `changes` has how far each row's slopes have moved: a line for each score, and one for what they share.
+    """
+    common = changes[len(x)]
+    for _ in range(3):
+        for c in range(len(x)):
+            mine, ours, change = own[c], shared[c], changes[c]
+            for j in range(len(columns)):
+                if curvature[c, j] <= 0 or (start[c, j] == 0 and abs(slope[c, j]) <= l1[c, j]):
+                    continue
+                column, total = columns[j], np.float32(0)
+                for i in range(len(column)):
+                    total += column[i] * (change[i] - ours[i] * common[i])
+                free = x[c, j] - (slope[c, j] + total + l2[c, j] * (x[c, j] - start[c, j])) / curvature[c, j]
+                new = math.copysign(max(abs(free) - l1[c, j] / curvature[c, j], 0.0), free) + 0.0
+                step, x[c, j] = np.float32(new - x[c, j]), new
+                if step:
+                    for i in range(len(column)):
+                        change[i] += step * mine[i] * column[i]
+                        common[i] += step * ours[i] * column[i]
