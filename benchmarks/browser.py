@@ -1,6 +1,6 @@
 """The app as a visitor feels it, in headless Chromium.
 
-python -m benchmarks.browser [table start answers playback]
+python -m benchmarks.browser [table start answers school playback]
 """
 
 import math
@@ -19,6 +19,7 @@ import psutil
 from playwright.sync_api import Browser
 
 from benchmarks.report import print_table
+from benchmarks.slow_network import SlowNetwork
 from core.experiment import Experiment
 from core.experiment.recipe import Recipe
 from tests.browser.harness import LAPTOP, ROOT, STREAMLIT, App, Server, chromium, link
@@ -37,7 +38,7 @@ THREE_PINS = {
 PRIORS_VIEWS = ("penalty", "posterior", "geometry", "path")
 
 
-def new_tab(browser: Browser, server: Server) -> App:
+def new_tab(browser: Browser, server: Server | SlowNetwork) -> App:
     page = browser.new_context(**LAPTOP).new_page()
     page.add_init_script(path=HERE / "probes.js")
     return App(page, server.url)
@@ -205,6 +206,49 @@ def answers(browser: Browser, server: Server) -> Rows:
     app.page.context.close()
 
 
+def school(browser: Browser, server: Server) -> Rows:
+    """Measure a class's shared network, and a slow laptop."""
+    network, visits = SlowNetwork(server.port), []
+    for _ in range(3):
+        app, since, before = new_tab(browser, network), time.time(), network.carried["down"]
+        app.page.goto(app.url, wait_until="commit")
+        app.page.wait_for_function("window.firstFit")
+        app.settle().page.wait_for_load_state("networkidle")
+        visits.append((network.carried["down"] - before, app.page.evaluate("window.firstFit") / 1000 - since))
+        app.page.context.close()
+    size, seconds = np.median(visits, axis=0)
+    yield (
+        "At 5 Mbit/s and 60 ms: a first visit, and its first picture",
+        f"{size / 1e6:.2f} MB, {seconds:.1f} s",
+    )
+
+    app = new_tab(browser, network).open("/compare").finish()
+    app.page.wait_for_load_state("networkidle")
+    before, (_point, fit) = network.carried["down"], click_times(app)
+    size = (network.carried["down"] - before) / REPEATS
+    yield "At 5 Mbit/s and 60 ms: a click on Compare", f"{size / 1e3:.0f} KB, {fit:.0f} ms"
+    app.page.context.close()
+
+    app = new_tab(browser, server)
+    app.page.context.new_cdp_session(app.page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    for label, path in {
+        "Playground": "/",
+        "Compare": "/compare",
+        "Six racers": "/descent" + link(SIX_RACERS),
+    }.items():
+        yield (
+            f"{label}: playback, with the processor four times slower",
+            f"{frame_rate(app, path):.0f} frames/s",
+        )
+    app.page.context.close()
+
+
+def frame_rate(app: App, path: str) -> float:
+    app.open(path).finish().stage.get_by_role("slider").press("Home")
+    app.settle().press("Play")
+    return float(app.page.evaluate("probes.rate(4, () => probes.stage().dataset.frame)"))
+
+
 def playback(browser: Browser, server: Server) -> Rows:
     app = new_tab(browser, server)
     played = {
@@ -225,10 +269,7 @@ def playback(browser: Browser, server: Server) -> Rows:
     for view in PRIORS_VIEWS:
         played[f"Priors, {view}, 2,000 points"] = "/priors" + link({"priors_view": view}, size=2000)
     for label, path in played.items():
-        app.open(path).finish().stage.get_by_role("slider").press("Home")
-        app.settle().press("Play")
-        rate = app.page.evaluate("probes.rate(4, () => probes.stage().dataset.frame)")
-        yield f"{label}: playback", f"{rate:.0f} frames/s"
+        yield f"{label}: playback", f"{frame_rate(app, path):.0f} frames/s"
 
     for label, path in {"Playground": "/", "Compare": "/compare"}.items():
         app.open(path + link(size=2000)).finish().press("Spray")
@@ -264,7 +305,7 @@ def table(browser: Browser, server: Server) -> Rows:
     yield "100,000×50 uploaded, read and fitted under L1 and L2", f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
 
 
-PARTS = {"table": table, "start": start, "answers": answers, "playback": playback}
+PARTS = {"table": table, "start": start, "answers": answers, "school": school, "playback": playback}
 
 
 def main(names: list[str]) -> None:

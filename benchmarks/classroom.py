@@ -1,6 +1,6 @@
 """A class on one server, over Streamlit's own protocol on loopback: python -m benchmarks.classroom [seconds]
 
-Each visitor has other data, and adds a point every three seconds. Every answer is checked: it must hold
+Each visitor has other data, and adds a point every five seconds. Every answer is checked: it must hold
 that visitor's rows and all of that visitor's points. A second round adds the largest job allowed.
 Last, one visitor draws without a pause while another uploads, saves and opens large tables in a browser.
 """
@@ -26,10 +26,12 @@ from benchmarks.table_errands import table_errands
 from core.datasets.drawing import GRID
 from core.experiment import Experiment
 from core.experiment.prepared import base_of
+from playground.stage.payload import name_of
 from tests.browser.harness import Server, link
 
-VISITORS = 30
-PAUSE = 3
+VISITORS = 120
+PAUSE = 5
+ARRIVAL = 20  # seconds over which they come in
 DATA = ("moons", "circles", "xor", "spiral", "overlapping")
 LARGEST = {
     "source": "spiral",
@@ -102,10 +104,9 @@ class Tab:
 
 def fault_in(payload: bytes, added: list[list[int]], own_rows: np.ndarray) -> str:
     length = int.from_bytes(payload[:4], "little")
-    header = json.loads(payload[4 : 4 + length])
+    header = json.loads(payload[4 : 4 + length])["content"]
     board = header["scene"]["board"]
-    rows = np.frombuffer(payload, "<f4", len(own_rows), 4 + length + board["base"]["x"]["offset"])
-    if not np.array_equal(rows, own_rows):
+    if board["base"]["x"]["array"] != name_of(own_rows):
         return "another visitor's data"
     is_fitted = board["fitted_points"] == len(own_rows) + len(added) and header["scene"]["clock"]
     is_whole = is_fitted and (header["revision"], board["drawing"]["added"]) == (len(added), added)
@@ -114,7 +115,7 @@ def fault_in(payload: bytes, added: list[list[int]], own_rows: np.ndarray) -> st
 
 def socket_to(server: Server) -> connect:
     url = server.url.replace("http", "ws") + "/_stcore/stream"
-    return connect(url, max_size=None, compression=None, proxy=None)
+    return connect(url, max_size=None, proxy=None)
 
 
 async def student(server: Server, number: int, seconds: float, tally: Tally) -> None:
@@ -122,7 +123,7 @@ async def student(server: Server, number: int, seconds: float, tally: Tally) -> 
     settings = {"source": DATA[number % len(DATA)], "data_seed": 100 + number}
     experiment = Experiment().but(**settings)
     own_rows = base_of(experiment).X[:, 0].astype("<f4")
-    await asyncio.sleep(rng.uniform(0, PAUSE))
+    await asyncio.sleep(rng.uniform(0, ARRIVAL * bool(seconds)))
     async with socket_to(server) as socket:
         tab = Tab(socket, "compare", settings)
         await tab.open()
@@ -147,11 +148,11 @@ async def glutton(server: Server) -> None:
             await Tab(socket, "compare", LARGEST | {"data_seed": seed}).open()
 
 
-async def lesson(server: Server, seconds: float, with_glutton: bool) -> Tally:
+async def lesson(server: Server, seconds: float, with_glutton: bool, visitors: int = VISITORS) -> Tally:
     tally, process = Tally(), psutil.Process(server.process.pid)
     heavy = asyncio.create_task(glutton(server) if with_glutton else asyncio.sleep(0))
     students = asyncio.gather(
-        *(student(server, n, seconds, tally) for n in range(VISITORS)), return_exceptions=True
+        *(student(server, n, seconds, tally) for n in range(visitors)), return_exceptions=True
     )
     while not students.done():
         tally.memory.append(process.memory_info().rss / 1e6)
@@ -212,7 +213,7 @@ def beside_tables(server: Server) -> Iterator[list[str]]:
             drawing.join()
 
 
-def main(seconds: float = 120) -> None:
+def main(seconds: float = 60) -> None:
     header = (
         "on Compare",
         "edits",
@@ -224,7 +225,7 @@ def main(seconds: float = 120) -> None:
         "CPU afterwards",
     )
     with Server() as server:
-        asyncio.run(lesson(server, 0, False))  # past compiling and imports
+        asyncio.run(lesson(server, 0, False, len(DATA)))  # past compiling and imports
         rounds = (
             (f"{VISITORS} visitors", seconds, False),
             ("the same, beside the largest job", seconds / 2, True),

@@ -29,7 +29,7 @@ def main() -> None:
         forget_everything()
     meet_browser()
     session = current_session()
-    session.offered, session.adjustable, session.payload, session.shown = {}, {}, b"", ()
+    session.offered, session.adjustable, session.scene, session.shown = {}, {}, None, ()
     session.pages = {
         "playground": st.Page(playground.page, title=_("Playground"), url_path="playground", default=True),
         "compare": st.Page(compare.page, title=_("Compare"), url_path="compare"),

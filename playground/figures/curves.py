@@ -22,7 +22,7 @@ def trail(fitted: FittedExperiment, values: np.ndarray, timeline: Timeline, **st
     epochs, at = fitted.run.history.epoch, timeline.at(fitted.run)
     if fitted.run.settings.optimizer == "exact":
         epochs, at, values = np.zeros(1), at[-1:], values[-1:]
-    if fitted.run.status != "diverged" and epochs[-1] < timeline.epochs[-1]:
+    if not fitted.run.has_diverged and epochs[-1] < timeline.epochs[-1]:
         later = np.flatnonzero(timeline.epochs > epochs[-1])
         epochs, at = np.append(epochs, timeline.epochs[later]), np.append(at, later)
         values = np.append(values, np.full(len(later), values[-1]))

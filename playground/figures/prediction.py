@@ -12,7 +12,7 @@ from core.results.run import Run
 from core.studies.slicing import Slice, slice_of
 from playground.figures.margin import margin_lines, support_rings
 from playground.figures.plane import LAST, shade_span
-from playground.stage.marks import Curve, Field, InverseLink, Mark, Powers, Precise
+from playground.stage.marks import Coefficients, Curve, Field, InverseLink, Mark, Powers, Precise
 from playground.stage.palette import ACCENT
 from playground.text.language import said
 
@@ -122,18 +122,28 @@ def field(prepared: PreparedData, run: Run, frames: slice = slice(None), **style
         "hatched": run.strategy in ("ovr", "ovo") and style.get("filled", True),
         "width": 2 if run.strategy is None else 1.5,
     }
-    return scores_field(prepared, weights, intercept, **(decision | style))
+    return scores_field(prepared, weights, intercept, run.scaling.scale, **(decision | style))
 
 
-def scores_field(prepared: PreparedData, weights: np.ndarray, intercept: np.ndarray, **style: Any) -> Field:
+def scores_field(
+    prepared: PreparedData,
+    weights: np.ndarray,
+    intercept: np.ndarray,
+    scale: np.ndarray | None = None,
+    /,
+    **style: Any,
+) -> Field:
     """Build a field from weights (frames, [scores,] columns) and intercepts (frames, [scores]), in the data's
-    units.
+    units. With the `scale` of their bars, the two are sent as one.
     """
     grid, degree = slice_of(prepared), prepared.features.degree
     places = 2 if degree == 1 and style["rule"] == "each" else PLACES
     across = Powers(grid.origin[0], degree, places)
     up = Powers(grid.origin[1], degree, places if len(prepared.dataset.axes) == 2 else 2)
-    return Field(across, up, grid.terms, _coefficients(prepared, grid, weights, intercept), **style)
+    coefficients = _coefficients(prepared, grid, weights, intercept)
+    if scale is not None and isinstance(coefficients, np.ndarray) and len(coefficients) > 1:
+        return Field(across, up, grid.terms, Coefficients(coefficients, scale[grid.columns]), **style)
+    return Field(across, up, grid.terms, coefficients, **style)
 
 
 def _coefficients(

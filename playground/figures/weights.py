@@ -1,6 +1,7 @@
 """Weights as bars: one lane for each of a model's scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,17 +10,18 @@ from core.messages import N_
 from core.results.run import Run
 from playground.stage.marks import Bars
 from playground.stage.palette import CLASS_COLOURS
-from playground.stage.scene import Axis, Plot, Text
+from playground.stage.scene import Axis, Column, Node, Plot, Row, Text, leaves
 from playground.text.language import _, said
 from playground.text.wording import MOST_DIGITS, number
 
 MOST_TERMS = 6
+MOST_BARS = 100  # More could not be told apart.
 _ENDS_AS = N_("In the data's own units, the score ends as z = {score}.")
 
 
 def reach_of(runs: Sequence[Run]) -> float:
     """Return the largest weight that the axis has to hold. It lets a diverging run leave."""
-    settled = [run.history.scaled_weights for run in runs if run.status != "diverged"]
+    settled = [run.history.scaled_weights for run in runs if not run.has_diverged]
     shown = settled or [run.history.scaled_weights[:4] for run in runs]
     return max(float(np.abs(weights).max()) for weights in shown) or 1.0
 
@@ -80,7 +82,7 @@ def weights_plot(
 def equation(prepared: PreparedData, run: Run, sentence: str = _ENDS_AS) -> str:
     """Return the finished score in the data's own units, if it is short enough to read."""
     kept = np.flatnonzero(run.weights)
-    if run.strategy or run.status == "diverged" or len(kept) > MOST_TERMS:
+    if run.strategy or run.has_diverged or len(kept) > MOST_TERMS:
         return ""
     # A term that is only rounding error beside the others is left out.
     sizes = np.append(np.abs(run.weights) * np.abs(prepared.train.X).max(axis=0), abs(run.intercept))
@@ -99,3 +101,33 @@ def zero_count(run: Run, at: np.ndarray | None) -> Text:
         [_("○ {zeros} of {count} exactly zero", zeros=count, count=weights.shape[1]) for count in zeros],
         at=at,
     )
+
+
+def with_largest_bars(layout: Node, most: int, features: int) -> Node:
+    """Keep the bars of the `most` features that end with the largest weights in any panel, in their order."""
+    plots = [leaf for leaf in leaves(layout) if isinstance(leaf, Plot) and leaf.name == "weights"]
+    sizes = [np.abs(bars.values[-1]) for plot in plots for bars in plot.marks if isinstance(bars, Bars)]
+    if features <= most or len({len(own) for own in sizes}) != 1:
+        return layout
+    kept = sorted(np.argsort(-np.max(sizes, axis=0), kind="stable")[:most].tolist())
+    title = _("the {shown} features with the largest weights, of {count}", shown=most, count=features)
+
+    def narrowed(node: Node) -> Node:
+        if isinstance(node, Row | Column):
+            return replace(node, children=list(map(narrowed, node.children)))
+        if not (isinstance(node, Plot) and node in plots):
+            return node
+        marks = [
+            replace(
+                bars,
+                values=bars.values[:, kept],
+                names=[bars.names[at] for at in kept],
+                target=None if bars.target is None else bars.target[kept],
+            )
+            for bars in node.marks
+            if isinstance(bars, Bars)
+        ]
+        ticks = list(enumerate((node.x.ticks or ())[at][1] for at in kept))
+        return replace(node, x=replace(node.x, title=title, high=most - 0.3, ticks=ticks), marks=marks)
+
+    return narrowed(layout)

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
+# An address that holds a digest of its content need never be asked for again.
+FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 @cache

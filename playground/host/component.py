@@ -33,7 +33,8 @@ def _component(name: Name) -> ComponentRenderer:
     # The keeper comes first, and asks for all modules at once, not one level of imports after another.
     preloaded = list(assets.modules()) if name == "keeper" else []
     loader = _LOADER.format(folder=assets.folder(), preloaded=preloaded, name=name)
-    css = files()["stage.css"] if name == "stage" else None
+    # The style goes with it too, since the stage itself is sent again after every edit.
+    css = files()["stage.css"] if name == "keeper" else None
     return st.components.v2.component(f"linear_playground_{name}", js=loader, css=css, isolate_styles=False)
 
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from playground.state.cache import check
+from playground.state.patience import check
 
 T = TypeVar("T")
 

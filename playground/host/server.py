@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from playground.host import assets, internals
+from playground.host.bundles import SmallerBundles
 
 compiled = threading.Event()  # set once the opening scene can be computed without a wait
 
@@ -26,9 +27,7 @@ async def _asset(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in assets.modules():
         return Response(status_code=404)
-    # The address holds a digest of the files, so a browser need never ask again.
-    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(assets.modules()[name], headers=headers, media_type="text/javascript")
+    return Response(assets.modules()[name], headers=assets.FOR_GOOD, media_type="text/javascript")
 
 
 def routes() -> list[Route]:
@@ -55,7 +54,11 @@ class PiecewiseBodies:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(internals.OwnOriginUploads), Middleware(PiecewiseBodies)]
+    return [
+        Middleware(internals.OwnOriginUploads),
+        Middleware(SmallerBundles),
+        Middleware(PiecewiseBodies),
+    ]
 
 
 def lifespan(warm_up: Callable[[], object]) -> Callable[[object], AbstractAsyncContextManager[None]]:

@@ -14,7 +14,7 @@ from core.experiment import Experiment
 from core.messages import Message
 from playground.host.internals import collect_soon
 from playground.session.offers import Offer
-from playground.stage.scene import ShownRun
+from playground.stage.scene import Scene, ShownRun
 from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.state.runs import OF_THE_MOMENT
@@ -54,7 +54,10 @@ class Session:
     query: dict[str, str] = field(default_factory=dict)  # what the page in view adds to the address
     offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
     notice: Message | None = None  # about the link that was opened
-    payload: bytes = b""  # the scene on the stage, for export
+    scene: Scene | None = None  # the one on the stage, for export
+    first_picture: Scene | None = None  # one that went ahead of its diagnosis
+    is_catching_up: bool = False  # whether this run brings that diagnosis
+    held: set[str] = field(default_factory=set)  # the arrays of the last scene, which the browser has
     shown: Sequence[ShownRun] = ()  # the runs in that scene
     adjustable: dict[str, bool] = field(default_factory=dict)  # the page's settings, and which are folded
     replays: int = 0  # raised to make the stage play from the start

@@ -44,6 +44,8 @@ def meet_browser() -> None:
         session.stop()
     elif message["command"] == "run":
         session.stopped = None
+    elif message["command"] == "resend":
+        session.held.clear()
 
 
 def wait_for_browser() -> None:

@@ -14,6 +14,7 @@ from playground.sharing.exports import tables
 from playground.sharing.exports.animation import Colours, offline_page
 from playground.sharing.exports.peers import peer_call, peer_script
 from playground.sharing.exports.script import NamedFits, core_script
+from playground.stage.payload import pack
 from playground.text.language import _
 from playground.text.wording import plain
 
@@ -27,7 +28,7 @@ def tab() -> None:
     _heading(
         _("The view"), _("It plays offline, for slides. For a PNG, use the camera button under the view.")
     )
-    payload, language, colours = session.payload, session.language, _colours()
+    payload, language, colours = pack(session.scene) if session.scene else b"", session.language, _colours()
     download_button(
         _("Animation (HTML)"),
         "animation.html",

@@ -72,6 +72,14 @@ class Precise:
 
 
 @dataclass(frozen=True, eq=False)
+class Coefficients:
+    """Weights and a constant, (frames, scores, terms), which travel as the bars that show them."""
+
+    values: np.ndarray
+    scale: np.ndarray  # A weight times this is its bar.
+
+
+@dataclass(frozen=True, eq=False)
 class Bars:
     """Bar i stands at x = i, from `base` to `base + scale * value`. An exact zero is a ring."""
 
@@ -133,7 +141,7 @@ class Curve:
 
     across: Powers
     terms: np.ndarray
-    weights: np.ndarray | Precise  # (frames, scores, terms)
+    weights: np.ndarray | Precise | Coefficients  # (frames, scores, terms)
     inverse: InverseLink
     errors: Literal["", "strokes", "squares"] = ""  # from each training point of the board to the curve
     colour: str = "ink"
@@ -160,7 +168,7 @@ class Field:
     across: Powers | Precise
     up: Powers | Precise
     terms: np.ndarray
-    weights: np.ndarray | Precise  # (frames, scores, terms)
+    weights: np.ndarray | Precise | Coefficients  # (frames, scores, terms)
     rule: Literal["sign", "largest", "votes", "each", "value"]
     pens: Sequence[int] = ()  # the pen of each class; -1 is "the rest"
     names: Sequence[str] = ()

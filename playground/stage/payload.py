@@ -1,45 +1,53 @@
-"""A scene as bytes: the length of a JSON header, the header, then the arrays that it points to."""
+"""A scene as bytes: the length of a JSON header, the header, then the arrays that the browser lacks.
 
+An array is named by a digest of its content, so that equal ones go once, and unchanged ones not again.
+"""
+
+import hashlib
 import json
 import struct
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from core.datasets.drawing import GRID, MOST_POINTS
 from playground.stage import palette
-from playground.stage.marks import Precise
+from playground.stage.marks import Coefficients, Precise
 from playground.stage.scene import Scene
 from playground.text.language import _, language
 
 _LARGEST = 1e30  # a diverging run must stay finite in float32
 
 
-def pack(scene: Scene, revision: int = 0) -> bytes:
+def pack(scene: Scene, revision: int = 0, held: set[str] | None = None) -> bytes:
     """Turn a scene into bytes.
 
-    `revision` is that of the browser's last edit that the scene takes into account.
+    `revision` is that of the browser's last edit that the scene takes into account. The arrays that the
+    browser has `held` since the last scene are left out, and that set becomes this scene's.
     """
-    blocks: list[bytes] = []
-    sent: dict[int, Any] = {}  # panels share arrays, which go once
-    size = 0
+    arrays: dict[str, np.ndarray] = {}
+    described: dict[int, tuple[Any, Any]] = {}  # Holding each value keeps its id from being reused.
 
     def describe(value: Any) -> Any:
-        nonlocal size
         if isinstance(value, np.ndarray | Precise):
-            if id(value) not in sent:
+            if id(value) not in described:
                 array = _narrowed(value)
-                sent[id(value)] = {"offset": size, "type": array.dtype.name, "shape": array.shape}
-                blocks.append(array.tobytes() + bytes(-array.nbytes % 8))
-                size += len(blocks[-1])
-            return sent[id(value)]
-        if is_dataclass(value):
-            names = (field.name for field in fields(value) if not field.metadata.get("stays"))
-            return {"kind": type(value).__name__} | {name: getattr(value, name) for name in names}
-        return value.item()  # a NumPy scalar
+                arrays[name := name_of(array)] = array
+                # What is one array here is one in the browser, which may change it.
+                described[id(value)] = value, {"array": name, "slot": len(described)}
+            return described[id(value)][1]
+        if isinstance(value, Coefficients):
+            standardised = value.values[..., :-1] * value.scale
+            weights = list(standardised.swapaxes(0, 1))
+            return {"weights": weights, "scale": Precise(value.scale), "constants": value.values[..., -1]}
+        if isinstance(value, np.generic):
+            return value.item()
+        kind: Any = type(value)
+        return {"kind": kind.__name__} | {name: getattr(value, name) for name in _sent(kind)}
 
-    header = {
+    content = {
         "scene": scene,
         "revision": revision,
         "language": language(),
@@ -49,8 +57,33 @@ def pack(scene: Scene, revision: int = 0) -> bytes:
         "grid": GRID,
         "mostPoints": MOST_POINTS,
     }
-    text = json.dumps(header, default=describe, allow_nan=False, ensure_ascii=False).encode()
-    return b"".join([struct.pack("<I", len(text)), text, *blocks])
+    text = json.dumps(content, default=describe, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    new = {name: array for name, array in arrays.items() if name not in (held or ())}
+    if held is not None:
+        held.clear()
+        held.update(arrays)
+    listed = json.dumps([(name, array.dtype.name, array.shape) for name, array in new.items()])
+    header = f'{{"arrays":{listed},"content":{text}}}'.encode()
+    return b"".join([struct.pack("<I", len(header)), header, *map(_compressible, new.values())])
+
+
+def name_of(array: np.ndarray) -> str:
+    return hashlib.sha1(array.tobytes() + str((array.itemsize, array.shape)).encode()).hexdigest()[:10]
+
+
+@cache
+def _sent(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if not field.metadata.get("stays")]
+
+
+def _compressible(array: np.ndarray) -> bytes:
+    """Rearrange an array's bytes, with nothing lost, so that the connection's compression finds long runs.
+
+    Each row gives way to its XOR with the row before. All first bytes then come first, and so on.
+    """
+    rows = np.atleast_1d(array).view(f"<u{array.itemsize}")
+    changes = np.concatenate([rows[:1], rows[1:] ^ rows[:-1]])
+    return changes.ravel().view(np.uint8).reshape(-1, array.itemsize).T.tobytes()
 
 
 def _narrowed(value: np.ndarray | Precise) -> np.ndarray:

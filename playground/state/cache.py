@@ -2,9 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any, TypeVar
 
 from core.experiment import Experiment
@@ -12,15 +11,13 @@ from core.experiment.fitted import FittedExperiment, path_keywords
 from core.experiment.prepared import BASE_FIELDS, PREPARED_FIELDS, PreparedData, base_of, prepare_data
 from core.experiment.recipe import Recipe
 from core.fitting.validation import CrossValidation, cross_validate
-from core.support.progress import Progress
+from playground.state.patience import check, patiently
 
 T = TypeVar("T")
 
 MOST_RESULTS = 32
 MOST_CELLS = 40_000_000  # of the data behind them, so that a large table leaves fewer
-_QUIET_SECONDS = 0.25  # work that is over sooner shows no progress
-
-_report: ContextVar[Callable[[float], None] | None] = ContextVar("report", default=None)
+_LARGE = 1_000_000  # cells for each score, from which cross-validation tries fewer strengths
 
 
 class ResultCache:
@@ -56,42 +53,34 @@ class ResultCache:
         )
 
     def fitted(self, experiment: Experiment) -> FittedExperiment:
-        prepared = self.prepared(experiment)
-        return self.remember(
-            experiment,
-            lambda: FittedExperiment(experiment, prepared, check),
-            lambda _: prepared.train.X.size,
-        )
+        return self.followed(Recipe(experiment))
 
     def followed(self, recipe: Recipe) -> FittedExperiment:
         """Fit an experiment with its changes of course."""
-        if not recipe.earlier:
-            return self.fitted(recipe.experiment)
         prepared = self.prepared(recipe.experiment)
-        return self.remember(
-            recipe,
-            lambda: FittedExperiment(recipe.experiment, prepared, check, recipe.settings(prepared)),
-            lambda _: prepared.train.X.size,
-        )
+
+        def fit() -> FittedExperiment:
+            settings = recipe.settings(prepared) if recipe.earlier else None
+            return FittedExperiment(recipe.experiment, prepared, check, settings).evaluated()
+
+        return self.remember(recipe, lambda: patiently(fit), lambda _: prepared.train.X.size)
 
     def validation(self, experiment: Experiment) -> CrossValidation:
         """Cross-validate the strength on the training rows."""
         prepared, keywords = self.prepared(experiment), path_keywords(experiment, self.prepared(experiment))
         key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
-        return self.remember(key, lambda: cross_validate(*prepared.train, check=check, **keywords))
+        count = 50 if prepared.train.X.size * max(len(prepared.classes) - 1, 1) < _LARGE else 16
+        return self.remember(
+            key, lambda: cross_validate(*prepared.train, count=count, check=check, **keywords)
+        )
 
 
-@contextmanager
-def watched(report: Callable[[float], object]) -> Iterator[None]:
-    """Let long work tell `report` what share of it is done, a few times a second."""
-    token = _report.set(Progress(report, _QUIET_SECONDS).report)
-    try:
-        yield
-    finally:
-        _report.reset(token)
+class UndiagnosedCache(ResultCache):
+    """Another cache's fits, without their optima and diagnoses."""
 
+    def __init__(self, whole: ResultCache) -> None:
+        self._results, self._lock = whole._results, whole._lock
+        self._bare = cache(FittedExperiment.undiagnosed)
 
-def check(done: float) -> None:
-    """Pass on a report of progress from `core`. This raises if the visitor has moved on."""
-    if report := _report.get():
-        report(done)
+    def followed(self, recipe: Recipe) -> FittedExperiment:
+        return self._bare(super().followed(recipe))

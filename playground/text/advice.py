@@ -28,8 +28,10 @@ def adjustable(options: Options) -> dict[str, bool]:
     return dict(options.get(ADJUSTABLE, dict.fromkeys(_USUAL, False)))
 
 
-def state_of(diagnosis: Diagnosis) -> str:
+def state_of(diagnosis: Diagnosis | None) -> str:
     """Return the outcome of a run in a word or two, for a cell of a table."""
+    if diagnosis is None:
+        return "…"
     if diagnosis.run.has_diverged:
         return _("diverged")
     return _(CAUSES[diagnosis.cause]) if diagnosis.cause else _("converged")
@@ -54,8 +56,10 @@ def explanation(diagnosis: Diagnosis, options: Options) -> str:
     return sentences(_cause(diagnosis), _advice(remedy, controls) if remedy else "")
 
 
-def warning(diagnosis: Diagnosis, options: Options) -> str:
+def warning(diagnosis: Diagnosis | None, options: Options) -> str:
     """Say all that is wrong with a run or with its rows."""
+    if diagnosis is None:
+        return ""
     fault = explanation(diagnosis, options) if is_fault(diagnosis) else ""
     return sentences(fault, _about_columns(diagnosis.run, adjustable(options)))
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.experiment import Experiment
 from playground.figures.without_fit import View, points_only
@@ -13,23 +15,27 @@ from playground.host.component import mount
 from playground.session import current_session
 from playground.session.keeping import keep
 from playground.stage.payload import pack
-from playground.state.cache import watched
+from playground.stage.scene import Scene, headline
 from playground.state.options import ZOOM, Options
+from playground.state.patience import watched
 from playground.state.runs import OF_THE_MOMENT
 from playground.text.advice import ADJUSTABLE
 from playground.text.language import _
 
 
+def progress_place() -> DeltaGenerator:
+    return st.container(key="progress").empty()
+
+
 @contextmanager
-def progress() -> Iterator[None]:
+def progress(place: DeltaGenerator, is_hurried: bool = False) -> Iterator[None]:
     """Show the progress of what is computed inside.
 
     Long work shows a bar. Each report also lets Streamlit stop a run that nobody waits for.
     """
-    bar = st.container(key="progress").empty()
-    with watched(lambda done: bar.progress(min(max(done, 0.0), 1.0))):
+    with watched(lambda done: place.progress(min(max(done, 0.0), 1.0)), is_hurried):
         yield
-    bar.empty()
+    place.empty()
 
 
 def with_controls(options: Options) -> Options:
@@ -40,18 +46,34 @@ def with_controls(options: Options) -> Options:
 def show(view: View, experiment: Experiment, options: Options) -> None:
     """Put a view on the stage. What the visitor does there comes back as edits, through the keeper."""
     session = current_session()
+    compute, place = partial(view, session.cache, experiment, with_controls(options)), progress_place()
     # A tab that has lost its session still has a picture, which should not give way to the bare points.
-    is_compiling = not session.has_picture and not server.compiled.wait(0.3)
-    excuse = ""
-    if is_compiling:
+    if not session.has_picture and not server.compiled.wait(0.3):
         excuse = _("Compiling the training loop. This takes a few seconds, and only once.")
-    elif session.is_stopped:
+        _put(replace(points_only(session.cache, experiment, excuse, action=""), waiting=True), options)
+        server.compiled.wait()
+        st.rerun()
+    if session.is_stopped:
         excuse = _("Stopped before the result was ready.")
-    with progress():
-        if excuse:
-            scene = replace(points_only(session.cache, experiment, excuse, action=""), waiting=is_compiling)
-        else:
-            scene = view(session.cache, experiment, with_controls(options))
+        so_far = session.first_picture or points_only(session.cache, experiment, excuse, action="")
+        _put(replace(so_far, headline=headline("", excuse), summary=excuse, waiting=False), options)
+        return
+
+    is_hurried, session.is_catching_up, session.first_picture = not session.is_catching_up, False, None
+    with progress(place, is_hurried):
+        scene = compute()
+    _put(scene, options)
+    if scene.waiting:
+        # A run can mount the stage only once. So the rest is computed now, and the next run finds it cached.
+        session.first_picture = scene
+        with progress(place):
+            compute()
+        session.is_catching_up = True
+        st.rerun()
+
+
+def _put(scene: Scene, options: Options) -> None:
+    session = current_session()
     if scene.clock:
         key = f"{scene.clock.key} {session.replays}"
         scene = replace(scene, clock=replace(scene.clock, key=key, locked=session.hides(scene.clock.sets)))
@@ -61,11 +83,8 @@ def show(view: View, experiment: Experiment, options: Options) -> None:
     names = {next(iter(action.sets)): action for action in scene.actions}
     session.offered |= {name: action.label for name, action in names.items()}
     scene = replace(scene, actions=[action for name, action in names.items() if not session.hides(name)])
-    session.payload, session.shown = pack(scene, session.revision), scene.runs
-    mount("stage", session.payload)
-    if is_compiling:
-        server.compiled.wait()
-        st.rerun()
+    session.scene, session.shown = scene, scene.runs
+    mount("stage", pack(scene, session.revision, session.held))
 
 
 @st.fragment

@@ -1,6 +1,7 @@
 // What Streamlit calls: a function for each component, again whenever its data or the theme changes.
 /** @import { Component, WorkRecord } from "../../stage/web/scene.js" */
 import { editor } from "../../stage/web/editor.js";
+import { unpack } from "../../stage/web/payload.js";
 import { Stage } from "../../stage/web/stage.js";
 import { Keeper } from "./keeper.js";
 import { Status } from "./status.js";
@@ -44,16 +45,20 @@ const stages = new WeakMap();
 
 /** @param {Component<Uint8Array>} component */
 export function stage({ parentElement, data }) {
-  const known = stages.get(parentElement);
-  known?.update(data);
-  const shown = known ?? new Stage(parentElement, data, true);
-  stages.set(parentElement, shown);
-  status.stage = shown;
-  work.answered(shown.payload.revision);
-  status.answered();
+  const payload = unpack(data);
+  if (payload) {
+    const known = stages.get(parentElement);
+    known?.update(payload);
+    status.stage = known ?? new Stage(parentElement, payload, true);
+    stages.set(parentElement, status.stage);
+    work.answered(payload.revision, payload.scene.waiting);
+    status.answered();
+  } else work.sync("resend");
   // Streamlit also cleans up after a call that a newer one has overtaken, while the stage is still in use.
   return () =>
     setTimeout(() => {
-      if (!parentElement.isConnected && stages.delete(parentElement)) shown.dispose();
+      if (parentElement.isConnected) return;
+      stages.get(parentElement)?.dispose();
+      stages.delete(parentElement);
     });
 }

@@ -44,6 +44,7 @@ export class Keeper {
     this.seen = 0;
     this.awaited = 0; // the revision whose picture is being computed
     this.sentAt = 0;
+    this.isUnfinished = false;
     this.wasConnected = true;
     this.isForgotten = false;
 
@@ -94,8 +95,12 @@ export class Keeper {
     tolerantly(() => shareTheme(ARRIVAL.pathname, pages));
   }
 
-  /** @param {number} revision of the picture that has arrived */
-  answered(revision) {
+  /**
+   * @param {number} revision of the picture that has arrived
+   * @param {boolean} isUnfinished whether Python is still at work on it
+   */
+  answered(revision, isUnfinished) {
+    this.isUnfinished = isUnfinished;
     if (revision >= this.awaited) this.awaited = 0;
     this.flush();
   }
@@ -103,7 +108,9 @@ export class Keeper {
   /** Send the edits, one message at a time, so that a fast pen does not queue up fits. */
   flush() {
     if (this.awaited || !isConnected() || !this.pending.length) return;
-    this.sendToStage(this.message());
+    // A message to the stage waits for the work that is under way. One to the page ends it.
+    if (this.isUnfinished) this.sync();
+    else this.sendToStage(this.message());
   }
 
   message() {

@@ -14,7 +14,7 @@ from playground.pages.data.views import table
 from playground.session import current_session
 from playground.session.draft import Draft, TableFile, current_draft
 from playground.session.keeping import keep
-from playground.state.cache import watched
+from playground.state.patience import watched
 from playground.state.workspace import NEW_ROWS
 from playground.text.language import _, said
 from playground.text.wording import plain

@@ -22,7 +22,7 @@ ROWS_IN_VIEW = 20
 def show(fitted: FittedExperiment) -> None:
     experiment = fitted.experiment
     assert experiment.upload
-    if fitted.run.status == "diverged":
+    if fitted.run.has_diverged:
         return
     data = experiment.upload.encoded(experiment.test_share, experiment.data_seed)
     st.divider()
@@ -83,7 +83,7 @@ def _references(data: Encoded) -> str:
 def _caution(fitted: FittedExperiment) -> str:
     if fitted.run.status == "separable":
         return _("The classes are separable, so these weights would grow for ever.")
-    if fitted.diagnosis.cause and fitted.optimum:
+    if fitted.diagnosis and fitted.diagnosis.cause and fitted.optimum:
         return sentences(
             _("These are not the final values."), explanation(fitted.diagnosis, with_controls({}))
         )

@@ -21,7 +21,7 @@ from playground.text.wording import plain
 from playground.ui import controls
 from playground.ui.charts import chart
 from playground.ui.examples import examples_menu
-from playground.ui.live import live, progress, with_controls
+from playground.ui.live import live, progress, progress_place, with_controls
 from playground.ui.pickers import above_stage, pair_picker, view_picker
 from playground.ui.widgets import option_widget, widget
 
@@ -157,7 +157,7 @@ def show_surface() -> None:
     if session.is_stopped:
         return
     try:
-        with progress():
+        with progress(progress_place()):
             figure, note, warning, session.shown = surface(
                 session.cache, session.experiment, with_controls(session.workspace.options)
             )

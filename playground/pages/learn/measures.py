@@ -123,7 +123,7 @@ _FIT: dict[str, Measure] = {
     "mse": _last("train", "mse"),
     "test_mse": _last("test", "mse"),
     "test_errors": lambda t: t.fitted.test_errors,
-    "cause": lambda t: t.fitted.diagnosis.cause,
+    "cause": lambda t: getattr(t.fitted.diagnosis, "cause", None),
     "objective": lambda t: t.fitted.run.history.objective[-1],
     "first_objective": lambda t: t.fitted.run.history.objective[0],
     "has_optimum": lambda t: t.fitted.optimum is not None,

@@ -45,11 +45,12 @@ def page() -> None:
 
     controls.sidebar(FIRST, own=own_controls, change=session.change_mid_run if view == "training" else None)
 
-    def held_or_chosen(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-        is_held = view == "training" and own_model.is_held(cache, experiment, options)
-        return (own_model.scene if is_held else VIEWS[view])(cache, experiment, options)
+    live(held_or_training if view == "training" else VIEWS[view], below=show_formulas)
 
-    live(held_or_chosen, below=show_formulas)
+
+def held_or_training(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
+    view = own_model if own_model.is_held(cache, experiment, options) else training
+    return view.scene(cache, experiment, options)
 
 
 def view_list() -> str:

@@ -39,9 +39,10 @@ body {{
 <script type="importmap">{modules}</script>
 <main></main>
 <script type="module">
+import {{ unpack }} from "stage/payload.js";
 import {{ Stage }} from "stage/stage.js";
 const scene = Uint8Array.from(atob("{scene}"), (byte) => byte.charCodeAt(0));
-new Stage(document.querySelector("main"), scene, false);
+new Stage(document.querySelector("main"), unpack(scene), false);
 </script>
 </html>
 """

@@ -256,7 +256,7 @@ export interface UndoHistory {
   past: Drawing[];
   future: Drawing[];
 }
-export type Command = "" | "stop" | "run";
+export type Command = "" | "stop" | "run" | "resend";
 export type Send = (message: object) => void;
 export interface Component<Data> {
   data: Data;

@@ -1,5 +1,5 @@
 // The whole component: the bars, the scene's blocks, and the loop that draws them.
-/** @import { Button, Node, Plot } from "./scene.js" */
+/** @import { Button, Node, Payload, Plot } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
 import { editor } from "./editor.js";
@@ -8,7 +8,6 @@ import { Hand } from "./hand.js";
 import { Headline } from "./headline.js";
 import { groupBlock } from "./nodes.js";
 import { themeOf } from "./paint.js";
-import { unpack } from "./payload.js";
 import { savePicture } from "./snapshot.js";
 import { markerKey, Toolbar } from "./toolbar.js";
 import { Viewport } from "./viewport.js";
@@ -27,10 +26,10 @@ const plotsIn = (node) => ("children" in node ? node.children.flatMap(plotsIn) :
 export class Stage {
   /**
    * @param {HTMLElement} parent
-   * @param {Uint8Array} bytes
+   * @param {Payload} payload
    * @param {boolean} isLive whether there is a Python to answer edits
    */
-  constructor(parent, bytes, isLive) {
+  constructor(parent, payload, isLive) {
     this.editor = editor;
     this.toolbar = toolbar;
     this.isLive = isLive;
@@ -67,7 +66,7 @@ export class Stage {
     this.element.dataset.testid = "stage";
     parent.append(this.element);
     this.theme = themeOf(this.element);
-    this.payload = unpack(bytes);
+    this.payload = payload;
     this.onKey = (/** @type {KeyboardEvent} */ event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
     this.gestures = new Gestures(this);
@@ -85,12 +84,12 @@ export class Stage {
     document.fonts.ready.then(() => this.element.isConnected && this.apply());
   }
 
-  /** @param {Uint8Array} bytes */
-  update(bytes) {
+  /** @param {Payload} payload */
+  update(payload) {
     const answered = this.payload.revision;
     this.scenes++;
     this.theme = themeOf(this.element);
-    this.payload = unpack(bytes);
+    this.payload = payload;
     this.apply(this.penRevision <= answered && !this.gestures.isActive);
     if (this.pressed && !this.isBehind) this.pressAgain();
     if (this.payload.revision < this.picked) return;

@@ -7,6 +7,8 @@ import pytest
 import streamlit
 
 from playground import host
+from playground.host.bundles import ALL_ICONS, ICONS
+from scripts.icon_font import glyphs_in, named_icons
 
 HOST = Path(host.__file__).parent
 SCRIPTS = Path(streamlit.__file__).parent.glob("static/static/js/*.js")
@@ -36,6 +38,13 @@ OTHERS = [
 @pytest.mark.parametrize("name", [*USED, *OTHERS])
 def test_streamlit_still_has_the_name(name):
     assert re.search(rf"\b{name}\b", BUNDLE)
+
+
+def test_the_icon_font_has_every_icon_that_is_named():
+    """After a failure, run `python -m scripts.icon_font`."""
+    wanted = named_icons() & glyphs_in(ALL_ICONS).keys()
+    assert "lightbulb" in wanted
+    assert wanted - glyphs_in(ICONS).keys() == set()
 
 
 def test_nothing_outside_the_host_reaches_into_streamlit():

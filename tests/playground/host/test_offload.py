@@ -9,7 +9,7 @@ import pytest
 from core.data.reading import read
 from core.messages import InputError
 from playground.host.offload import offloaded
-from playground.state.cache import watched
+from playground.state.patience import watched
 
 
 def test_large_work_runs_in_another_process():

@@ -26,7 +26,7 @@ UNTAGGED = {"Axis", "Clock", "Drawing", "DrawingBoard", "Hand", "InverseLink", "
 
 def as_received(value):
     """Return a header as TypeScript, with arrays as the browser unpacks them, and long lists cut short."""
-    if isinstance(value, dict) and "offset" in value:
+    if isinstance(value, dict) and ("array" in value or "constants" in value):
         return "tensor"
     if isinstance(value, dict):
         entries = {k: v for k, v in value.items() if not (k == "kind" and v in UNTAGGED)}
@@ -46,14 +46,15 @@ def test_no_field_is_missing_extra_or_of_another_type(tmp_path):
     payloads = [pack(view(ResultCache(), one, {})) for one in EXPERIMENTS for view in views]
     headers = [payload[4 : 4 + struct.unpack_from("<I", payload)[0]].decode() for payload in payloads]
     classes = [one for module in (marks, scene) for one in vars(module).values() if is_dataclass(one)]
-    sent = {one.__name__ for one in classes if one is not marks.Precise and fields(one)} - {"Window"}
-    assert {kind for kind in sent if not any(f'"kind": "{kind}"' in header for header in headers)} == set()
+    sent = {one.__name__ for one in classes if fields(one)} - {"Window", "Precise", "Coefficients"}
+    assert {kind for kind in sent if not any(f'"kind":"{kind}"' in header for header in headers)} == set()
 
     shutil.copy(ROOT / "playground/stage/web/scene.d.ts", tmp_path)
     (tmp_path / "sent.ts").write_text(
         'import type { Payload, Tensor } from "./scene.js";\ndeclare const tensor: Tensor;\n'
         + "".join(
-            f"export const p{n}: Payload = {as_received(json.loads(h))};\n" for n, h in enumerate(headers)
+            f"export const p{n}: Payload = {as_received(json.loads(h)['content'])};\n"
+            for n, h in enumerate(headers)
         )
     )
     checked = subprocess.run(

@@ -9,9 +9,10 @@ import numpy as np
 from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment
 from playground.figures.curves import axis_for, trail
+from playground.figures.picture_first import picture_first
 from playground.figures.plane import board_of, caption
 from playground.figures.timeline import Timeline, timeline_of
-from playground.figures.weights import reach_of, weights_plot
+from playground.figures.weights import MOST_BARS, reach_of, weights_plot, with_largest_bars
 from playground.figures.without_fit import or_points
 from playground.pages.compare.views.panels import VARY, Panel, panels_of
 from playground.pages.compare.views.verdict import verdict
@@ -26,6 +27,7 @@ from playground.text.wording import number, percent
 
 
 @or_points
+@picture_first
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     panels, vary = panels_of(cache, experiment, options), VARY.of(options)
     fits = [cache.fitted(panel.experiment) for panel in panels]
@@ -41,7 +43,9 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         _("The planes show one two-class model, and all else is of the models together.") if is_picked else ""
     )
     body: list[Node] = [
-        _side_by_side(panels, fits, timeline, options),
+        with_largest_bars(
+            _side_by_side(panels, fits, timeline, options), MOST_BARS, len(prepared.features.names)
+        ),
         Row([] if timeline.is_still else _curves(panels, fits, timeline, same_loss), narrowest=220),
         _results(panels, fits, same_loss),
         Text(sentences(picked, dashes, units, strategy_note(fits)), "caption"),

@@ -1,6 +1,7 @@
 """Which experiments are compared: one setting varies, and all else is shared."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from core.experiment import Experiment
@@ -10,6 +11,7 @@ from playground.settings import SETTINGS, Variant, title_of
 from playground.stage.palette import SERIES, prior_colour
 from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
+from playground.state.patience import patiently
 
 MOST_PANELS = 4
 
@@ -69,7 +71,8 @@ def panels_of(cache: ResultCache, experiment: Experiment, options: Options) -> l
         values, variants_of(cache, experiment, options), SERIES, strict=False
     ):
         if OWN_BEST.of(options) and vary != "strength" and varied.settings.strength is not None:
-            varied = varied.but(hold="strength", strength=float(cache.validation(varied).best))
+            best = patiently(partial(cache.validation, varied)).best
+            varied = varied.but(hold="strength", strength=best)
         panels.append(
             Panel(title_of(vary, value), prior_colour(value) if vary == "prior" else colour, varied)
         )

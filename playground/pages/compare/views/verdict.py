@@ -16,7 +16,7 @@ _NOTICEABLE = 0.15  # A reader would take a test loss this much above the best f
 
 def verdict(vary: str, panels: list[Panel], fits: list[FittedExperiment]) -> str:
     named = [(panel.title, fitted) for panel, fitted in zip(panels, fits, strict=True)]
-    diverged = [title for title, fitted in named if fitted.run.status == "diverged"]
+    diverged = [title for title, fitted in named if fitted.run.has_diverged]
     finite = [(title, fitted) for title, fitted in named if title not in diverged]
     phrases = [_("{panels} diverged.", panels=listed(diverged))] if diverged else []
     if len(finite) < 2:
@@ -106,7 +106,8 @@ def _overfitting(named: NamedFits) -> str:
 
 
 def _jumps_about(pair: tuple[str, FittedExperiment]) -> bool:
-    return pair[1].diagnosis.cause in ("rate too large", "batch noise")
+    diagnosis = pair[1].diagnosis
+    return diagnosis is None or diagnosis.cause in ("rate too large", "batch noise")
 
 
 def _shrinking(named: NamedFits) -> list[str]:

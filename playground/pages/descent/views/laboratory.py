@@ -11,8 +11,9 @@ from playground.pages.descent.figures.batch_sweep import sweep_plots
 from playground.pages.descent.views.findings import findings, method_note, verdict
 from playground.pages.descent.views.setup import exact_of, stepping
 from playground.stage.scene import Column, Node, Row, Scene, ShownRun, Text, headline
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Options, one_of
+from playground.state.patience import check
 from playground.text.advice import warning_about_rows
 from playground.text.language import _
 
@@ -35,7 +36,9 @@ def sweep_of(cache: ResultCache, experiment: Experiment, options: Options) -> Ba
 
     def sweep() -> BatchSweep:
         prepared = cache.prepared(experiment)
-        return sweep_batches(prepared, exact_of(cache, experiment), settings_for(experiment, prepared), check)
+        return sweep_batches(
+            prepared, exact_of(cache, experiment, prepared), settings_for(experiment, prepared), check
+        )
 
     return cache.remember(("batches", experiment), sweep)
 
@@ -44,7 +47,8 @@ def sweep_of(cache: ResultCache, experiment: Experiment, options: Options) -> Ba
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     sweep, goal = sweep_of(cache, experiment, options), GOAL.of(options)
     experiment = swept(experiment, options)
-    prepared, exact = cache.prepared(experiment), exact_of(cache, experiment)
+    prepared = cache.prepared(experiment)
+    exact = exact_of(cache, experiment, prepared)
     is_tested, is_regression = len(prepared.test.y) > 0, prepared.dataset.is_regression
     if is_regression:
         score = _("Test R²") if is_tested else _("Training R²")

@@ -21,8 +21,9 @@ from playground.settings import SETTINGS, Variant
 from playground.stage.marks import Curve, Dots, Field, Line, Mark, Powers, level
 from playground.stage.palette import SERIES
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Table, Text
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
+from playground.state.patience import check
 from playground.text import advice
 from playground.text.language import _, listed, sentences
 from playground.text.wording import number

@@ -15,8 +15,9 @@ from playground.pages.descent.views.setup import DescentSetup, descent_setup
 from playground.stage.marks import Dots, Line, Mark, upright
 from playground.stage.palette import SERIES
 from playground.stage.scene import Axis, Clock, Column, Plot, Row, Scene, Text
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Options
+from playground.state.patience import check
 from playground.text import advice
 from playground.text.language import _, listed, sentences
 from playground.text.wording import number
@@ -27,6 +28,7 @@ LOOKS = {
     "oscillating": (N_("oscillating"), SERIES[0]),
     "diverging": (N_("diverging"), SERIES[1]),
 }
+MOST_WORK = 500_000  # multiplications in one pass over the rows, of which this view takes two thousand
 OWN = SERIES[4]
 _LEAST, _MOST = 1e-8, 30.0  # shares of the first distance that the sweep's plot holds
 
@@ -42,7 +44,7 @@ def sweep_of(descent: DescentSetup) -> RateSweep:
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    descent = descent_setup(cache, experiment, options)
+    descent = descent_setup(cache, experiment, options, MOST_WORK)
     sweep, prepared, landscape = sweep_of(descent), descent.prepared, descent.landscape
     entries = [
         Entry(f"η = {number(racer.run.settings.learning_rate or 0)}", LOOKS[regime][1], racer)

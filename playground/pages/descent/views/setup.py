@@ -1,5 +1,6 @@
 """What the views share: the landscape, the start on it, and the runs from there."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -14,13 +15,15 @@ from core.studies.descent.landscape import Landscape, exact_fit, exact_settings,
 from playground.figures.plane import board_of, caption
 from playground.pages.descent.figures.landscape import START, Entry, landscape_note
 from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, headline, shown
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Options, pair_option
+from playground.state.patience import check
 from playground.text.advice import warning_about_rows
 from playground.text.language import _, sentences
 
 T = TypeVar("T")
 
+_FEWEST_ROWS = 2000
 AXES = pair_option("descent_axes", lambda index: type(index) is int and index >= 0)
 
 
@@ -52,15 +55,18 @@ class DescentSetup:
     ) -> Scene:
         warning = sentences(warning, warning_about_rows(self.landscape.exact, self.options))
         note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
-        body = Column([top, Text(note, "caption"), *rest, caption(self.experiment, self.prepared)])
-        board = board_of(self.experiment, self.prepared)
+        whole = self.cache.prepared(self.experiment)
+        if len(self.prepared.train.y) < len(whole.train.y):
+            counts = {"some": len(self.prepared.train.y), "all": len(whole.train.y)}
+            lead = sentences(lead, _("These runs use {some:,} of the {all:,} training rows.", **counts))
+        body = Column([top, Text(note, "caption"), *rest, caption(self.experiment, whole)])
+        board = board_of(self.experiment, whole)
         return Scene(
             body, sentences(lead, warning), clock, board, headline(lead, warning), runs=self.shown(entries)
         )
 
 
-def exact_of(cache: ResultCache, experiment: Experiment) -> Run:
-    prepared = cache.prepared(experiment)
+def exact_of(cache: ResultCache, experiment: Experiment, prepared: PreparedData) -> Run:
     settings = exact_settings(settings_for(experiment, prepared))
     return cache.remember(
         ("exact", prepared, settings),
@@ -69,12 +75,20 @@ def exact_of(cache: ResultCache, experiment: Experiment) -> Run:
     )
 
 
-def descent_setup(cache: ResultCache, experiment: Experiment, options: Options) -> DescentSetup:
-    exact, axes = exact_of(cache, experiment), AXES.of(options)
+def descent_setup(
+    cache: ResultCache, experiment: Experiment, options: Options, most_work: float = math.inf
+) -> DescentSetup:
+    """Where one pass over the rows takes more than `most_work` multiplications, only some are used."""
+    prepared = whole = cache.prepared(experiment)
+    rows, work = len(whole.train.y), whole.train.X.size * max(len(whole.classes) - 1, 1)
+    if work > most_work:
+        count = max(int(round(rows * most_work / work, -3)), _FEWEST_ROWS)
+        prepared = cache.remember((whole, count), lambda: whole.thinned(count))
+    exact, axes = exact_of(cache, experiment, prepared), AXES.of(options)
     pair = (axes[0], axes[1]) if axes else None
     landscape = cache.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))
     start = landscape.place_of(START.of(options) or landscape.far_side)
-    return DescentSetup(cache, experiment, cache.prepared(experiment), landscape, start, options)
+    return DescentSetup(cache, experiment, prepared, landscape, start, options)
 
 
 def stepping(experiment: Experiment, *without: str) -> Experiment:

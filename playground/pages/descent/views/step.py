@@ -21,8 +21,9 @@ from playground.settings import SETTINGS, value_of
 from playground.stage.marks import Line
 from playground.stage.palette import ACCENT, SERIES
 from playground.stage.scene import Column, Readout, Row, Scene, Text
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Options
+from playground.state.patience import check
 from playground.text import advice
 from playground.text.language import _, sentences
 from playground.text.wording import number

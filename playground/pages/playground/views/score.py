@@ -9,6 +9,7 @@ from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from core.studies.thresholds import confusion, log_odds, odds, roc_curve
 from playground.figures.curves import readouts_row
+from playground.figures.picture_first import picture_first
 from playground.figures.plane import LAST, board_of, caption, plane, points_of, shown_rows
 from playground.figures.prediction import field, prediction
 from playground.figures.timeline import timeline_of
@@ -43,6 +44,7 @@ THRESHOLD = within("threshold", 50, 1, 99)  # in hundredths
 
 
 @or_points
+@picture_first
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     fitted = cache.followed(recipe_of(experiment, options))
     if fitted.prepared.dataset.is_regression:

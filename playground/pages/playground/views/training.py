@@ -14,11 +14,12 @@ from core.priors import PRIORS
 from core.studies.logistic_distribution import Logistic
 from playground.figures.curves import loss_plot, readouts_row
 from playground.figures.parts import PART, balance, part_marks, part_name, sides_of
+from playground.figures.picture_first import picture_first
 from playground.figures.plane import LAST, board_of, caption, plane
 from playground.figures.prediction import prediction, target
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
-from playground.figures.weights import equation, reach_of, weights_plot
+from playground.figures.weights import MOST_BARS, equation, reach_of, weights_plot, with_largest_bars
 from playground.figures.without_fit import PLANE_HEIGHT, or_points
 from playground.pages.playground.figures import perceptron
 from playground.pages.playground.figures.other_runs import rate_in_use, with_changes
@@ -67,6 +68,7 @@ def colour_of(fitted: FittedExperiment) -> str:
 
 
 @or_points
+@picture_first
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     memory = Memory.of(cache, experiment, options)
     fitted, timeline = memory.own, memory.timeline
@@ -134,6 +136,7 @@ def _remembering(plain: Scene, memory: Memory) -> Scene:
 
 
 @or_points
+@picture_first
 def updates_scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     """Show some updates in a row, each with its batch and its numbers."""
     whole = cache.followed(recipe_of(experiment, options))
@@ -219,7 +222,8 @@ def _assembled(
 ) -> Scene:
     outcome, warning = outcome_of(fitted, options), warning_for(fitted, options)
     under = Text(sentences(note, strategy_note([fitted]) or equation(fitted.prepared, fitted.run)), "caption")
-    body = Column([Row([main, Column(beside)]), under, caption(fitted.experiment, fitted.prepared)])
+    plots = with_largest_bars(Column(beside), MOST_BARS, len(fitted.prepared.features.names))
+    body = Column([Row([main, plots]), under, caption(fitted.experiment, fitted.prepared)])
     board, runs = board_of(fitted.experiment, fitted.prepared), [shown(run_name(fitted), fitted)]
     return Scene(
         body, sentences(outcome, warning), timeline.clock, board, headline(outcome, warning), runs=runs
@@ -284,7 +288,7 @@ def _about_s_curve(fitted: FittedExperiment, distribution: Logistic) -> str:
 def outcome_of(fitted: FittedExperiment, options: Options) -> str:
     """Say how the run ended, in a sentence or three."""
     run, judged = fitted.run, fitted.test or fitted.train
-    if run.status == "diverged":
+    if run.has_diverged:
         return ""
     phrases = []
     if fitted.prepared.dataset.is_regression:
@@ -322,7 +326,7 @@ def outcome_of(fitted: FittedExperiment, options: Options) -> str:
             phrases.append(_("It settles after {count:,} mistakes.", count=int(run.history.mistakes[-1])))
         elif not run.weights.any():
             phrases.append(_("Its weights are back at zero, so it has no line."))
-    elif not advice.is_fault(fitted.diagnosis):
+    elif fitted.diagnosis and not advice.is_fault(fitted.diagnosis):
         phrases.append(advice.explanation(fitted.diagnosis, options))
     if (
         fitted.nonzero[-1] == 0

@@ -16,8 +16,8 @@ from playground.pages.priors.figures.linear import score_lines
 from playground.pages.priors.views.sweep import BOTH, Sweep
 from playground.stage.marks import Mark
 from playground.stage.scene import Axis
-from playground.state.cache import check
 from playground.state.options import Options, pair_option, within
+from playground.state.patience import check
 from playground.text.language import _, said, sentences
 from playground.text.wording import number
 

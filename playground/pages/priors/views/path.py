@@ -20,9 +20,10 @@ from playground.figures.without_fit import or_points
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
 from playground.stage.marks import Dots, Line, Mark, level, upright
 from playground.stage.palette import SERIES, prior_colour
-from playground.stage.scene import Axis, Column, Node, Plot, Row, Scene
-from playground.state.cache import ResultCache, check
+from playground.stage.scene import Axis, Column, Plot, Row, Scene
+from playground.state.cache import ResultCache
 from playground.state.options import Options
+from playground.state.patience import check, unless_slow
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number, percent
 
@@ -52,13 +53,17 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
     dial, order = sweep.dial, sweep.path("laplace").entry_order
     title = _("strength λ") if dial.hold == "strength" else _("prior's scale")
     across = Axis(title, dial.values[0], dial.values[-1], "log")
-    warning = _separation(sweep)
+    warning, blank = unless_slow(partial(_separation, sweep)), Axis("", 0, 1, ticks=[])
+    # An empty frame keeps the plane beside it in its place.
+    judged = [Plot(_("Cross-validating…"), blank, blank, [], HEIGHT)] * len(BOTH)
+    is_waiting = warning is None
     try:
-        judged: list[Node] = [*_validation_plots(validations(sweep), dial, across)]
+        if results := unless_slow(partial(validations, sweep)):
+            judged = _validation_plots(results, dial, across)
+        is_waiting |= not results
     except InputError as error:
-        blank = Axis("", 0, 1, ticks=[])  # an empty frame, so that the plane beside it keeps its place
-        judged = [Plot(_("No cross-validation."), blank, blank, [], HEIGHT)] * len(BOTH)
-        warning = sentences(warning, said(error.message))
+        judged = [replace(plot, title=_("No cross-validation.")) for plot in judged]
+        warning = sentences(warning or "", said(error.message))
     reach = 1.05 * max(float(np.abs(sweep.path(prior).scaled_weights).max()) for prior in BOTH) or 1.0
     rows = [
         Row(
@@ -78,7 +83,9 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         notes.insert(
             0, _("With more than two classes, each feature has a weight, and a line, for every score.")
         )
-    return sweep.scene("path", Column(rows), _lead(sweep), *notes, warning=warning)
+    return replace(
+        sweep.scene("path", Column(rows), _lead(sweep), *notes, warning=warning or ""), waiting=is_waiting
+    )
 
 
 def _separation(sweep: Sweep) -> str:

@@ -17,8 +17,9 @@ from playground.settings import HOLDS
 from playground.stage.marks import Bars, Dots, Mark
 from playground.stage.palette import prior_colour
 from playground.stage.scene import Axis, Column, Plot, Row, Scene, ShownRun, Table, Text, headline
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
 from playground.state.options import Option, Options, one_of
+from playground.state.patience import check
 from playground.text.language import _, sentences
 from playground.text.wording import number
 

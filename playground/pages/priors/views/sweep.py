@@ -20,7 +20,8 @@ from core.priors import PRIORS
 from core.studies.priors.dial import Dial, Pull, dial_on, ladder, pull_of
 from playground.figures.plane import board_of, caption
 from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, headline
-from playground.state.cache import ResultCache, check
+from playground.state.cache import ResultCache
+from playground.state.patience import check
 from playground.text.language import _, sentences
 from playground.text.wording import number
 

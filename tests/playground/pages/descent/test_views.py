@@ -16,8 +16,9 @@ from playground.pages.descent.views.surface import surface
 from playground.stage.marks import Dots, Line
 from playground.stage.payload import pack
 from playground.stage.scene import Plot
-from playground.state import cache as lab_module
-from playground.state.cache import ResultCache, watched
+from playground.state import patience
+from playground.state.cache import ResultCache
+from playground.state.patience import watched
 from playground.ui.charts import as_plain_text
 
 LINE = {"source": "line", "degree": 1, "prior": "flat"}
@@ -186,7 +187,7 @@ def test_the_verdict_owns_up_when_its_winner_only_passes_through():
 
 def test_a_sweep_reports_progress_and_can_be_abandoned(monkeypatch):
     monkeypatch.setattr(progress, "INTERVAL", 0)
-    monkeypatch.setattr(lab_module, "_QUIET_SECONDS", -1)
+    monkeypatch.setattr(patience, "_QUIET_SECONDS", -1)
     cache, experiment, reports = ResultCache(), Experiment().but(epochs=5), []
     descent_setup(cache, experiment, {})
 
