@@ -31,7 +31,7 @@ from tests.browser.harness import Server, link
 
 VISITORS = 120
 PAUSE = 5
-ARRIVAL = 20  # seconds over which they come in
+ARRIVAL = 30  # seconds over which they come in, before any of them draws
 DATA = ("moons", "circles", "xor", "spiral", "overlapping")
 LARGEST = {
     "source": "spiral",
@@ -48,6 +48,7 @@ LARGEST = {
 @dataclass
 class Tally:
     waits: list[float] = field(default_factory=list)
+    arrivals: list[float] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     memory: list[float] = field(default_factory=list)
 
@@ -123,15 +124,18 @@ async def student(server: Server, number: int, seconds: float, tally: Tally) -> 
     settings = {"source": DATA[number % len(DATA)], "data_seed": 100 + number}
     experiment = Experiment().but(**settings)
     own_rows = base_of(experiment).X[:, 0].astype("<f4")
-    await asyncio.sleep(rng.uniform(0, ARRIVAL * bool(seconds)))
+    arrival = ARRIVAL * bool(seconds)
+    start = time.monotonic() + arrival - rng.uniform(0, PAUSE) + PAUSE
+    await asyncio.sleep(rng.uniform(0, arrival))
+    since = time.monotonic()
     async with socket_to(server) as socket:
         tab = Tab(socket, "compare", settings)
         await tab.open()
+        tally.arrivals.append(time.monotonic() - since)
         added: list[list[int]] = []
-        start = time.monotonic()
         for edit in range(1, int(seconds / PAUSE) + 1):
             # Counted from when the edit was due, so that a slow answer cannot thin out the load.
-            due = start + edit * PAUSE
+            due = start + (edit - 1) * PAUSE
             await asyncio.sleep(due - time.monotonic())
             added.append([*rng.integers(GRID // 4, 3 * GRID // 4, 2).tolist(), edit % 2, 0])
             drawing = {"added": added, "erased": [], "cleared": False}
@@ -175,6 +179,7 @@ def row(server: Server, label: str, seconds: float, with_glutton: bool) -> list[
         label,
         f"{len(tally.waits):,}",
         *times,
+        f"{np.percentile(tally.arrivals, 95):.1f} s",
         faults,
         ", ".join(quarters),
         f"{process.cpu_percent(1):.0f}%",
@@ -220,6 +225,7 @@ def main(seconds: float = 60) -> None:
         "median",
         "95th percentile",
         "slowest",
+        "to arrive, 95th percentile",
         "faults",
         "MB, by quarter",
         "CPU afterwards",

@@ -97,10 +97,11 @@ def equation(prepared: PreparedData, run: Run, sentence: str = _ENDS_AS) -> str:
 def zero_count(run: Run, at: np.ndarray | None) -> Text:
     weights = run.history.scaled_weights.reshape(len(run.history.scaled_weights), -1)
     zeros = (weights == 0).sum(axis=1).tolist()
-    return Text(
-        [_("○ {zeros} of {count} exactly zero", zeros=count, count=weights.shape[1]) for count in zeros],
-        at=at,
-    )
+    words = {
+        count: _("○ {zeros} of {count} exactly zero", zeros=count, count=weights.shape[1])
+        for count in set(zeros)
+    }
+    return Text([words[count] for count in zeros], at=at)
 
 
 def with_largest_bars(layout: Node, most: int, features: int) -> Node:

@@ -12,6 +12,7 @@ from core.experiment import Experiment
 from playground.figures.without_fit import View, points_only
 from playground.host import server
 from playground.host.component import mount
+from playground.host.turns import turn
 from playground.session import current_session
 from playground.session.keeping import keep
 from playground.stage.payload import pack
@@ -60,9 +61,10 @@ def show(view: View, experiment: Experiment, options: Options) -> None:
         return
 
     is_hurried, session.is_catching_up, session.first_picture = not session.is_catching_up, False, None
-    with progress(place, is_hurried):
-        scene = compute()
-    _put(scene, options)
+    with turn():
+        with progress(place, is_hurried):
+            scene = compute()
+        _put(scene, options)
     if scene.waiting:
         # A run can mount the stage only once. So the rest is computed now, and the next run finds it cached.
         session.first_picture = scene

@@ -126,3 +126,22 @@ def test_the_stage_outlives_the_clean_up_of_an_overtaken_call(app):
         [f"{app.url}/{assets.folder()}/host/web/components.js", scene],
     )
     assert left == [1, 0]
+
+
+def test_a_strained_computer_still_pauses_on_the_exact_picture(app):
+    live = (
+        "document.querySelector('.lp-live').toDataURL() + document.querySelector('.lp-readout').textContent"
+    )
+    app.open().finish().stage.get_by_role("slider").press("Home")
+    app.page.evaluate(
+        "window.slow = setInterval(() => { for (const end = Date.now() + 40; Date.now() < end; ); })"
+    )
+    app.press("Play")
+    app.page.wait_for_function("document.querySelector('[data-frame]').dataset.frame > 30")
+    app.press("Pause")
+    app.page.evaluate("clearInterval(window.slow)")
+    paused = app.settle().page.evaluate(live)
+    for button in ("Step forward", "Step back"):
+        app.press(button)
+        app.settle()
+    assert app.page.evaluate(live) == paused

@@ -3,6 +3,9 @@
 import { button, icon, make, name, write } from "./dom.js";
 import { clamp } from "./frames.js";
 
+const LATE_MS = 22; // between two pictures
+const STREAKS = { late: 4, onTime: 90 }; // pictures in a row that begin and end a strain
+const WORDS_MS = 400; // between two changes of the numbers, while the computer is strained
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -22,6 +25,10 @@ export class Clock {
     this.playing = false;
     this.isPreview = false; // whether a dial shows its range, rather than where it is set
     this.lastMoment = 0;
+    this.streak = { late: 0, onTime: 0 };
+    this.hasStrained = false;
+    this.wordsTime = 0; // what the text shows, which may lag behind `time`
+    this.wordsMoment = 0;
     /** @type {number[]} where the dial was left, until Python agrees */
     this.reported = [];
     this.toldPause = 0; // what Python has been told of where training time is paused
@@ -59,6 +66,11 @@ export class Clock {
 
   get isDial() {
     return typeof this.settings?.position === "number";
+  }
+
+  /** Whether to draw more roughly, since this computer cannot otherwise keep up. A still picture never is. */
+  get isStrained() {
+    return this.playing && this.hasStrained;
   }
 
   get isPausedMidway() {
@@ -176,11 +188,20 @@ export class Clock {
     this.setPlaying(true);
   }
 
+  /** @param {boolean} isLate */
+  notePace(isLate) {
+    const { late, onTime } = this.streak;
+    this.streak = isLate ? { late: late + 1, onTime: 0 } : { late: 0, onTime: onTime + 1 };
+    if (this.streak.late >= STREAKS.late) this.hasStrained = true;
+    if (this.streak.onTime >= STREAKS.onTime) this.hasStrained = false;
+  }
+
   /** Move on by the wall time that has passed, and show where the clock stands. */
   advance() {
     if (!this.settings) return;
     const moment = performance.now();
     if (this.playing) {
+      this.notePace(moment - this.lastMoment > LATE_MS);
       const seconds = (Number(this.speed.value) * (moment - this.lastMoment)) / 1000;
       this.time += (seconds / this.settings.seconds) * this.end;
       // Playing a dial only shows its range, so it goes back to where it was set.
@@ -190,10 +211,13 @@ export class Clock {
       }
     }
     this.lastMoment = moment;
+    // New text costs more than a new picture, and cannot be read so fast anyway.
+    if (this.isStrained && moment - this.wordsMoment < WORDS_MS) return;
+    [this.wordsTime, this.wordsMoment] = [this.time, moment];
     const reading = this.settings.labels[Math.floor(this.time)];
     const label = this.isPreview ? this.words.preview.replace("{label}", reading) : reading;
     this.element.classList.toggle("lp-resting", this.isDial || this.isPausedMidway);
-    this.scrubber.valueAsNumber = Math.floor(this.time);
+    if (this.scrubber.valueAsNumber !== Math.floor(this.time)) this.scrubber.valueAsNumber = Math.floor(this.time);
     if (label !== this.label.textContent) this.scrubber.setAttribute("aria-valuetext", label);
     write(this.label, label);
   }

@@ -20,6 +20,8 @@ function drawLine(context, line, view) {
   const last = line.trail ? frameAt(line.at, xs.length, view.time) : xs.length - 1;
   let [x, y, previousX, previousY] = [NaN, NaN, NaN, NaN];
   useStroke(context, line, view.theme);
+  // A line of one pixel is drawn several times as fast as any wider one.
+  if (view.isRough && line.trail) context.lineWidth = 1 / devicePixelRatio / view.theme.zoom;
   context.beginPath();
   for (let i = 0; i <= Math.ceil(last); i++) {
     [previousX, previousY] = [x, y];
@@ -51,9 +53,11 @@ function drawLine(context, line, view) {
 function drawDots(context, dots, view) {
   const xs = now(dots.x, 1, dots, view.time);
   const ys = now(dots.y, 1, dots, view.time);
+  if (xs.every(Number.isNaN)) return;
   const marker = sprite(dots, view.theme);
   context.globalAlpha = dots.opacity;
-  context.font = `12px ${view.theme.font}`;
+  // Setting a font makes the browser lay out the page.
+  if (dots.text.length) context.font = `12px ${view.theme.font}`;
   context.textBaseline = "middle";
   context.fillStyle = view.theme.ink;
   context.strokeStyle = view.theme.paper;

@@ -143,7 +143,7 @@ export class PlotBlock {
    */
   paint(layer, view) {
     const marks = this.layers[layer];
-    this.canvases[layer].hidden = layer > 0 && marks.length === 0;
+    this.canvases[layer].toggleAttribute("hidden", layer > 0 && marks.length === 0);
     if (this.canvases[layer].hidden || !this.plot || !this.layout) return;
     const context = this.begin(layer);
     if (layer === 0) drawAxes(context, this.plot, this.layout, view);
@@ -167,31 +167,43 @@ export class PlotBlock {
       height: scaled(height),
     });
     const [x, y] = [scaleOf(plot.x, 0, width), scaleOf(plot.y, height, 0)];
-    return { x, y, width, height, theme, payload, time: NaN, points: [], isZoomed: viewport.window !== null };
+    return {
+      x,
+      y,
+      width,
+      height,
+      theme,
+      payload,
+      time: NaN,
+      points: [],
+      isRough: false,
+      isZoomed: viewport.window !== null,
+    };
   }
 
-  /** @param {number} time */
-  show(time) {
+  /** @param {number} wordsTime */
+  show(wordsTime) {
     const { plot, stage } = this;
+    const { time, isStrained: isRough } = stage.clock;
     if (!plot || this.size[0] < 60) return;
     const stale = this.stale || this.painted !== stage.repaints;
     write(this.hint, stage.followedHints.has(plot.hint) ? "" : plot.hint);
-    write(this.aside, plot.aside ? textAt(plot.aside.text, plot.aside.at, time) : "");
+    write(this.aside, plot.aside ? textAt(plot.aside.text, plot.aside.at, wordsTime) : "");
     const before = stale || !this.view ? this.measure(stage.viewport.framed(plot)) : this.view;
     const hasBoard = plot.marks.some((mark) => mark.kind === "BoardPoints");
-    const view = { ...before, time, points: hasBoard ? this.stage.editor.points : before.points };
+    const view = { ...before, time, isRough, points: hasBoard ? this.stage.editor.points : before.points };
     this.view = view;
     this.stale = false;
     this.painted = stage.repaints;
-    this.weigher.show(view);
+    if (stale || this.weigher.isActive) this.weigher.show(view);
     if (stale) this.handles.show();
     this.layers.forEach((marks, layer) => {
       const isEdited = view.points !== before.points && marks.some(followsThePen);
-      const hasMoved = layer === 1 && time !== before.time;
+      const hasMoved = layer === 1 && (time !== before.time || isRough !== before.isRough);
       if (stale || hasMoved || (isEdited && !(layer === 2 && this.stampAdded(before.points, view))))
         this.paint(layer, view);
     });
-    if (stale || time !== before.time) this.pointer.explain();
+    if (this.pointer.place && (stale || time !== before.time)) this.pointer.explain();
   }
 
   /**

@@ -295,6 +295,7 @@ export interface View {
   payload: Payload;
   points: Point[];
   isZoomed: boolean;
+  isRough: boolean; // whether what moves is drawn more coarsely
 }
 /** A part of the page that shows one node of the scene. */
 export interface Block {

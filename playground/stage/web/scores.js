@@ -2,6 +2,8 @@
 /** @import { Curve, Field, InverseLink, Powers, Scale, Tensor, View } from "./scene.js" */
 import { between, clamp, locate, now } from "./frames.js";
 
+const ROUGH_PLACES = 40;
+
 /** @type {WeakMap<Field, Float32Array[]>} */
 const buffers = new WeakMap();
 
@@ -11,11 +13,12 @@ const buffers = new WeakMap();
  * @param {Scale} scale
  * @param {number} from
  * @param {number} to
+ * @param {boolean} isRough
  * @returns {Tensor}
  */
-function tableOf(axis, scale, from, to) {
+function tableOf(axis, scale, from, to, isRough) {
   if ("data" in axis) return axis;
-  const [places, powers] = [axis.places, axis.degree + 1];
+  const [places, powers] = [isRough ? Math.min(axis.places, ROUGH_PLACES) : axis.places, axis.degree + 1];
   const data = new Float64Array(places * powers).fill(1);
   for (let place = 0; place < places; place++) {
     const x = scale.invert(from + ((to - from) * place) / (places - 1)) - axis.origin;
@@ -48,14 +51,17 @@ export function heightsOf(curve, time) {
  * @param {Field} field
  * @param {View} view
  */
-export function scoreGrids(field, { x, y, width, height, time }) {
-  const tables = [tableOf(field.across, x, 0, width), tableOf(field.up, y, height, 0)];
+export function scoreGrids(field, { x, y, width, height, time, isRough }) {
+  const isCoarse = isRough && field.weights.shape[0] > 1;
+  const tables = [tableOf(field.across, x, 0, width, isCoarse), tableOf(field.up, y, height, 0, isCoarse)];
   const [[columns, powers], [rows, upPowers]] = tables.map(({ shape }) => shape);
   const [, count, size] = field.weights.shape;
   const [across, up, terms] = [...tables, field.terms].map(({ data }) => data);
   const weights = now(field.weights, 2, field, time);
   const cut = field.cut ? now(field.cut, 0, { at: null }, time)[0] : 0;
-  const grids = buffers.get(field) ?? Array.from({ length: count }, () => new Float32Array(rows * columns));
+  const kept = buffers.get(field);
+  const grids =
+    kept?.[0].length === rows * columns ? kept : Array.from({ length: count }, () => new Float32Array(rows * columns));
   buffers.set(field, grids);
   const along = new Float64Array(powers);
   grids.forEach((grid, score) => {

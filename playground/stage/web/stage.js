@@ -34,6 +34,7 @@ export class Stage {
     this.toolbar = toolbar;
     this.isLive = isLive;
     this.request = 0;
+    this.hasChanged = false; // in more than the clock's time, since the last picture
     this.picked = Infinity; // the revision of a picked start, whose picture plays from the beginning
     this.scenes = 1;
     this.clock = new Clock(
@@ -177,24 +178,29 @@ export class Stage {
   }
 
   redraw() {
-    this.request ||= requestAnimationFrame(() => {
-      const { clock, payload, element } = this;
-      clock.advance();
-      this.request = 0;
-      for (const block of [this.headline, ...this.blocks]) block.show(clock.time);
-      toolbar.refresh();
-      const { board } = payload.scene;
-      const counts = {
-        points: board ? editor.points.length : 0,
-        fittedPoints: board?.fitted_points ?? 0,
-        frame: clock.time,
-        scene: this.scenes,
-      };
-      for (const [key, value] of Object.entries(counts))
-        if (element.dataset[key] !== String(value)) element.dataset[key] = String(value);
-      element.ariaBusy = String(payload.scene.waiting || this.isBehind);
-      if (clock.playing) this.redraw();
-    });
+    this.hasChanged = true;
+    this.request ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    const { clock, payload, element } = this;
+    clock.advance();
+    this.request = clock.playing ? requestAnimationFrame(() => this.draw()) : 0;
+    for (const block of [this.headline, ...this.blocks]) block.show(clock.wordsTime);
+    element.dataset.frame = String(clock.time);
+    // While it only plays, the rest stands still.
+    if (!this.hasChanged) return;
+    this.hasChanged = false;
+    toolbar.refresh();
+    const { board } = payload.scene;
+    const counts = {
+      points: board ? editor.points.length : 0,
+      fittedPoints: board?.fitted_points ?? 0,
+      scene: this.scenes,
+    };
+    for (const [key, value] of Object.entries(counts))
+      if (element.dataset[key] !== String(value)) element.dataset[key] = String(value);
+    element.ariaBusy = String(payload.scene.waiting || this.isBehind);
   }
 
   /**

@@ -1,4 +1,4 @@
-"""A picture goes ahead of a slow diagnosis, claims nothing meanwhile, and is then the same as if it had waited."""
+"""A picture goes ahead of a slow diagnosis, claims nothing meanwhile, and ends as if it had waited."""
 
 import re
 

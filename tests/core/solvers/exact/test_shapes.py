@@ -1,4 +1,4 @@
-"""Wide tables and many classes: the methods that do without a Hessian reach the optimum of those that form it."""
+"""Wide tables and many classes: the methods without a Hessian reach the optimum of those that form it."""
 
 import tracemalloc
 
