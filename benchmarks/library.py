@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.library_cases import Case, case_of
 from benchmarks.peers import peers_for
 from benchmarks.report import print_table
-from benchmarks.shapes import Work, work_from
+from benchmarks.shapes import MANY_CLASSES, Work, work_from
 
 REPORTED = range(1000, 1100)
 GAP = 1e-6  # of the objective
@@ -38,6 +38,7 @@ class Result(NamedTuple):
     seed: int
     description: list[str]
     status: str
+    needs_proof: bool
     ours: float
     peer: str
     theirs: float
@@ -115,8 +116,15 @@ def compare(seed: int) -> Result:
     ours, goal = best_time(case.ours, first), case.judge(answer) if case.judge else np.zeros(0)
     # A megabyte stands for what any call needs, however small its table.
     memory = peak_memory(case.ours) / (work.X.nbytes + np.asarray(answer).nbytes + 1e6)
+    needs_proof = work.prior == "flat" and work.model in ("logistic", "probit", "poisson", *MANY_CLASSES)
     return Result(
-        seed, work.description, case.status, ours, *fastest_peer(case, goal, PATIENCE * ours), memory
+        seed,
+        work.description,
+        case.status,
+        needs_proof,
+        ours,
+        *fastest_peer(case, goal, PATIENCE * ours),
+        memory,
     )
 
 
@@ -131,13 +139,11 @@ def warm_up() -> None:
 
 
 def summary(results: list[Result]) -> Iterator[list[str]]:
-    fitted = [result for result in results if result.status != "separable"]
+    fitted = [result for result in results if not result.needs_proof]
     kinds = sorted({result.description[0].split(":")[0] for result in fitted})
     groups = {kind: [one for one in fitted if one.description[0].startswith(kind)] for kind in kinds}
-    groups |= {
-        "all of these": fitted,
-        "no optimum, which we prove": [one for one in results if one not in fitted],
-    }
+    groups["all of these"] = fitted
+    groups["no prior, and a test for separation"] = [one for one in results if one.needs_proof]
     for name, group in groups.items():
         if ratios := [result.ratio for result in group]:
             counts = (len(ratios), sum(ratio >= 2 for ratio in ratios), sum(ratio < 1 for ratio in ratios))

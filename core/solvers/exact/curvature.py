@@ -32,7 +32,7 @@ class Curvature:
         # How far the scores have moved since the Hessian was taken, and how far they may.
         self.travelled, self.range = 0.0, (0.3 if costly else 0.005) if sample else 0.0
         self.products: Products | None = None
-        self.products_fail = not costly
+        self.too_few = 0 if costly else plan.MOST_PRODUCTS  # a number of products that was not enough
         self.is_by_products = False  # whether the last step was
 
     @property
@@ -58,22 +58,24 @@ class Curvature:
                 _working_columns(w, gradient, l1, growth) if w.shape[-1] > plan.WIDE and l1.any() else None
             )
             width = w.shape[-1] if self.columns is None else len(self.columns)
-            allowed = self.only_products
-            if allowed is None:
-                is_left = self.products_fail and plan.hessian_fits(self.objective, width)
-                allowed = 0 if is_left else plan.products_allowed(self.objective, width)
-            if allowed:
+            may_form = not self.only_products and plan.hessian_fits(self.objective, width)
+            allowed = (
+                plan.products_allowed(self.objective, width)
+                if self.only_products is None
+                else self.only_products
+            )
+            if allowed > 3 * self.too_few * may_form:
                 self.products = self.products or Products(self.objective)
-                target = self.products.target(w, gradient, l1, l2, size, allowed, progress)
-                self.is_by_products = target is not None
-                if self.is_by_products or self.only_products or not plan.hessian_fits(self.objective, width):
-                    return target
-                self.products_fail = True
+                target, is_done = self.products.target(w, gradient, l1, l2, size, allowed, progress)
+                self.is_by_products = target is not None and (is_done or not (may_form or self.only_products))
+                if self.is_by_products or not may_form:
+                    return target if self.is_by_products else None
+                self.too_few = allowed
             self.model = Quadratic(self._hessian(w, l1, l2))
         if self.columns is None:
-            return self.model.minimise(gradient, w, l1)
+            return self.model.minimise(gradient, w, l1, progress)
         target, used = w.copy(), (..., self.columns)
-        target[used] = self.model.minimise(gradient[used], w[used], l1[used])
+        target[used] = self.model.minimise(gradient[used], w[used], l1[used], progress)
         return target
 
     def learn(self, step: np.ndarray, gradient_change: np.ndarray, distance: float) -> None:

@@ -78,9 +78,11 @@ class Newton:
             if self._is_last_step(share, w, gradient, l1):
                 return Iterates([*path, target], [*lengths, 1.0], True)
 
+            # Softmax's loss is a logarithm near 1, so its rounding does not shrink with it.
+            rounding = max(TOLERANCE * size, 3e-16 * (objective.score_count > 1))
             length, (new_value, new_gradient) = 1.0, measure(target)
             shortest = 1e-30 if is_fresh else 0.1  # Below this, a rough Hessian is to blame.
-            while length >= shortest and not new_value <= value - 0.01 * length * promise + TOLERANCE * size:
+            while length >= shortest and not new_value <= value - 0.01 * length * promise + rounding:
                 length /= 2 if length > 0.01 else 16
                 target = w + length * step
                 new_value, new_gradient = measure(target)
@@ -94,7 +96,7 @@ class Newton:
             else:
                 curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
             if curvature.is_by_products and (iteration > 40 or last_share < share < TOLERANCE):
-                curvature.products_fail = True  # They have stalled, which a Hessian may not.
+                curvature.too_few = 10**9  # They have stalled, which a Hessian may not.
             w, value, gradient, last_share = target, new_value, new_gradient, share
             path.append(w)
             lengths.append(length)

@@ -19,6 +19,7 @@ from core.support.progress import Progress
 from core.weighting import lightest
 
 SEPARATED = 0.01  # A summed log loss below this puts every row on its own side with a probability of 99%.
+_STRIDE = 3  # from one strength of L1 to the next, on the way down to a weak one
 PATIENCE = 12  # Newton iterations, which are enough unless the classes are nearly separable
 
 
@@ -72,6 +73,11 @@ def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Stat
     if sample and few is not objective:  # The early steps only need to point the right way.
         start = Newton(few, sample // 8, None).minimise(start, penalty, progress.at(0), 4).parameters[-1]
     newton = Newton(objective, sample, None)
+    if plan.suits_stronger_start(objective):
+        stronger = np.abs(objective.gradient(start)).max() / _STRIDE**2
+        while stronger > _STRIDE * objective.l1:
+            start = newton.minimise(start, (stronger, objective.l2), progress.at(0), 3).parameters[-1]
+            stronger /= _STRIDE
     path, _, converged = newton.minimise(start, penalty, progress, low_enough=low_enough)
     return path[-1], "separable" if low_enough > 0 else "converged" if converged else "unfinished"
 
@@ -81,17 +87,18 @@ def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, 
     low_enough, newton = _low_enough(objective), Newton(objective, None, None, TOLERANCE)
     first, second, third, fourth = (progress.share(index, 4) for index in range(4))
     path, _, converged = newton.minimise(objective.intercept_only(), (0, 0), first, PATIENCE, low_enough)
-    if converged:
-        return path[-1], "separable" if is_separable(objective, path[-1], True, fourth) else "converged"
-    start, overlap = path[-1], False
-    if objective.row_loss.separates == "classes" and plan.hessian_fits(objective, objective.design.shape[1]):
-        # Logistic regression's optimum exists for the same data, and is near that of a loss like probit.
-        loss = losses.LOGISTIC if objective.score_count == 1 else losses.SOFTMAX
-        nearer, overlap = approach(replace(objective, row_loss=loss), low_enough, second)
-        start = min(start, nearer, nearer / 1.7, key=objective.value)
-    path, _, converged = newton.minimise(start, (0, 0), third, 3 * PATIENCE, low_enough)
-    if not overlap and is_separable(objective, path[-1], converged, fourth):
-        return path[-1], "separable"
+    overlap = False
+    if not converged:
+        start, has_room = path[-1], plan.hessian_fits(objective, objective.design.shape[1])
+        if objective.row_loss.separates == "classes" and has_room:
+            # Logistic regression's optimum exists for the same data, and is near that of a loss like probit.
+            loss = losses.LOGISTIC if objective.score_count == 1 else losses.SOFTMAX
+            nearer, overlap = approach(replace(objective, row_loss=loss), low_enough, second)
+            start = min(start, nearer, nearer / 1.7, key=objective.value)
+        path, _, converged = newton.minimise(start, (0, 0), third, 3 * PATIENCE, low_enough)
+    separable = False if overlap else is_separable(objective, path[-1], converged, fourth)
+    if separable is not False:
+        return path[-1], "separable" if separable else "unfinished"
     if not converged:  # There is an optimum, so it is worth going on.
         path, _, converged = newton.minimise(path[-1], (0, 0), fourth)
     return path[-1], "converged" if converged else "unfinished"

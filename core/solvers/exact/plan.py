@@ -16,8 +16,10 @@ from core.objective import Objective
 
 HESSIAN_SAMPLE = 200  # rows for each column
 FEWEST_PRODUCTS = 14  # that a step usually needs. A Hessian that costs less is simply formed.
-MOST_PRODUCTS = 3000  # for one step, where the Hessian is too large to fall back on
+MOST_PRODUCTS = 500  # for one step, where the Hessian is too large to fall back on
 WIDE = 64  # columns, from which L1 makes it worth choosing among them
+# Parameters beyond which the two last tests for separation would take gigabytes, and many minutes.
+MOST_FOR_CURVATURE_PROOF, MOST_FOR_LAST_PROOF = 4000, 1200
 _CALL = 1_500_000  # what Python adds to a product
 _READ = 6  # of one cell from memory
 
@@ -54,12 +56,18 @@ def products_allowed(objective: Objective, columns: int) -> int:
 
 def hessian_fits(objective: Objective, columns: int) -> bool:
     """Return whether the Hessian of so many columns is small, or else no larger than the table."""
-    return (columns * objective.score_count) ** 2 <= max(2000**2, objective.design.size)
+    small = 1000 if objective.l1 else 2000  # L1's weights join and leave one at a time.
+    return (columns * objective.score_count) ** 2 <= max(small**2, objective.design.size)
 
 
 def has_few_rows(objective: Objective) -> bool:
     """Return whether the span of the rows is a much smaller space than that of the columns."""
     return len(objective.y) < 0.8 * objective.weight_count
+
+
+def suits_stronger_start(objective: Objective) -> bool:
+    """Return whether to come down to a weak L1 from stronger ones. At once, it would let in every weight."""
+    return bool(objective.l1) and objective.penalised.size > max(len(objective.y) / 2, 4 * WIDE)
 
 
 def suits_some_columns(objective: Objective) -> bool:

@@ -16,19 +16,23 @@ from core.support.progress import Progress
 from core.weighting import weighted
 
 ROUGHEST = 0.05  # the share of its possible gain that an early step may leave
+_ON_ONE_SUPPORT = 25  # products
 
 
 class Products:
+    """Steps on centred columns, where the intercept is independent of the weights."""
+
     def __init__(self, objective: Objective) -> None:
         self.objective, self.design = objective, objective.design.astype(np.float32)
-        rows = len(self.design)
-        self.mean = (np.ones(rows, np.float32) @ self.design) * objective.penalised.flat[
-            : self.design.shape[1]
-        ]
-        self.mean *= objective.fit_intercept / rows
-        squares = np.einsum("ij,ij->j", self.design, self.design) / rows
-        self.variance = np.maximum(squares - self.mean**2, 1e-6 * squares)
+        rows, width = self.design.shape
+        self.mean = (
+            np.ones(rows, np.float32) @ self.design / np.float32(rows) * (np.arange(width) < width - 1)
+        )
+        self.mean *= objective.fit_intercept
+        self.design -= self.mean
+        self.variance = np.einsum("ij,ij->j", self.design, self.design) / rows
 
+    @np.errstate(all="ignore")
     def target(
         self,
         w: np.ndarray,
@@ -38,22 +42,27 @@ class Products:
         size: float,
         allowed: int,
         progress: Progress,
-    ) -> np.ndarray | None:
-        """Return nearly the minimum of the quadratic model at w, plus L1; or None after too many products.
+    ) -> tuple[np.ndarray | None, bool]:
+        """Return nearly the minimum of the quadratic model at w, plus L1, and whether the `allowed` number
+        of products was enough. The first is None for numbers that single precision cannot hold.
 
         `size` is that of J, against which a gain counts as large or small.
         """
-        at, gradient, l1, l2 = np.atleast_2d(w, gradient, l1, l2)
+        at, gradient, l1, l2 = np.atleast_2d(w.copy(), gradient, l1, l2)
+        at[:, -1] += at @ self.mean
+        gradient, step = gradient - gradient[:, -1:] * self.mean, np.zeros_like(at)
         columns: Any = slice(None)
         if l1.any():
             columns = np.flatnonzero(((at != 0) | (np.abs(gradient) > l1) | (l1 == 0)).any(axis=0))
-        model = _Model(self, at[:, columns], columns, l2[:, columns], size, allowed, progress)
-        target = at.copy()
+        at, gradient = at[:, columns], gradient[:, columns]
+        model = _Model(self, at, columns, l2[:, columns], size, allowed, progress)
         if l1.any():
-            target[:, columns] = model.sparse_minimum(at[:, columns], gradient[:, columns], l1[:, columns])
+            step[:, columns] = model.sparse_minimum(at, gradient, l1[:, columns]) - at
         else:
-            target += model.step_against(gradient, 1.0)
-        return target.reshape(w.shape) if model.allowed > 0 and np.isfinite(target).all() else None
+            step = model.step_against(gradient, None)
+        step[:, -1] -= step @ self.mean
+        is_usable = np.isfinite(step).all() and np.isfinite(model.scale).all() and self.variance.any()
+        return w + step.reshape(w.shape) if is_usable else None, model.allowed > 0
 
 
 class _Model:
@@ -71,51 +80,52 @@ class _Model:
     ) -> None:
         objective, design = whole.objective, whole.design
         self.columns = design.T if isinstance(columns, slice) else design.take(columns, axis=1).T.copy()
-        self.l2, self.size, self.allowed, self.progress = l2, size, allowed, progress
+        self.l2, self.size, self.allowed, self.progress, self.gained = l2, size, allowed, progress, 0.0
         assert objective.row_loss.curvature is not None
         z = (at.astype(np.float32) @ self.columns).astype(float)
         # Single precision is very slow on numbers that have all but vanished.
         curvature = objective.row_loss.curvature(objective.y, z) + 1e-12
         share = weighted(np.ones(len(design)), objective.row_weights) / len(design)
-        self.own = (curvature * share).astype(np.float32)
-        self.shared = (curvature * np.sqrt(share) * (len(at) > 1)).astype(np.float32)
-        self.diagonal = (
-            self.own - self.shared**2
-            if len(at) == 1
-            else (curvature * np.abs(1 - curvature) * share).astype(np.float32)
-        )
-        self.mean = whole.mean[columns]
+        self.own = self.diagonal = (curvature * share).astype(np.float32)
+        self.shared = np.zeros_like(self.own)
+        if len(at) > 1:
+            self.likeliest = z.argmax(axis=0) * len(design) + np.arange(len(design))
+            self.shared = (curvature * np.sqrt(share)).astype(np.float32)
+            self.diagonal = (curvature * np.abs(1 - curvature) * share).astype(np.float32)
+        # This would be the whole Hessian if the columns were uncorrelated.
         self.scale = self.diagonal.sum(axis=1)[:, None] * whole.variance[columns] + l2 + 1e-300
-        self.gained = 0.0
 
     def times(self, v: np.ndarray) -> np.ndarray:
         self.allowed -= 1
         self.progress.report(0.0)
         unit = np.abs(v).max() or 1.0
         change = (v / unit).astype(np.float32) @ self.columns
+        if len(v) > 1:  # Softmax ignores this shift, without which a confident row's slopes would cancel.
+            change -= change.take(self.likeliest)
         slopes = self.own * change
         if len(v) > 1:
             slopes -= self.shared * np.einsum("ci,ci->i", self.shared, change)
         return (slopes @ self.columns.T) * np.float64(unit) + self.l2 * v
 
-    def preconditioned(self, residual: np.ndarray, is_free: Any) -> np.ndarray:
-        """Return the step that would be right if the columns were uncorrelated about their means."""
-        step = (residual - residual[:, -1:] * self.mean) / self.scale * is_free
-        step[:, -1] -= step @ self.mean
-        return step
+    def preconditioned(self, residual: np.ndarray, is_free: np.ndarray | None) -> np.ndarray:
+        if is_free is not None:
+            return residual / self.scale * is_free
+        step = residual / self.scale
+        # Without L1, softmax's optimum has no shift that is common to all classes, so no step needs one.
+        return step if len(step) == 1 else step - step.sum(axis=0) / (1 / self.scale).sum(axis=0) / self.scale
 
     def is_negligible(self, gain: float) -> bool:
         """Return whether to leave such a gain to the next step. Near the optimum, steps are more exact."""
         share = min(ROUGHEST, max(math.sqrt(abs(self.gained) / self.size), 1e-4))
         return not gain > min(max(share * self.gained, 1e-14 * self.size), ROUGHEST * self.gained)
 
-    def step_against(self, gradient: np.ndarray, is_free: Any) -> np.ndarray:
-        """Solve H·step = −gradient for the parameters that are free, by conjugate gradients."""
-        step, residual = np.zeros_like(gradient), -gradient * is_free
+    def step_against(self, gradient: np.ndarray, is_free: np.ndarray | None) -> np.ndarray:
+        """Solve H·step = −gradient for the parameters that are free, or for all, by conjugate gradients."""
+        step, residual = np.zeros_like(gradient), -gradient
         direction = self.preconditioned(residual, is_free)
         length, count = np.vdot(residual, direction), 0
         while length > 0 and self.allowed > 0:
-            bent = self.times(direction) * is_free
+            bent = self.times(direction)
             if not (curvature := np.vdot(direction, bent)) > 0:
                 self.allowed *= count > 0
                 break
@@ -123,7 +133,10 @@ class _Model:
             residual -= length / curvature * bent
             gain, count = length**2 / curvature / 2, count + 1
             self.gained += gain
-            if self.is_negligible(gain * math.sqrt(count)):
+            # With L1 the signs may yet change, and with them the problem.
+            if self.is_negligible(gain * math.sqrt(count)) or (
+                is_free is not None and count == _ON_ONE_SUPPORT
+            ):
                 break
             downhill = self.preconditioned(residual, is_free)
             length, last = np.vdot(residual, downhill), length

@@ -13,8 +13,10 @@ from scipy.linalg import lapack
 
 from core.solvers.compiling import inner, kernel
 from core.solvers.descent.loop import add_multiple, dot
+from core.support.progress import Progress
 
 DAMPING = 1e-14  # of the diagonal: keeps a singular matrix solvable
+_WORK_PER_PIECE = 100_000_000  # multiplications between two chances to report progress
 LAPACK_FROM = 60  # parameters: from here LAPACK factors a matrix faster than the row-by-row kernel
 
 
@@ -25,14 +27,23 @@ class Quadratic:
         self.hessian, self.factor, self.factored = hessian, np.empty(hessian.shape), 0
         self.active, self.scratch = np.empty(len(hessian), np.int64), np.empty((5, len(hessian)))
 
-    def minimise(self, gradient: np.ndarray, at: np.ndarray, l1: np.ndarray) -> np.ndarray:
+    def minimise(
+        self, gradient: np.ndarray, at: np.ndarray, l1: np.ndarray, progress: Progress | None = None
+    ) -> np.ndarray:
         """Return the x that minimises gradient·s + ½ sᵀ·hessian·s + Σ l1_j·|x_j|, where s = x − at."""
         x, self.scratch[0] = at.flatten(), gradient.ravel()
         if not self.factored and len(x) > LAPACK_FROM:
             self._factor_at_once(np.flatnonzero((x != 0) | (l1.ravel() == 0)))
-        self.factored = _active_set(
-            self.hessian, x, l1.ravel(), self.active, self.factor, self.factored, self.scratch
-        )
+        piece = max(_WORK_PER_PIECE // len(x) ** 2, 20) if len(x) else 20
+        for done in range(0, 20 * len(x) + 20, piece):
+            if done and progress:
+                progress.report(0.0)
+            changes = min(piece, 20 * len(x) + 20 - done)
+            self.factored, is_done = _active_set(
+                self.hessian, x, l1.ravel(), self.active, self.factor, self.factored, self.scratch, changes
+            )
+            if is_done:
+                break
         return x.reshape(at.shape)
 
     def _factor_at_once(self, active: np.ndarray) -> None:
@@ -56,8 +67,12 @@ def _active_set(
     factor: np.ndarray,
     factored: int,
     scratch: np.ndarray,
-) -> int:
-    """Move x to the minimum, and return how many of `active` the factor then covers."""
+    changes: int,
+) -> tuple[int, bool]:
+    """Move x towards the minimum, with at most so many changes of the active set.
+
+    Return how many of `active` the factor then covers, and whether x has arrived.
+    """
     gradient, step, sign = scratch[0], scratch[1], scratch[2]
     for j in range(len(x)):
         sign[j] = 1.0 if x[j] > 0 else -1.0 if x[j] < 0 else 0.0
@@ -72,7 +87,7 @@ def _active_set(
             active[count] = j
             count += 1
 
-    for _ in range(20 * len(x) + 20):
+    for _ in range(changes):
         for a in range(factored, count):
             _extend_cholesky(factor, hessian, active, a)
         factored = count
@@ -95,7 +110,7 @@ def _active_set(
         if leaving >= 0:
             x[active[leaving]] = sign[active[leaving]] = 0.0
             if length == 0 and leaving == count - 1:  # Only rounding had made the newcomer want to move.
-                return leaving
+                return leaving, True
             _shrink_cholesky(factor, active, count, leaving, scratch[3], scratch[4])
             factored = count = count - 1
             continue
@@ -107,10 +122,10 @@ def _active_set(
                 joining = j
                 largest_gain = excess * excess / hessian[j, j] * (1 + 1e-9)  # Ties go to the first.
         if joining < 0:
-            break
+            return factored, True
         active[count], sign[joining] = joining, -1.0 if gradient[joining] > 0 else 1.0
         count += 1
-    return factored
+    return factored, False
 
 
 @inner

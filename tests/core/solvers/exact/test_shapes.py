@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 import core
 from core.margin import perceptron_bound
-from core.solvers.exact import plan
+from core.solvers.exact import plan, separation
 from core.solvers.exact.products import Products
 
 
@@ -156,3 +156,19 @@ def test_the_margin_of_a_large_table_is_that_of_its_support_rows():
     assert perceptron_bound(X, y).margin == pytest.approx(perceptron_bound(X[near], y[near]).margin)
     y[12_345] ^= True
     assert perceptron_bound(X, y) is None
+
+
+@pytest.mark.parametrize("model", ["softmax", "probit", "poisson"])
+def test_a_rare_level_without_some_class_is_found_to_separate_without_the_last_test(model, monkeypatch):
+    X, y = table(8, 3000, 80, 8 if model == "softmax" else 2)
+    settings = {} if model == "softmax" else {"model": model}
+    assert core.fit(X, y, **settings).status == "converged"
+    monkeypatch.setattr(separation, "nnls", lambda *_, **__: pytest.fail("It was needed."))
+    X[:, 20] = (np.arange(len(y)) < 60) & (y != 1)
+    assert core.fit(X, y, **settings).status == "separable"
+
+
+@pytest.mark.parametrize("prior", ["gaussian", "laplace"])
+def test_raw_units_under_a_faint_prior_converge_with_many_classes(prior):
+    X, y = table(9, 60, 1000, 8, "raw")
+    assert core.fit(X, y, prior=prior, strength=1e-3 if prior == "gaussian" else 1e-2).status == "converged"
