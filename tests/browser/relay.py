@@ -6,7 +6,9 @@ from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, server_port: int) -> None:
+    def __init__(self, server_port: int, is_readable: bool = False) -> None:
+        """If it `is_readable`, the server never hears that the browser offers to compress."""
+        self.is_readable = is_readable
         self.server_port, self.state = server_port, "up"
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
@@ -34,6 +36,8 @@ class Relay:
     def _pass_on(self, source: socket.socket, sink: socket.socket, is_answer: bool) -> None:
         with suppress(OSError):
             while chunk := source.recv(2**16):
+                if self.is_readable:
+                    chunk = chunk.replace(b"permessage-deflate", b"unknown")
                 with self.passing:
                     if self.state == "holding" and is_answer:
                         self.held.append((sink, chunk))

@@ -181,7 +181,7 @@ def test_a_lesson_goes_on_at_its_step_in_a_new_session(visitor, forgetful):
 
 
 def test_a_click_does_not_take_back_a_change_that_has_yet_to_reach_the_controls(visitor, server):
-    with Relay(server.port) as relay:
+    with Relay(server.port, is_readable=True) as relay:
         app = visitor(relay.url).open()
         relay.hold_answers()
         app.page.get_by_role("combobox", name="Optimizer").click()

@@ -7,6 +7,7 @@ formed at all. `plan.py` chooses.
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -14,30 +15,34 @@ from core.objective import Objective, mean_hessian
 from core.solvers.exact import plan
 from core.solvers.exact.products import Products
 from core.solvers.exact.quadratic import Quadratic
+from core.support.lazy import lazy
 from core.support.progress import Progress
+
+Forming = Literal["always", "as planned", "never"]  # when the Hessian is formed, and not only multiplied by
 
 
 class Curvature:
-    """With `sample` rows for each column, or with None the true Hessian at every step.
+    """With `sample` rows for each column, or with None the true Hessian at every step."""
 
-    A step may take as many `products` as are given in place of any Hessian; with None, the plan decides.
-    """
-
-    def __init__(self, objective: Objective, sample: int | None, products: int | None) -> None:
+    def __init__(self, objective: Objective, sample: int | None, forming: Forming) -> None:
         width, costly = objective.design.shape[1], plan.is_costly(objective)
-        self.objective, self.only_products = objective, products
+        self.objective, self.forming = objective, forming
         self.source = sampled(objective, sample * width) if sample and costly else objective
         self.model: Quadratic | None = None
         self.columns: np.ndarray | None = None  # None for all of them
         # How far the scores have moved since the Hessian was taken, and how far they may.
         self.travelled, self.range = 0.0, (0.3 if costly else 0.005) if sample else 0.0
-        self.products: Products | None = None
-        self.too_few = 0 if costly else plan.MOST_PRODUCTS  # a number of products that was not enough
+        self.ridge = 0.0  # the strength of L2 in that Hessian
+        self.too_few = 0.0 if costly else math.inf  # a number of products that was not enough
         self.is_by_products = False  # whether the last step was
 
     @property
     def is_true(self) -> bool:
         return self.source is self.objective and not self.travelled and not self.is_by_products
+
+    @lazy
+    def _products(self) -> Products:
+        return Products(self.objective)
 
     def target(
         self,
@@ -50,25 +55,19 @@ class Curvature:
     ) -> np.ndarray | None:
         """Return the minimum of the quadratic model at w, plus L1; or None if no method can find it."""
         self.is_by_products = False
+        if l2.flat[0] != self.ridge:
+            self.travelled += 1e-9  # It is no longer the true one.
         if self.model is None or self.travelled > self.range or self._left_out(w, gradient, l1):
-            self.model, self.travelled = None, 0.0
+            self.model, self.travelled, self.ridge = None, 0.0, l2.flat[0]
             # Squared loss needs a new Hessian only for new columns, so it takes in more at once.
             growth = 2.0 if self.objective.row_loss.is_quadratic else 1.3
-            self.columns = (
-                _working_columns(w, gradient, l1, growth) if w.shape[-1] > plan.WIDE and l1.any() else None
-            )
-            width = w.shape[-1] if self.columns is None else len(self.columns)
-            may_form = not self.only_products and plan.hessian_fits(self.objective, width)
-            allowed = (
-                plan.products_allowed(self.objective, width)
-                if self.only_products is None
-                else self.only_products
-            )
-            if allowed > 3 * self.too_few * may_form:
-                self.products = self.products or Products(self.objective)
-                target, is_done = self.products.target(w, gradient, l1, l2, size, allowed, progress)
-                self.is_by_products = target is not None and (is_done or not (may_form or self.only_products))
-                if self.is_by_products or not may_form:
+            is_wide = w.shape[-1] > plan.WIDE and l1.any()
+            self.columns = _working_columns(w, gradient, l1, growth) if is_wide else None
+            allowed, is_last_resort = self._products_allowed()
+            if allowed:
+                target, is_done = self._products.target(w, gradient, l1, l2, size, allowed, progress)
+                self.is_by_products = target is not None and (is_done or is_last_resort)
+                if self.is_by_products or is_last_resort or self.forming == "never":
                     return target if self.is_by_products else None
                 self.too_few = allowed
             self.model = Quadratic(self._hessian(w, l1, l2))
@@ -77,6 +76,20 @@ class Curvature:
         target, used = w.copy(), (..., self.columns)
         target[used] = self.model.minimise(gradient[used], w[used], l1[used], progress)
         return target
+
+    def _products_allowed(self) -> tuple[int, bool]:
+        """Return how many products the next step may take, and whether no other method is left."""
+        if self.forming != "as planned":
+            return plan.products_before_gram(self.objective) * (self.forming == "never"), False
+        width = self.objective.design.shape[1] if self.columns is None else len(self.columns)
+        if not plan.hessian_fits(self.objective, width):
+            return plan.MOST_PRODUCTS, True
+        # Products that have failed get another try once the columns in play make a Hessian far dearer.
+        allowed = plan.products_allowed(self.objective, width)
+        return allowed * (allowed > 3 * self.too_few), False
+
+    def give_up_products(self) -> None:
+        self.too_few = math.inf
 
     def learn(self, step: np.ndarray, gradient_change: np.ndarray, distance: float) -> None:
         """Record a good step.

@@ -72,7 +72,11 @@ def _one_by_one(unit: Objective, strengths: np.ndarray, progress: Progress) -> t
 
 
 def _by_newton(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:
-    newton, found, converged = Newton(unit, 2 * plan.HESSIAN_SAMPLE, None), [unit.intercept_only()], True
+    newton, found, converged = (
+        Newton(unit, 2 * plan.HESSIAN_SAMPLE, "as planned"),
+        [unit.intercept_only()],
+        True,
+    )
     logs = np.log(strengths).tolist()
     for index, strength in enumerate(strengths.tolist()):
         guess = found[-1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.objective import Objective
-from core.solvers.exact.curvature import Curvature
+from core.solvers.exact.curvature import Curvature, Forming
 from core.support.progress import Progress
 
 ITERATIONS = 200
@@ -22,20 +22,20 @@ class Iterates(NamedTuple):
 
 
 class Newton:
-    """A solver for one loss on given rows, at any penalty. For `sample` and `products`, see `Curvature`.
+    """A solver for one loss on given rows, at any penalty. For `sample` and `forming`, see `Curvature`.
 
-    With a `sample` it is thrifty: it stops at the `tolerance` once the gradient is small enough too.
+    With any Hessian but the true one, it stops at the `tolerance` once the gradient is small enough too.
     """
 
     def __init__(
         self,
         objective: Objective,
         sample: int | None = None,
-        products: int | None = 0,
+        forming: Forming = "always",
         tolerance: float = THRIFTY_TOLERANCE,
     ) -> None:
         self.objective, self.thrifty, self.tolerance = objective, sample is not None, tolerance
-        self.curvature = Curvature(objective, sample, products)
+        self.curvature = Curvature(objective, sample, forming)
         # J is measured from here. A perfect fit has J = floor, where only the targets say what is small.
         squares = float(objective.y @ objective.y) / len(objective.y)
         self.baseline = objective.floor - 0.01 * abs(objective.floor) - 1e-12 * squares - 1e-200
@@ -96,7 +96,7 @@ class Newton:
             else:
                 curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
             if curvature.is_by_products and (iteration > 40 or last_share < share < TOLERANCE):
-                curvature.too_few = 10**9  # They have stalled, which a Hessian may not.
+                curvature.give_up_products()  # They have stalled, which a Hessian may not.
             w, value, gradient, last_share = target, new_value, new_gradient, share
             path.append(w)
             lengths.append(length)

@@ -44,12 +44,12 @@ def solve(objective: Objective, progress: Progress) -> Trace:
 
 def _by_products(objective: Objective, progress: Progress) -> np.ndarray | None:
     """Try to do without a large Gram matrix. The result is None if that is not worth trying, or too slow."""
-    if not (allowed := plan.products_before_gram(objective)) or _low_enough(objective) > 0:
+    if not plan.products_before_gram(objective) or _low_enough(objective) > 0:
         return None
     basis = shifted(objective)
     # Least squares is otherwise exact to rounding, and so is held to more.
     tolerance = TOLERANCE**1.5 if objective.row_loss.is_quadratic else THRIFTY_TOLERANCE
-    newton = Newton(basis.express(objective), products=allowed, tolerance=tolerance)
+    newton = Newton(basis.express(objective), forming="never", tolerance=tolerance)
     path, _, converged = newton.minimise(
         objective.intercept_only(), (0, objective.l2), progress, 2 * PATIENCE
     )
@@ -71,8 +71,10 @@ def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Stat
     sample = plan.hessian_sample(objective)
     few = sampled(objective, sample * objective.design.shape[1]) if sample else objective
     if sample and few is not objective:  # The early steps only need to point the right way.
-        start = Newton(few, sample // 8, None).minimise(start, penalty, progress.at(0), 4).parameters[-1]
-    newton = Newton(objective, sample, None)
+        start = (
+            Newton(few, sample // 8, "as planned").minimise(start, penalty, progress.at(0), 4).parameters[-1]
+        )
+    newton = Newton(objective, sample, "as planned")
     if plan.suits_stronger_start(objective):
         stronger = np.abs(objective.gradient(start)).max() / _STRIDE**2
         while stronger > _STRIDE * objective.l1:
@@ -84,7 +86,7 @@ def _bounded(objective: Objective, progress: Progress) -> tuple[np.ndarray, Stat
 
 def _unpenalised(objective: Objective, progress: Progress) -> tuple[np.ndarray, Status]:
     """Minimise a loss that may have no optimum, and test for separation. The features must be whitened."""
-    low_enough, newton = _low_enough(objective), Newton(objective, None, None, TOLERANCE)
+    low_enough, newton = _low_enough(objective), Newton(objective, None, "as planned", TOLERANCE)
     first, second, third, fourth = (progress.share(index, 4) for index in range(4))
     path, _, converged = newton.minimise(objective.intercept_only(), (0, 0), first, PATIENCE, low_enough)
     overlap = False

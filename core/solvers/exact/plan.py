@@ -1,4 +1,4 @@
-"""Which exact method suits the shape of a problem. Every such choice is made here.
+"""Which exact method suits the shape of a problem. The costs and the limits are all here.
 
 With n rows, d columns and p parameters (d for each score), Newton's method needs the Hessian in some form:
 
@@ -47,8 +47,6 @@ def suits_gram(objective: Objective, strengths: int) -> bool:
 def products_allowed(objective: Objective, columns: int) -> int:
     """Return how many products a step on so many columns may take before the Hessian is formed after all."""
     parameters, rows = columns * objective.score_count, len(objective.y)
-    if not hessian_fits(objective, columns):
-        return MOST_PRODUCTS
     hessian = min(rows, HESSIAN_SAMPLE * columns) * parameters**2 + parameters**3
     # Products with L1 come with sweeps of coordinate descent, and on a copy of their columns.
     return _in_products(objective, columns, hessian // (2 if objective.l1 else 1))
