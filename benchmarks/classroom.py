@@ -218,7 +218,7 @@ def beside_tables(server: Server) -> Iterator[list[str]]:
             drawing.join()
 
 
-def main(seconds: float = 60) -> None:
+def main(seconds: float = 40) -> None:
     header = (
         "on Compare",
         "edits",

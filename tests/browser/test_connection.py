@@ -188,7 +188,7 @@ def test_a_click_does_not_take_back_a_change_that_has_yet_to_reach_the_controls(
         app.page.get_by_role("option", name="Stochastic gradient descent").click()
         relay.wait_for_held(b"Stochastic")
         app.click(0.1, 0.9)  # its message says that the batch size is still 16
-        relay.wait_for_held(b'"fitted_points": 201')
+        relay.wait_for_held(b'"fitted_points":201')
         relay.mend()
         expect(app.stage).to_have_attribute("data-fitted-points", "201", **SOON)
         assert app.settle().workspace().experiment.batch_size == 1
