@@ -85,10 +85,10 @@ def _emptied(node: Node, prepared: PreparedData) -> Node:
             return replace(node, children=[_emptied(child, prepared) for child in node.children])
         case Plot() if _has_points(node):
             left, right, bottom, top = prepared.dataset.window
-            across, up = replace(node.x, low=left, high=right), replace(node.y, low=bottom, high=top)
+            across = replace(node.x, low=left, high=right)
+            up = replace(node.y, low=bottom, high=top) if node.y.scale == "linear" else node.y
             hint = "" if len(prepared.dataset.y) else _("Click to add a point")
             marks = [*_legend(node), BoardPoints()]
-            up = up if up.scale == "linear" else node.y
             return replace(node, x=across, y=up, marks=marks, aside=None, has_handles=False, hint=hint)
         case Plot():
             across, up = (replace(axis, title="", ticks=[]) for axis in (node.x, node.y))

@@ -1,7 +1,7 @@
 """Visitors' quick computations take turns.
 
 Python runs one thread at a time anyway. Many at once only hand it back and forth, which on a busy server
-wastes a third of its time, and makes each of them wait for nearly all the others.
+wastes much of its time, and makes each of them wait for nearly all the others.
 """
 
 import threading

@@ -79,14 +79,16 @@ class Curvature:
 
     def _products_allowed(self) -> tuple[int, bool]:
         """Return how many products the next step may take, and whether no other method is left."""
-        if self.forming != "as planned":
-            return plan.products_before_gram(self.objective) * (self.forming == "never"), False
+        if self.forming == "always":
+            return 0, False
+        if self.forming == "never":
+            return plan.products_before_gram(self.objective), False
         width = self.objective.design.shape[1] if self.columns is None else len(self.columns)
         if not plan.hessian_fits(self.objective, width):
             return plan.MOST_PRODUCTS, True
         # Products that have failed get another try once the columns in play make a Hessian far dearer.
         allowed = plan.products_allowed(self.objective, width)
-        return allowed * (allowed > 3 * self.too_few), False
+        return (allowed if allowed > 3 * self.too_few else 0), False
 
     def give_up_products(self) -> None:
         self.too_few = math.inf

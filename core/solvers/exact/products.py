@@ -108,9 +108,9 @@ class _Model:
         return (slopes @ self.columns.T) * np.float64(unit) + self.l2 * v
 
     def preconditioned(self, residual: np.ndarray, is_free: np.ndarray | None) -> np.ndarray:
-        if is_free is not None:
-            return residual / self.scale * is_free
         step = residual / self.scale
+        if is_free is not None:
+            return step * is_free
         # Without L1, softmax's optimum has no shift that is common to all classes, so no step needs one.
         return step if len(step) == 1 else step - step.sum(axis=0) / (1 / self.scale).sum(axis=0) / self.scale
 
