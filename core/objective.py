@@ -190,7 +190,9 @@ class Objective:
         return 1 - self.penalised[0] * bool(self.l1 or self.l2)
 
 
-def mean_hessian(design: np.ndarray, curvature: np.ndarray, row_weights: RowWeights = None) -> np.ndarray:
+def mean_hessian(
+    design: np.ndarray, curvature: np.ndarray, row_weights: RowWeights = None, precision: type = float
+) -> np.ndarray:
     """Return the mean over rows of curvature · xxᵀ.
 
     For softmax the curvature is diag(p) − ppᵀ, given as p.
@@ -200,17 +202,20 @@ def mean_hessian(design: np.ndarray, curvature: np.ndarray, row_weights: RowWeig
     if curvature.ndim == 1:
         root = np.sqrt(weighted(curvature, row_weights) / rows)
         for first in range(0, rows, 1024):
-            scaled = design[first : first + 1024] * root[first : first + 1024, None]
+            scaled = np.multiply(
+                design[first : first + 1024], root[first : first + 1024, None], dtype=precision
+            )
             total += scaled.T @ scaled
-        return total
-    classes, design = len(curvature), root_weighted(design, row_weights)
+        return total.astype(float, copy=False)
+    classes, curvature = len(curvature), curvature.astype(precision, copy=False)
+    design = root_weighted(design, row_weights).astype(precision, copy=False)
     for first in range(0, rows, 512):
         scaled = np.einsum(
             "ci,ij->icj", curvature[:, first : first + 512], design[first : first + 512], order="C"
         )
         scaled = scaled.reshape(len(scaled), -1)
         total += scaled.T @ scaled
-    total /= -rows
+    total = np.divide(total, -rows, dtype=float)
     # Probabilities sum to 1, so each row of blocks sums to 0. That gives the diagonal without cancellation.
     by_class, each = total.reshape(classes, width, classes, width), np.arange(classes)
     by_class[each, :, each] = 0.0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from inspect import signature
 from numbers import Integral, Real
 from typing import Any
@@ -216,6 +217,7 @@ def _reset(settings: Settings, names: Collection[str]) -> Settings:
     return replace(settings, **defaults)
 
 
+@lru_cache(maxsize=64)
 def resolve(settings: Settings) -> Settings:
     """Refuse settings that do not go together, and fill in the defaults that do not depend on the data."""
     own_rule = settings.is_mistake_driven and settings.optimizer is None
@@ -240,7 +242,7 @@ def resolve(settings: Settings) -> Settings:
 
 def phases_of(settings: Settings) -> list[tuple[int, Settings]]:
     """Return the epoch at which each phase of a run ends, and its resolved settings."""
-    last, phases = replace(settings, before=None), []
+    last, phases = replace(settings, before=None) if settings.before else settings, []
     for epoch, own in settings.before or ():
         # What a phase only inherits is dropped where it does not apply. What it names has to apply.
         phase = resolve(replace(applicable(replace(last, **dict(own))), **dict(own)))

@@ -62,6 +62,7 @@ def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_any_real_numeric_dtype(column)
 
 
+@np.errstate(over="ignore")
 def cleaned(column: pd.Series) -> pd.Series:
     """Return finite numbers or labels, with NaN for the rest.
 
@@ -70,19 +71,20 @@ def cleaned(column: pd.Series) -> pd.Series:
     column = column.infer_objects()
     if not is_numeric(column):
         return as_labels(column)
-    numbers = column.astype(float)
-    numbers = numbers.where(np.isfinite(numbers))
+    numbers = column.to_numpy(float, na_value=np.nan, copy=True)
+    is_given = np.isfinite(numbers)
+    numbers[~is_given], given = np.nan, numbers[is_given]
     # Shares that add up to 1 differ only by rounding, which centring and powers would turn into a feature.
-    low, high = float(numbers.min()), float(numbers.max())
-    if 0 < high - low <= ROUNDING * abs(high) and column.dtype.kind == "f":
-        return numbers.where(numbers.isna(), numbers.median())
-    return numbers
+    if len(given) and 0 < np.ptp(given) <= ROUNDING * abs(given.max()) and column.dtype.kind == "f":
+        numbers[is_given] = np.median(given)
+    return pd.Series(numbers, column.index, name=column.name, copy=False)
 
 
 def find_column(table: pd.DataFrame, name: str) -> pd.Series:
     """Return the column of that name, or else the one whose name differs only in case and spaces."""
-    matches = [j for j, other in enumerate(table.columns) if str(other) == name]
-    matches = matches or [j for j, other in enumerate(table.columns) if name_key(other) == name_key(name)]
+    names = table.columns.tolist()
+    matches = [j for j, other in enumerate(names) if str(other) == name]
+    matches = matches or [j for j, other in enumerate(names) if name_key(other) == name_key(name)]
     if not matches:
         raise InputError("The table has no column “{column}”.", column=name)
     if len(matches) > 1:

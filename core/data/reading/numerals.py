@@ -46,6 +46,8 @@ def as_written(number: float, decimal: str = ".") -> str:
 
 
 def is_number(cell: str) -> bool:
+    if re.fullmatch(WITH_POINT, cell):  # as nearly all are
+        return True
     bare = unicodedata.normalize("NFKC", cell).strip()
     for pattern, replacement in REWRITES:
         bare = re.sub(pattern, replacement, bare)

@@ -28,17 +28,19 @@ class Curvature:
         width, costly = objective.design.shape[1], plan.is_costly(objective)
         self.objective, self.forming = objective, forming
         self.source = sampled(objective, sample * width) if sample and costly else objective
+        self.is_single = bool(sample) and plan.suits_single_precision(objective)
         self.model: Quadratic | None = None
         self.columns: np.ndarray | None = None  # None for all of them
         # How far the scores have moved since the Hessian was taken, and how far they may.
         self.travelled, self.range = 0.0, (0.3 if costly else 0.005) if sample else 0.0
         self.ridge = 0.0  # the strength of L2 in that Hessian
+        self.worth = 0.0  # what it cost, in steps
         self.too_few = 0.0 if costly else math.inf  # a number of products that was not enough
         self.is_by_products = False  # whether the last step was
 
     @property
     def is_true(self) -> bool:
-        return self.source is self.objective and not self.travelled and not self.is_by_products
+        return self.source is self.objective and not (self.travelled or self.is_by_products or self.is_single)
 
     @lazy
     def _products(self) -> Products:
@@ -55,8 +57,8 @@ class Curvature:
     ) -> np.ndarray | None:
         """Return the minimum of the quadratic model at w, plus L1; or None if no method can find it."""
         self.is_by_products = False
-        if l2.flat[0] != self.ridge:
-            self.travelled += 1e-9  # It is no longer the true one.
+        if self.model and l2.flat[0] != self.ridge:
+            self._change_ridge(l2.flat[0])
         if self.model is None or self.travelled > self.range or self._left_out(w, gradient, l1):
             self.model, self.travelled, self.ridge = None, 0.0, l2.flat[0]
             # Squared loss needs a new Hessian only for new columns, so it takes in more at once.
@@ -71,11 +73,22 @@ class Curvature:
                     return target if self.is_by_products else None
                 self.too_few = allowed
             self.model = Quadratic(self._hessian(w, l1, l2))
+            width = len(self.model.hessian) // self.objective.score_count
+            self.worth = plan.steps_for_a_hessian(self.objective, len(self.source.y), width)
         if self.columns is None:
             return self.model.minimise(gradient, w, l1, progress)
         target, used = w.copy(), (..., self.columns)
         target[used] = self.model.minimise(gradient[used], w[used], l1[used], progress)
         return target
+
+    def _change_ridge(self, ridge: float) -> None:
+        assert self.model
+        hessian, used = self.model.hessian, slice(None) if self.columns is None else self.columns
+        hessian.ravel()[:: len(hessian) + 1] += (ridge - self.ridge) * self.objective.penalised[
+            ..., used
+        ].ravel()
+        self.model, self.ridge = Quadratic(hessian), ridge
+        self.travelled += 1e-9  # It is no longer the true one.
 
     def _products_allowed(self) -> tuple[int, bool]:
         """Return how many products the next step may take, and whether no other method is left."""
@@ -114,10 +127,10 @@ class Curvature:
     def distrust(self, unexpected: bool) -> None:
         """Discard the Hessian after a poor step.
 
-        If its age cannot explain that step, stop sampling rows too.
+        If its age cannot explain that step, use all rows and all digits from now on.
         """
         if unexpected and self.travelled < 0.01 and not self.is_by_products:
-            self.source = self.objective
+            self.source, self.is_single = self.objective, False
         self.model = None
 
     def _left_out(self, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> bool:
@@ -136,7 +149,11 @@ class Curvature:
         else:
             # A confidently wrong row has a slope but no curvature, and would ask for an endless step.
             curvature = source.row_loss.curvature(source.y, w[..., used] @ design.T) + 1e-25
-            hessian = mean_hessian(design, curvature, source.row_weights)
+            if self.is_single:
+                hessian = mean_hessian(design, curvature + 1e-12, source.row_weights, np.float32)
+                self.is_single = bool(np.isfinite(hessian).all())
+            if not self.is_single:
+                hessian = mean_hessian(design, curvature, source.row_weights)
         hessian.ravel()[:: len(hessian) + 1] += l2[..., used].ravel()
         if w.ndim > 1:
             pin_shift(hessian, (l1 + l2)[0, used] == 0)

@@ -91,10 +91,11 @@ class Newton:
                     break
                 curvature.distrust(unexpected=True)
                 continue
-            if length == 1 and share < 0.1 * last_share:
+            if length == 1 and self._is_fast_enough(share, last_share):
                 curvature.learn(step, new_gradient - gradient, math.sqrt(share))
             else:
-                curvature.distrust(unexpected=share < 1e-3 or iteration > 10)
+                is_poor = length < 1 or share > 0.1 * last_share
+                curvature.distrust(unexpected=(is_poor and share < 1e-3) or iteration > 10)
             if curvature.is_by_products and (iteration > 40 or last_share < share < TOLERANCE):
                 curvature.give_up_products()  # They have stalled, which a Hessian may not.
             w, value, gradient, last_share = target, new_value, new_gradient, share
@@ -103,6 +104,13 @@ class Newton:
             if value < low_enough:
                 return Iterates(path, lengths, True)
         return Iterates(path, lengths, False)
+
+    def _is_fast_enough(self, share: float, last_share: float) -> bool:
+        """Return whether steps that shrink like these arrive sooner than they would with a new Hessian."""
+        if not self.thrifty or self.curvature.is_by_products or self.objective.row_loss.is_quadratic:
+            return share < 0.1 * last_share
+        shrinking = min(share / last_share, 1.0)
+        return shrinking < 0.5 and share * shrinking ** (2 + self.curvature.worth) < self.tolerance
 
     def _is_last_step(self, share: float, w: np.ndarray, gradient: np.ndarray, l1: np.ndarray) -> bool:
         """Return whether to stop after a step that promises to lower J by this share."""

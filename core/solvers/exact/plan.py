@@ -21,6 +21,7 @@ WIDE = 64  # columns, from which L1 makes it worth choosing among them
 # Parameters beyond which the two last tests for separation would take gigabytes, and many minutes.
 MOST_FOR_CURVATURE_PROOF, MOST_FOR_LAST_PROOF = 4000, 1200
 _CALL = 1_500_000  # what Python adds to a product
+_LOSS = 350  # of one score, with its slope
 _READ = 6  # of one cell from memory
 
 
@@ -32,6 +33,18 @@ def is_costly(objective: Objective) -> bool:
 def hessian_sample(objective: Objective) -> int | None:
     """Return how many rows for each column a Hessian needs, or None for all rows at every step."""
     return HESSIAN_SAMPLE if is_costly(objective) else None
+
+
+def suits_single_precision(objective: Objective) -> bool:
+    """Return whether a rough Hessian is worth forming in single precision, which takes half the time."""
+    return is_costly(objective) and objective.penalised.size > WIDE and not objective.row_loss.is_quadratic
+
+
+def steps_for_a_hessian(objective: Objective, rows: int, columns: int) -> float:
+    """Return how many steps with an old Hessian cost as much as a new one, on so many rows and columns."""
+    parameters, scores = columns * objective.score_count, objective.score_count
+    hessian = rows * (parameters**2 + 2 * _LOSS * scores) + 2 * parameters**3 + 3 * _CALL
+    return hessian / (scores * (objective.design.size * _READ + len(objective.y) * _LOSS) + 2 * _CALL)
 
 
 def suits_gram(objective: Objective, strengths: int) -> bool:
@@ -80,7 +93,7 @@ def products_before_gram(objective: Objective) -> int:
     if not (objective.row_loss.is_quadratic or has_few_rows(objective)):
         return 0
     least, most = sorted(objective.design.shape)
-    # The matrix is made once, whereas products are needed for each of about four steps.
+    # The matrix is made once, whereas products are needed for each of several steps.
     return _in_products(objective, objective.design.shape[1], (least**2 * most + 2 * least**3) // 3)
 
 

@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from core.objective import Objective
+from core.objective import Objective, blocks
 from core.solvers.compiling import kernel
 from core.support.progress import Progress
 from core.weighting import weighted
 
 ROUGHEST = 0.05  # the share of its possible gain that an early step may leave
+FINEST = 1e-10  # the share that single precision leaves anyway
 _ON_ONE_SUPPORT = 25  # products
 
 
@@ -79,10 +80,14 @@ class _Model:
         progress: Progress,
     ) -> None:
         objective, design = whole.objective, whole.design
-        self.columns = design.T if isinstance(columns, slice) else design.take(columns, axis=1).T.copy()
+        self.columns = design.T if isinstance(columns, slice) else _transposed(design, columns)
         self.l2, self.size, self.allowed, self.progress, self.gained = l2, size, allowed, progress, 0.0
         assert objective.row_loss.curvature is not None
-        z = (at.astype(np.float32) @ self.columns).astype(float)
+        # Without L1, the model of squared loss is J itself, and a next step would only have to start again.
+        self.is_exact = objective.row_loss.is_quadratic and isinstance(columns, slice)
+        z = np.zeros((1, len(design)))
+        if not objective.row_loss.is_quadratic:
+            z = (at.astype(np.float32) @ self.columns).astype(float)
         # Single precision is very slow on numbers that have all but vanished.
         curvature = objective.row_loss.curvature(objective.y, z) + 1e-12
         share = weighted(np.ones(len(design)), objective.row_weights) / len(design)
@@ -116,6 +121,8 @@ class _Model:
 
     def is_negligible(self, gain: float) -> bool:
         """Return whether to leave such a gain to the next step. Near the optimum, steps are more exact."""
+        if self.is_exact:
+            return not gain > max(FINEST * self.gained, 1e-21 * self.size)
         share = min(ROUGHEST, max(math.sqrt(abs(self.gained) / self.size), 1e-4))
         return not gain > min(max(share * self.gained, 1e-14 * self.size), ROUGHEST * self.gained)
 
@@ -172,6 +179,14 @@ class _Model:
         return x
 
 
+def _transposed(design: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return each of these columns in one piece. Blocks of rows stay in the cache, unlike the whole."""
+    taken = np.empty((len(columns), len(design)), design.dtype)
+    for rows in blocks(*design.shape, size=60_000):
+        taken[:, rows] = design[rows].T[columns]
+    return taken
+
+
 @kernel
 def _sweep(
     columns: np.ndarray,
@@ -190,6 +205,7 @@ def _sweep(
     `changes` has how far each row's slopes have moved: a line for each score, and one for what they share.
     """
     common = changes[len(x)]
+    sharing = len(common) if len(x) > 1 else 0  # rows, of which a single score has none
     for _ in range(3):
         for c in range(len(x)):
             mine, ours, change = own[c], shared[c], changes[c]
@@ -198,11 +214,14 @@ def _sweep(
                     continue
                 column, total = columns[j], np.float32(0)
                 for i in range(len(column)):
-                    total += column[i] * (change[i] - ours[i] * common[i])
+                    total += column[i] * change[i]
+                for i in range(sharing):
+                    total -= column[i] * ours[i] * common[i]
                 free = x[c, j] - (slope[c, j] + total + l2[c, j] * (x[c, j] - start[c, j])) / curvature[c, j]
                 new = math.copysign(max(abs(free) - l1[c, j] / curvature[c, j], 0.0), free) + 0.0
                 step, x[c, j] = np.float32(new - x[c, j]), new
                 if step:
                     for i in range(len(column)):
                         change[i] += step * mine[i] * column[i]
+                    for i in range(sharing):
                         common[i] += step * ours[i] * column[i]

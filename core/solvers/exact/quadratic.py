@@ -17,6 +17,7 @@ from core.support.progress import Progress
 
 DAMPING = 1e-14  # of the diagonal: keeps a singular matrix solvable
 _WORK_PER_PIECE = 100_000_000  # multiplications between two chances to report progress
+_MOST_SWEEPS = 20
 LAPACK_FROM = 60  # parameters: from here LAPACK factors a matrix faster than the row-by-row kernel
 
 
@@ -33,6 +34,8 @@ class Quadratic:
         """Return the x that minimises gradient·s + ½ sᵀ·hessian·s + Σ l1_j·|x_j|, where s = x − at."""
         x, self.scratch[0] = at.flatten(), gradient.ravel()
         if not self.factored and len(x) > LAPACK_FROM:
+            if l1.any():
+                _guess_signs(self.hessian, x, l1.ravel(), self.scratch[0])
             self._factor_at_once(np.flatnonzero((x != 0) | (l1.ravel() == 0)))
         piece = max(_WORK_PER_PIECE // len(x) ** 2, 20) if len(x) else 20
         for done in range(0, 20 * len(x) + 20, piece):
@@ -56,6 +59,23 @@ class Quadratic:
         upper, is_singular = lapack.dpotrf(part.T, clean=False, overwrite_a=True)
         if not is_singular:  # The kernel copes with a matrix that is singular to rounding.
             self.factor[:count, :count], self.active[:count], self.factored = upper.T, active, count
+
+
+@kernel
+def _guess_signs(hessian: np.ndarray, x: np.ndarray, l1: np.ndarray, gradient: np.ndarray) -> None:
+    """Take sweeps of coordinate descent while they change signs. Each costs as much as one weight's joining."""
+    for _ in range(_MOST_SWEEPS):
+        changes = 0
+        for j in range(len(x)):
+            if hessian[j, j] > 0:
+                free = x[j] - gradient[j] / hessian[j, j]
+                new = math.copysign(max(abs(free) - l1[j] * (1 + 1e-10) / hessian[j, j], 0.0), free) + 0.0
+                if new != x[j]:
+                    changes += np.sign(new) != np.sign(x[j])
+                    add_multiple(gradient, new - x[j], hessian[j])
+                    x[j] = new
+        if not changes:
+            return
 
 
 @kernel
