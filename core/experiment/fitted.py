@@ -16,10 +16,12 @@ from core.fitting import fit_with
 from core.fitting.diagnosis import Diagnosis
 from core.margin import PerceptronBound, perceptron_bound
 from core.models import MODELS
+from core.objective import blocks
 from core.results.evaluation import Evaluation, row_errors, row_losses
 from core.results.run import Run
 from core.settings import Settings
 from core.support.lazy import lazy
+from core.support.progress import Progress
 
 FRAMES = 120
 
@@ -139,10 +141,13 @@ class FittedExperiment:
         """The classes of the training rows that the finished model gives to no row, training or test."""
         if self.run.classes is None or self.run.has_diverged:
             return []
-        predicted = np.concatenate(
-            [self.run.predict(rows.X) for rows in (self.prepared.train, self.prepared.test)]
-        )
-        return list(map(int, np.setdiff1d(self.run.classes, predicted)))
+        missing, progress = self.run.classes, Progress(self.check)
+        for X in (self.prepared.train.X, self.prepared.test.X):
+            for rows in blocks(len(X), 1):
+                if len(missing):
+                    progress.report(1.0)
+                    missing = np.setdiff1d(missing, self.run.predict(X[rows]))
+        return list(map(int, missing))
 
     @property
     def target_weights(self) -> np.ndarray | None:

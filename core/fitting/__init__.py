@@ -144,7 +144,7 @@ def fit_with(
     frames, record = whole_number("frames", frames, least=2), one_of("record", record, RECORDINGS)
     settings = resolve(settings)
     phases, problem = phases_of(settings), prepare(X, y, settings, sample_weight, class_weight)
-    models, start = problem.parts(), problem.start_of(settings.start)
+    models, start = problem.parts(check), problem.start_of(settings.start)
     starts = list(map(Checkpoint, start if problem.has_parts else [start]))
 
     runs = []

@@ -14,6 +14,7 @@ from core.preparation import inputs
 from core.preparation.row_weights import ClassWeight, row_weights_from
 from core.preparation.scaling import Scaling, fit_scaling
 from core.settings import Settings
+from core.support.progress import Check, Progress
 from core.weighting import RowWeights, normalised, of_rows
 
 MANY_CLASSES = 20
@@ -71,23 +72,19 @@ class Problem:
             self.row_weights,
         )
 
-    def parts(self) -> list["Problem"]:
+    def parts(self, check: Check | None = None) -> list["Problem"]:
         """Return the problems to solve: the binary ones of one-vs-rest and one-vs-one, or else this one."""
         if self.classes is None or self.strategy is None or not self.has_parts:
             return [self]
         tasks = multiclass.binary_tasks(self.strategy, self.class_count, self.y)
         labels = [self.classes[list(pair)] for pair in self.pairs] or [np.array([False, True])] * len(tasks)
-        return [
-            replace(
-                self,
-                design=self.design[rows] if self.pairs else self.design,
-                y=y,
-                classes=classes,
-                strategy=None,
-                row_weights=normalised(of_rows(self.row_weights, rows)),
-            )
-            for (rows, y), classes in zip(tasks, labels, strict=True)
-        ]
+        parts, progress = [], Progress(check)
+        for (rows, y), classes in zip(tasks, labels, strict=True):
+            progress.report(0.0)
+            design = self.design[rows] if self.pairs else self.design
+            row_weights = normalised(of_rows(self.row_weights, rows))
+            parts.append(replace(self, design=design, y=y, classes=classes, strategy=None, row_weights=row_weights))
+        return parts
 
     def design_of(self, X: Any) -> np.ndarray:
         """Scale new rows as the training rows were, and add the column of ones."""

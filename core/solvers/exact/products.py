@@ -182,7 +182,7 @@ class _Model:
 def _transposed(design: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Return each of these columns in one piece. Blocks of rows stay in the cache, unlike the whole."""
     taken = np.empty((len(columns), len(design)), design.dtype)
-    for rows in blocks(*design.shape, size=60_000):
+    for rows in blocks(len(design), design.shape[1], 60_000):
         taken[:, rows] = design[rows].T[columns]
     return taken
 

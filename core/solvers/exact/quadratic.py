@@ -63,7 +63,7 @@ class Quadratic:
 
 @kernel
 def _guess_signs(hessian: np.ndarray, x: np.ndarray, l1: np.ndarray, gradient: np.ndarray) -> None:
-    """Take sweeps of coordinate descent while they change signs. Each costs as much as one weight's joining."""
+    """Take sweeps of coordinate descent while they change signs. Each costs as much as one joining."""
     for _ in range(_MOST_SWEEPS):
         changes = 0
         for j in range(len(x)):
