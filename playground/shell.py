@@ -14,6 +14,7 @@ from playground.pages.descent import page as descent
 from playground.pages.learn import page as learn
 from playground.pages.playground import page as playground
 from playground.pages.priors import page as priors
+from playground.pages.teach import page as teach
 from playground.session import current_session
 from playground.session.keeping import apply_missed_changes, forget_everything, meet_browser, wait_for_browser
 from playground.sharing.dialog import share_button
@@ -37,14 +38,18 @@ def main() -> None:
         "descent": st.Page(descent.page, title=_("Descent"), url_path="descent"),
         "data": st.Page(data.page, title=_("Your data"), url_path="data"),
         "learn": st.Page(learn.page, title=_("Learn"), url_path="learn"),
+        "teach": st.Page(teach.page, title=_("Teach"), url_path="teach"),
     }
     page = st.navigation(
         list(session.pages.values()), position="hidden" if "pages" in session.hidden else "top"
     )
     st.set_page_config(f"{page.title} · Linear Playground", LOGO, "wide", initial_sidebar_state=264)
     st.logo(LOGO)
-    add_style("page")
+    add_style("page", UPLOAD=_("Upload a file"))
+    session.page = page.url_path or "playground"
+    add_style("phone", SETTINGS=_("Lessons") if session.page == "learn" else _("Settings"), DONE=_("Done"))
     wait_for_browser()
+    row_of_pages()
 
     # Always there, because an element that appears above the stage would mount it anew.
     with st.container(key="notices", gap="xsmall"):
@@ -60,6 +65,15 @@ def main() -> None:
     apply_missed_changes()
     session.missed = None
     drop_old_callbacks()
+
+
+def row_of_pages() -> None:
+    """Offer the pages on a phone, where Streamlit's own list is hidden in the sidebar."""
+    session = current_session()
+    if "pages" not in session.hidden:
+        with st.container(key="pages", horizontal=True, wrap=False, gap=None):
+            for page in session.pages.values():
+                st.page_link(page)
 
 
 def language_button() -> None:

@@ -148,7 +148,10 @@ def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count
 
 
 def trace_path(problem: Problem, settings: Settings, strengths: np.ndarray, progress: Progress) -> Path:
-    models, unit = problem.parts(progress.at(0).report), priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio)
+    models, unit = (
+        problem.parts(progress.at(0).report),
+        priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio),
+    )
     traces = [
         follow(model.objective(*unit), strengths, progress.share(index, len(models)))
         for index, model in enumerate(models)

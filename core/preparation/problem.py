@@ -83,7 +83,9 @@ class Problem:
             progress.report(0.0)
             design = self.design[rows] if self.pairs else self.design
             row_weights = normalised(of_rows(self.row_weights, rows))
-            parts.append(replace(self, design=design, y=y, classes=classes, strategy=None, row_weights=row_weights))
+            parts.append(
+                replace(self, design=design, y=y, classes=classes, strategy=None, row_weights=row_weights)
+            )
         return parts
 
     def design_of(self, X: Any) -> np.ndarray:

@@ -13,7 +13,8 @@ from core.experiment import UPLOAD, Experiment
 from core.experiment.prepared import PreparedData
 from playground.stage.marks import BoardPoints, Line, Mark, Points
 from playground.stage.palette import SHADES
-from playground.stage.scene import Axis, DrawingBoard, Plot, Text
+from playground.stage.scene import Axis, DrawingBoard, Plot, Scene, Text
+from playground.state.options import ZOOM, Options
 from playground.text.language import _, listed, said, sentences
 from playground.text.wording import number
 
@@ -131,3 +132,9 @@ def caption(experiment: Experiment, prepared: PreparedData) -> Text:
     if experiment.source != UPLOAD and (credit := SOURCES[experiment.source].credit):
         phrases.append(_(credit))
     return Text(sentences(*phrases), "caption")
+
+
+def zoomed(scene: Scene, options: Options) -> Scene:
+    """Return the scene with its plane where the visitor has moved it to."""
+    board = scene.board
+    return replace(scene, board=board and replace(board, zoom=ZOOM.of(options, board.zoom_key)))

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from playground.host import assets
-from playground.stage.assets import files
+from playground.stage.assets import styles
 
 Name = Literal["stage", "keeper", "record", "forgetting"]  # the functions of web/components.js
 Event = dict[str, Any]
@@ -34,7 +34,7 @@ def _component(name: Name) -> ComponentRenderer:
     preloaded = list(assets.modules()) if name == "keeper" else []
     loader = _LOADER.format(folder=assets.folder(), preloaded=preloaded, name=name)
     # The style goes with it too, since the stage itself is sent again after every edit.
-    css = files()["stage.css"] if name == "keeper" else None
+    css = styles() if name == "keeper" else None
     return st.components.v2.component(f"linear_playground_{name}", js=loader, css=css, isolate_styles=False)
 
 

@@ -9,9 +9,7 @@ from typing import Literal
 
 import streamlit as st
 
-from playground.text.language import _
-
-Style = Literal["page", "lesson", "data", "link"]  # the files in `styles`
+Style = Literal["page", "phone", "lesson", "data", "link"]  # the files in `styles`
 
 
 @cache
@@ -19,8 +17,12 @@ def _rules(name: Style) -> str:
     return (Path(__file__).parent / "styles" / f"{name}.css").read_text(encoding="utf-8")
 
 
-def add_style(name: Style) -> None:
-    st.html(f"<style>{_rules(name).replace('UPLOAD_LABEL', _('Upload a file'))}</style>")
+def add_style(name: Style, **labels: str) -> None:
+    """Add a style sheet, with our own words where it has KEY_LABEL."""
+    rules = _rules(name)
+    for key, label in labels.items():
+        rules = rules.replace(f"{key}_LABEL", label)
+    st.html(f"<style>{rules}</style>")
 
 
 def scroll_to_top(occasion: str) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from core.experiment import Experiment
 
 CONTENT = Path(__file__).parent / "content"
 
@@ -46,6 +48,20 @@ class Prediction:
     picture: str = ""  # takes the place of the step's own, which would give the answer away
 
 
+class Goal(NamedTuple):
+    measure: str
+    side: Literal["least", "most"]  # whether the bound is the least or the most that passes
+    bound: float
+
+
+@dataclass(frozen=True)
+class Goals:
+    """A teacher's task. It is done when every goal is met. Its words are the teacher's, and only text."""
+
+    ask: str
+    goals: Sequence[Goal]
+
+
 @dataclass(frozen=True)
 class Step:
     lesson: str
@@ -56,13 +72,14 @@ class Step:
     picture: str
     preset: Changes
     claims: Sequence[str]  # what the words say about the preset, as conditions for the tests
-    exercise: Task | Prediction
+    exercise: Task | Prediction | Goals
     code: Sequence[str] = ()  # the functions that compute the formula, if it is one that is computed
     controls: Sequence[str] = ()
     draw: bool = False
     variants: Mapping[str, Changes] = field(default_factory=dict)
     slips: Sequence[str] = ()
     derivation: Sequence[tuple[str, str]] = ()  # a reason, and the line that follows from it
+    start: Experiment | None = None  # what the preset changes, if that is not the plainest model
 
     @property
     def key(self) -> str:

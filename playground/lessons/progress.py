@@ -5,32 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from core.datasets.drawing import Drawing
-from playground.lessons.course import Changes, Prediction, Step, all_steps
-from playground.lessons.setup import LessonSetup
-from playground.state.cache import ResultCache
+from core.support.lazy import lazy
+from playground.lessons.attempt import Attempt
+from playground.lessons.course import Prediction, Step, all_steps
+from playground.lessons.tasks import code_of, from_task_link
 from playground.state.options import DAMAGE
-from playground.storage.link import pack_drawing, unpack_drawing
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """What the student has done to one step's preset."""
-
-    changes: Changes = field(default_factory=dict)
-    drawing: Drawing | None = None  # None: the preset's own
-    answer: int | None = None
-
-    def setup(self, cache: ResultCache, step: Step) -> LessonSetup:
-        setup = LessonSetup(cache).but(step.preset)
-        if isinstance(step.exercise, Prediction) and self.answer is not None:
-            setup = setup.but(step.exercise.then)
-        setup = setup.but(self.changes)
-        return setup.drawn(self.drawing) if self.drawing else setup
-
-    def picture_name(self, step: Step) -> str:
-        revealed = isinstance(step.exercise, Prediction) and self.answer is not None and step.exercise.picture
-        return revealed or step.picture
 
 
 @dataclass(frozen=True)
@@ -42,17 +21,30 @@ class LessonProgress:
 
     entries: Mapping[str, Any] = field(default_factory=dict)
 
+    @lazy
+    def tasks(self) -> dict[str, Step]:
+        """The teachers' tasks that have been opened, by their links."""
+        tasks = {}
+        for token in (token for name, token in self.entries.items() if name.startswith("task ")):
+            with suppress(*DAMAGE):
+                tasks[token] = from_task_link(token)
+        return tasks
+
     @property
+    def steps(self) -> list[Step]:
+        return [*all_steps(), *self.tasks.values()]
+
+    @lazy
     def step(self) -> Step:
-        return next((step for step in all_steps() if step.key == self.entries.get("step")), all_steps()[0])
+        return next((step for step in self.steps if step.key == self.entries.get("step")), all_steps()[0])
 
-    @property
+    @lazy
     def passed(self) -> frozenset[str]:
-        return frozenset(step.key for step in all_steps() if self.entries.get(f"passed {step.key}"))
+        return frozenset(step.key for step in self.steps if self.entries.get(f"passed {step.key}"))
 
-    @property
+    @lazy
     def attempt(self) -> Attempt:
-        return self.attempt_at(self.step.key)
+        return self.attempt_on(self.step)
 
     @property
     def is_unlocked(self) -> bool:
@@ -60,33 +52,40 @@ class LessonProgress:
         return not isinstance(self.step.exercise, Prediction) or self.attempt.answer is not None
 
     def attempt_at(self, key: str) -> Attempt:
+        """Return an attempt as it is stored. The key may be of anything that is shown like a step."""
         with suppress(*DAMAGE):
-            steps = {step.key: step for step in all_steps()}
-            return _checked_attempt(steps[key], *self.entries[f"attempt {key}"])
+            return Attempt.from_record(self.entries[f"attempt {key}"])
         return Attempt()
+
+    def attempt_on(self, step: Step) -> Attempt:
+        with suppress(*DAMAGE):
+            return self.attempt_at(step.key).within(step)
+        return Attempt()
+
+    def solution(self, step: Step) -> Attempt | None:
+        """Return the attempt that passed, which outlasts whatever is tried after it."""
+        with suppress(*DAMAGE):
+            return Attempt.from_record(self.entries[f"passed {step.key}"])
+        return None
 
     def at(self, step: Step) -> Self:
         return self._with({"step": step.key})
 
+    def at_task(self, token: str) -> Self:
+        """Go to a teacher's task. Raise InputError if its link cannot be opened."""
+        return self.at(from_task_link(token))._with({f"task {code_of(token)}": token})
+
+    def solved(self) -> Self:
+        """Return the progress with the present attempt as the present step's solution."""
+        return self._with({f"passed {self.step.key}": self.attempt.record()})
+
     def passing(self, *keys: str) -> Self:
-        return self._with({f"passed {key}": True for key in keys})
+        """Tick steps whose solutions are not known."""
+        return self._with({f"passed {key}": self.entries.get(f"passed {key}") or True for key in keys})
 
     def attempted(self, attempt: Attempt, key: str = "") -> Self:
         """Return the progress with this attempt at the step `key`, or at the present one."""
-        entry = [dict(attempt.changes), attempt.drawing and pack_drawing(attempt.drawing), attempt.answer]
-        return self._with({f"attempt {key or self.step.key}": entry})
+        return self._with({f"attempt {key or self.step.key}": attempt.record()})
 
     def _with(self, entries: Mapping[str, Any]) -> Self:
         return replace(self, entries={**self.entries, **entries})
-
-
-def _checked_attempt(step: Step, changes: Any, drawing: Any, answer: Any) -> Attempt:
-    choices = step.exercise.choices if isinstance(step.exercise, Prediction) else ()
-    if not (answer is None or (type(answer) is int and 0 <= answer < len(choices))):
-        raise ValueError("no such choice")
-    if changes.keys() & {"source", "points", "erased", "cleared"}:
-        raise ValueError("no control of a lesson changes these")
-    LessonSetup(ResultCache()).but(
-        {name: value for name, value in step.preset.items() if name != "points"}
-    ).but(changes)
-    return Attempt(changes, unpack_drawing(drawing) if drawing else None, answer)

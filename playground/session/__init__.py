@@ -31,7 +31,7 @@ _SET_THE_STRENGTH = ("scale", "hold", "own_best", "adopt", "selection_scale")
 class Session:
     # What the browser keeps.
     workspace: Workspace = field(default_factory=Workspace)
-    lessons: Options = field(default_factory=dict)  # the entries of the progress in the lessons
+    lessons: Options = field(default_factory=dict)  # the entries that outlast the tab: lessons, tasks, scenes
     offer: Offer | None = None
     language: str = "en"
     language_is_chosen: bool = False
@@ -51,6 +51,7 @@ class Session:
     draft: "Draft | None" = None
     ready_made: tuple[Experiment, Options] | None = None  # the settings of the last example
     pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
+    page: str = ""  # the name of the one in view
     query: dict[str, str] = field(default_factory=dict)  # what the page in view adds to the address
     offered: dict[str, str] = field(default_factory=dict)  # the label of each widget on that page, by name
     notice: Message | None = None  # about the link that was opened
@@ -65,6 +66,11 @@ class Session:
     @property
     def experiment(self) -> Experiment:
         return self.workspace.experiment
+
+    @property
+    def shows_step(self) -> bool:
+        """Whether the picture has an experiment of its own, and not the visitor's."""
+        return self.page in ("learn", "teach")
 
     @property
     def is_stopped(self) -> bool:

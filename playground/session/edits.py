@@ -1,4 +1,4 @@
-"""Edits made on the stage: a drawing, the place of a dial, a picked start, a pin, the visitor's own model.
+"""Edits made on the stage: a drawing, a dial, a picked start, a pin, a model, a scene for the sequence.
 
 Each one says what a value is now, and has a rising revision. So an edit may arrive twice, late, or at a
 session that never showed the picture that it was made on.
@@ -12,16 +12,14 @@ from typing import Any, Self
 from core.datasets.drawing import Drawing
 from core.experiment import checked
 from playground.lessons.progress import LessonProgress
-from playground.state.options import DAMAGE, Options
-from playground.state.runs import OF_THE_MOMENT
+from playground.state.options import DAMAGE, Options, within
+from playground.state.runs import OF_THE_MOMENT, SET_ON_STAGE
 from playground.state.workspace import Workspace
+from playground.storage import sequence
 from playground.storage.record import SETTINGS
+from playground.storage.sequence import SavedScene
 
-_SETTABLE = (
-    *("strength", "scale", "selection_scale", "threshold", "descent_start", "zoom"),
-    *("holding", "guessing", "own_model", "own_weight", "own_start", "optimizer", "earlier", "pins"),
-    *OF_THE_MOMENT,
-)
+SLIDE = within("slide", 0, 0, 10**6)  # the position in the sequence
 
 
 @dataclass(frozen=True)
@@ -34,13 +32,19 @@ class Edit:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         name, value = str(record["name"]), record["value"]
-        if name not in _SETTABLE:
+        if name.startswith(sequence.ENTRY):
+            SavedScene.of(Workspace(), value)  # raises if it is damaged
+        elif name not in (*SET_ON_STAGE, SLIDE.name):
             value = Drawing.checked(value["added"], value["erased"], value["cleared"])
         elif name in SETTINGS:
             value = checked(name, value)
         return cls(int(record["revision"]), str(record["step"]), name, value)
 
     def applied_to(self, workspace: Workspace, lessons: Options) -> tuple[Workspace, Options]:
+        if self.name == SLIDE.name:
+            return workspace.noting(**{self.name: self.value}), lessons
+        if self.name.startswith(sequence.ENTRY):
+            return workspace, {self.name: SavedScene.of(workspace, self.value).record(), **lessons}
         if self.step:
             return workspace, self._in_lessons(LessonProgress(lessons)).entries
         if isinstance(self.value, Drawing):

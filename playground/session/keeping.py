@@ -18,13 +18,14 @@ from playground.host.internals import collect_soon, drop_old_callbacks
 from playground.lessons.course import step_at
 from playground.lessons.progress import LessonProgress
 from playground.session import Session, current_session
-from playground.session.edits import edits_after
+from playground.session.edits import SLIDE, edits_after
 from playground.session.offers import Offer
 from playground.state.options import DAMAGE, Options
 from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_kept, to_link
 from playground.text.language import _
 
+_SHARED = ("passed ", "task ", "scene ")  # entries that another tab may add to
 _PATIENCE = 20  # seconds that a run waits for the browser, whose answer starts another run anyway
 
 
@@ -38,8 +39,8 @@ def meet_browser() -> None:
     if session.arrived_with is None:
         _restore(session, message)
     _take_edits(session, message)
-    passed_elsewhere = LessonProgress(message["lessons"]).passed
-    session.lessons = LessonProgress(session.lessons).passing(*passed_elsewhere).entries
+    from_other_tabs = {name: entry for name, entry in message["lessons"].items() if name.startswith(_SHARED)}
+    session.lessons = {**from_other_tabs, **session.lessons}
     if message["command"] == "stop":
         session.stop()
     elif message["command"] == "run":
@@ -76,7 +77,9 @@ def _restore(session: Session, message: dict[str, Any]) -> None:
             _open(session, query["e"])
         if "lesson" in query:
             _open_lesson(session, query["lesson"], query.get("step", 1))
-        if message["last"] and not query.keys() & {"e", "lesson"}:
+        if "task" in query:
+            _open_task(session, query["task"])
+        if message["last"] and not query.keys() & {"e", "lesson", "task"}:
             with suppress(*DAMAGE):
                 session.offer = _offer_of(message["last"])
     session.arrived_with, session.missed = session.workspace, []
@@ -102,6 +105,13 @@ def _open_lesson(session: Session, name: str, number: object) -> None:
         session.notice = Message("The step in this link does not exist. Choose one from the lessons.")
 
 
+def _open_task(session: Session, token: str) -> None:
+    try:
+        session.lessons = LessonProgress(session.lessons).at_task(token).entries
+    except InputError as error:
+        session.notice = Message("This link could not be opened. {cause}", cause=error.message)
+
+
 def _offer_of(last: dict[str, Any]) -> Offer | None:
     workspace = from_link(last["work"]).workspace
     for edit in edits_after(0, last["edits"]):
@@ -120,12 +130,13 @@ def _on_edits(message: dict[str, Any]) -> None:
     session = current_session()
 
     def what_controls_follow() -> tuple[object, ...]:
-        """Return what the controls depend on: the two-class models to pick, and the batch sizes below all
-        rows.
+        """Return what the controls depend on: the two-class models to pick, the batch sizes below all
+        rows, and the scene of the sequence.
         """
         prepared, size = session.cache.prepared(session.experiment), session.experiment.batch_size or 0
         rows = len(prepared.train.y)
-        return max(len(prepared.classes), 2), max(rows - 1, 1).bit_length(), size < rows
+        slide = SLIDE.of(session.workspace.private)
+        return max(len(prepared.classes), 2), max(rows - 1, 1).bit_length(), size < rows, slide
 
     before = what_controls_follow()
     _take_edits(session, message)
@@ -170,11 +181,10 @@ def keep(**query: str) -> None:
         },
         "lessons": session.lessons,
         "query": {
-            "lesson": query.get("lesson", ""),
-            "step": query.get("step", ""),
+            **{name: query.get(name, "") for name in ("lesson", "step", "task")},
             "lang": session.language if session.language_is_chosen else "",
             "hide": ",".join(sorted(session.hidden)),
-            "e": "" if _is_fresh(workspace) else to_link(workspace)[0],
+            "e": "" if _is_fresh(workspace) or "task" in query else to_link(workspace)[0],
         },
         # Only looking, at a link or at the opening scene, leaves the last visit's work on offer.
         "isChanged": (workspace.experiment, workspace.shelf) != (first.experiment, first.shelf),

@@ -17,6 +17,7 @@ REASONS = {
     "table": N_("The new table has replaced what you had."),
     "removal": N_("The table is removed. The server holds it for Undo until you dismiss this."),
     "restart": N_("The step has started again."),
+    "scene": N_("The scene is removed."),
     "return": N_("Your earlier work is back."),
 }
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from playground.sharing.exports.animation import Colours
+
 
 def download_button(label: str, file_name: str, make: Callable[[], bytes | str], **looks: Any) -> None:
     context = copy_context()  # `make` runs on another thread, which would not know the visitor's language
@@ -18,4 +20,11 @@ def download_button(label: str, file_name: str, make: Callable[[], bytes | str],
         on_click="ignore",
         icon=":material/download:",
         **looks,
+    )
+
+
+def theme_colours() -> Colours:
+    theme = st.context.theme.type or "light"
+    return Colours(
+        *(st.get_option(f"theme.{theme}.{part}Color") for part in ("background", "text", "primary"))
     )

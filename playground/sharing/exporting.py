@@ -9,31 +9,30 @@ from core.experiment import UPLOAD
 from core.experiment.fitted import FittedExperiment
 from core.messages import InputError
 from playground.session import current_session
-from playground.sharing.download import download_button
+from playground.sharing.download import download_button, theme_colours
 from playground.sharing.exports import tables
-from playground.sharing.exports.animation import Colours, offline_page
+from playground.sharing.exports.animation import offline_page
 from playground.sharing.exports.peers import peer_call, peer_script
 from playground.sharing.exports.script import NamedFits, core_script
-from playground.stage.payload import pack
 from playground.text.language import _
 from playground.text.wording import plain
 
 
 def tab() -> None:
     session = current_session()
-    is_lesson = "lesson" in session.query  # a step has an experiment of its own
+    is_lesson = session.shows_step
     if session.experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
     _heading(
         _("The view"), _("It plays offline, for slides. For a PNG, use the camera button under the view.")
     )
-    payload, language, colours = pack(session.scene) if session.scene else b"", session.language, _colours()
+    scene, colours = session.scene, theme_colours()
     download_button(
         _("Animation (HTML)"),
         "animation.html",
-        lambda: offline_page(payload, language, colours),
-        disabled=not payload,
+        lambda: offline_page([scene] if scene else [], colours),
+        disabled=not scene,
     )
 
     if is_lesson:
@@ -76,13 +75,6 @@ def _heading(title: str, caption: str) -> None:
 
 def _table(label: str, name: str, make: Callable[[], tables.Columns]) -> None:
     download_button(label, f"{name}.csv", lambda: tables.as_csv(make()))
-
-
-def _colours() -> Colours:
-    theme = st.context.theme.type or "light"
-    return Colours(
-        *(st.get_option(f"theme.{theme}.{part}Color") for part in ("background", "text", "primary"))
-    )
 
 
 def _scripts(runs: NamedFits) -> None:

@@ -1,14 +1,13 @@
 """The link to the page in view, with controls hidden if a teacher wishes, and the code that embeds it."""
 
 import html
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from core.experiment import UPLOAD
-from playground.host.markup import add_style
 from playground.session import current_session
 from playground.settings import SETTINGS
+from playground.sharing.inviting import invitation
 from playground.sharing.saving import save_button
 from playground.state.options import Option, one_of
 from playground.storage.link import SHARED_TABLE, holds_table, to_link
@@ -21,17 +20,13 @@ HIDDEN: Option[list[str] | None] = Option(
 
 
 def tab() -> None:
-    add_style("link")
     session = current_session()
-    is_lesson = "lesson" in session.query  # a step has an experiment of its own
+    is_lesson = session.page == "learn"
     token, lacks_drawing = ("", False) if is_lesson else to_link(session.workspace)
     address_place = st.container()
 
     hidden, language = _choices()
     query = {**session.query, "lang": language, "hide": ",".join(hidden), "e": token}
-    address = (
-        f"{st.context.url}?{urlencode({name: value for name, value in query.items() if value}, safe=',')}"
-    )
 
     with address_place:
         if is_lesson:
@@ -43,13 +38,14 @@ def tab() -> None:
             _about_table()
         else:
             st.caption(_("It opens this page with every setting and drawn point. The server stores nothing."))
-        st.code(address, language=None)
+        address = invitation("", query)
 
     st.caption(_("To embed it in a course page, paste this into the page's HTML."))
     st.code(
         f'<iframe src="{html.escape(address)}&amp;embed=true"\n'
         '  title="Linear Playground" width="100%" height="760" style="border: 0"></iframe>',
         language=None,
+        wrap_lines=True,
     )
 
 

@@ -158,6 +158,24 @@ class Hand:
     chosen: int  # the bar that the words are about, counted through all the scores
 
 
+@dataclass(frozen=True, eq=False)
+class Slide:
+    """A scene's place in a teacher's sequence."""
+
+    title: str
+    position: int
+    count: int
+    plots: Sequence[int]  # those that are presented, counted with any tables and rows of numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Collecting:
+    """What it takes to add a scene to the sequence: the page that it is on, unless there is a refusal."""
+
+    page: str
+    refusal: str = ""
+
+
 class ShownRun(NamedTuple):
     """A run in the picture. A view that draws it from a sweep fits it only when that is asked for."""
 
@@ -180,6 +198,8 @@ class Scene:
     hand: Hand | None = None
     waiting: bool = False  # the real scene is on its way
     step: str = ""  # of the lessons, if edits belong to that and not to the visitor's own work
+    slide: Slide | None = None
+    collecting: Collecting | None = None
     runs: Sequence[ShownRun] = field(default=(), metadata={"stays": True})  # for exports; not sent
 
     def nodes(self) -> list[Node]:

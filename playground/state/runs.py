@@ -17,6 +17,11 @@ PINS: Option[list[Any]] = Option("pins", [], lambda value: isinstance(value, lis
 PREVIOUS = BoardOption("previous")
 PAUSED: Option[float] = Option("paused", 0, lambda epoch: type(epoch) in (int, float) and 0 <= epoch < 1e6)
 OF_THE_MOMENT = {PREVIOUS.name: None, PAUSED.name: 0}
+SET_ON_STAGE = (
+    *("strength", "scale", "selection_scale", "threshold", "descent_start", "zoom"),
+    *("holding", "guessing", "own_model", "own_weight", "own_start", "optimizer", "earlier", "pins"),
+    *OF_THE_MOMENT,
+)
 
 
 def recipe_of(experiment: Experiment, options: Options) -> Recipe:

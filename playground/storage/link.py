@@ -5,9 +5,7 @@
 Points that are off the grid are in the header. A browser tab keeps more than a link does, in the same form.
 """
 
-import base64
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import lru_cache
@@ -20,6 +18,7 @@ from core.experiment import UPLOAD
 from core.messages import InputError
 from playground.state.options import DAMAGE
 from playground.state.workspace import Workspace
+from playground.storage.compression import deflated, inflated
 from playground.storage.migration import upgraded
 from playground.storage.record import (
     VERSION,
@@ -31,7 +30,6 @@ from playground.storage.record import (
 )
 
 LONGEST_LINK = 7500  # with the address and the hidden controls, under the 8 KB that web servers accept
-_MOST_UNPACKED = 2_000_000
 _MOST_CELLS = 20_000  # A larger table is not even tried.
 SHARED_TABLE = "shared_table"  # the option with the digest of the table that may go in links
 
@@ -49,22 +47,13 @@ def _pack(header: dict[str, Any], drawing: Drawing) -> str:
     gaps = np.diff(drawing.erased, prepend=0).astype(int).tolist()  # small numbers deflate well
     text = json.dumps({**header, "erased": gaps, "cleared": drawing.cleared}, separators=(",", ":"))
     kinds = (2 * pen + is_test).astype(np.uint8).tobytes()
-    # A block each: places are incompressible, and in one block they would spoil the codes of the rest.
-    deflater, parts = zlib.compressobj(), (text.encode() + b"\n", across.tobytes() + up.tobytes(), kinds)
-    packed = (
-        b"".join(deflater.compress(part) + deflater.flush(zlib.Z_BLOCK) for part in parts) + deflater.flush()
-    )
-    return f"{VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
+    return f"{VERSION}." + deflated(text.encode() + b"\n", across.tobytes() + up.tobytes(), kinds)
 
 
 def _unpack(token: str) -> tuple[int, dict[str, Any], Drawing]:
     version, _, body = token.partition(".")
     check_version(int(version))
-    inflater = zlib.decompressobj()
-    content = inflater.decompress(base64.urlsafe_b64decode(body + "=="), _MOST_UNPACKED)
-    if not inflater.eof:
-        raise ValueError("cut short, or too large")
-    text, _, points = content.partition(b"\n")
+    text, _, points = inflated(body).partition(b"\n")
     header, count = json.loads(text), len(points) // 5
     across, up = np.frombuffer(points, "<u2", 2 * count).reshape(2, count)
     pen, is_test = divmod(np.frombuffer(points[4 * count :], np.uint8), 2)
@@ -99,6 +88,11 @@ def holds_table(workspace: Workspace) -> bool:
     return _with_table(workspace, {}) is not None
 
 
+def leaves_out_table(workspace: Workspace) -> bool:
+    """Return whether a link would show built-in data in place of the table that the work is on."""
+    return workspace.lacks_table or (workspace.experiment.source == UPLOAD and not holds_table(workspace))
+
+
 def _with_table(workspace: Workspace, more: dict[str, Any]) -> str | None:
     experiment, upload = workspace.experiment, workspace.experiment.upload
     if not upload or experiment.source != UPLOAD or upload.table.size > _MOST_CELLS:
@@ -113,7 +107,7 @@ def _with_table(workspace: Workspace, more: dict[str, Any]) -> str | None:
     return _pack(header | more, experiment.drawing) if more else token
 
 
-def to_link(workspace: Workspace) -> tuple[str, bool]:
+def to_link(workspace: Workspace, longest: float = LONGEST_LINK) -> tuple[str, bool]:
     """Return the link's text, and whether it had to leave out the drawing."""
     if token := _with_table(workspace, {}):
         return token, False
@@ -123,7 +117,7 @@ def to_link(workspace: Workspace) -> tuple[str, bool]:
     on_table = {board: other for board, other in stored.shelf.items() if awaited and board == awaited.board}
     header = _header(stored, on_table) | {"awaited": reference_record(awaited)}
     token = _pack(header, drawing)
-    if len(token) <= LONGEST_LINK:
+    if len(token) <= longest:
         return token, False
     return _pack(header | {"left_out": "drawing", "shelf": {}}, Drawing()), True
 

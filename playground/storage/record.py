@@ -70,8 +70,8 @@ def corrections_from(record: Mapping[str, Any]) -> dict[str, Any]:
     return dict(record)
 
 
-def check_version(version: int) -> None:
+def check_version(version: int, newest: int = VERSION) -> None:
     if version < 1:
         raise ValueError("no such version")
-    if version > VERSION:
+    if version > newest:
         raise InputError("It was made with a newer version of Linear Playground. Upgrade to open it.")

@@ -38,28 +38,37 @@ PLAIN = {"degree": 1, "prior": "flat"}
 
 
 def examples_menu(examples: tuple[Example, ...], ways_in: tuple[Example, ...] = ()) -> None:
-    """Show a button for each of the `ways_in`, and a menu of the other examples."""
+    """Show a button for each of the `ways_in`, and a menu of those and the other examples."""
     session = current_session()
     # An example would change settings that the student could not change back.
     if session.hidden & {"examples", *SETTINGS}:
         return
-    by_label = {_(example.label): example for example in examples}
+    by_label = {
+        _(example.label): example
+        for example in (*ways_in, *examples)
+        if not (example.page and "pages" in session.hidden)
+    }
 
     def open_example(example: Example) -> None:
         session.replace_workspace(example.opened_in(session.workspace), "example", is_ready_made=True)
 
     if ways_in:
         st.caption(_("Start with"), width="content")
-    for example in ways_in:
-        if example.page and "pages" in session.hidden:
-            continue
-        is_pressed = st.button(_(example.label), on_click=open_example, args=(example,))
-        if is_pressed and example.page:
-            st.switch_page(session.pages[example.page])
-    st.menu_button(
-        _("Examples"),
-        list(by_label),
-        key="example",
-        on_click=lambda: open_example(by_label[st.session_state.example]),
-        icon=":material/lightbulb:",
+    chosen = None
+    for label, example in by_label.items():
+        if example in ways_in and st.button(
+            label, f"way_in {example.label}", on_click=open_example, args=(example,)
+        ):
+            chosen = label
+    chosen = (
+        st.menu_button(
+            _("Examples"),
+            list(by_label),
+            key="example",
+            on_click=lambda: open_example(by_label[st.session_state.example]),
+            icon=":material/lightbulb:",
+        )
+        or chosen
     )
+    if chosen and by_label[chosen].page:
+        st.switch_page(session.pages[by_label[chosen].page])

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.experiment import Experiment
+from playground.figures.plane import zoomed
 from playground.figures.without_fit import View, points_only
 from playground.host import server
 from playground.host.component import mount
@@ -16,10 +17,12 @@ from playground.host.turns import turn
 from playground.session import current_session
 from playground.session.keeping import keep
 from playground.stage.payload import pack
-from playground.stage.scene import Scene, headline
-from playground.state.options import ZOOM, Options
+from playground.stage.scene import Collecting, Scene, headline
+from playground.state.options import Options
 from playground.state.patience import watched
 from playground.state.runs import OF_THE_MOMENT
+from playground.storage.link import leaves_out_table
+from playground.storage.sequence import ENTRY, MOST_SCENES
 from playground.text.advice import ADJUSTABLE
 from playground.text.language import _
 
@@ -79,14 +82,24 @@ def _put(scene: Scene, options: Options) -> None:
     if scene.clock:
         key = f"{scene.clock.key} {session.replays}"
         scene = replace(scene, clock=replace(scene.clock, key=key, locked=session.hides(scene.clock.sets)))
-    if scene.board:
-        scene = replace(scene, board=replace(scene.board, zoom=ZOOM.of(options, scene.board.zoom_key)))
+    scene = zoomed(scene, options)
     # A teacher's link hides a button by the first thing that it sets.
     names = {next(iter(action.sets)): action for action in scene.actions}
     session.offered |= {name: action.label for name, action in names.items()}
     scene = replace(scene, actions=[action for name, action in names.items() if not session.hides(name)])
+    if not session.shows_step and "pages" not in session.hidden:
+        scene = replace(scene, collecting=Collecting(session.page, _why_not_collected()))
     session.scene, session.shown = scene, scene.runs
     mount("stage", pack(scene, session.revision, session.held))
+
+
+def _why_not_collected() -> str:
+    session = current_session()
+    if leaves_out_table(session.workspace):
+        return _("A scene holds your table only if its link does. Put it there, under Share.")
+    if sum(name.startswith(ENTRY) and bool(entry) for name, entry in session.lessons.items()) >= MOST_SCENES:
+        return _("A sequence holds at most {most} scenes.", most=MOST_SCENES)
+    return ""
 
 
 @st.fragment

@@ -16,7 +16,7 @@ from playground.session.keeping import last_run_seen
 from playground.state.options import Option
 
 T = TypeVar("T")
-Kind = Literal["list", "slider", "segments", "several", "switch", "number", "text"]
+Kind = Literal["list", "slider", "segments", "several", "switch", "number", "text", "paragraphs"]
 
 
 def widget(
@@ -43,7 +43,7 @@ def widget(
     key = f"{name} {zlib.crc32(ascii((label, *labels)).encode()):x}"
     # Widgets hold positions, because None is a choice here, and to Streamlit it is no choice.
     held: Any = value
-    has_choices = kind not in ("switch", "number", "text")
+    has_choices = kind not in ("switch", "number", "text", "paragraphs")
     if has_choices:
         held = [choices.index(one) for one in value] if kind == "several" else choices.index(value)
     if st.session_state.get(key) != held and session.missed is None:
@@ -76,6 +76,8 @@ def widget(
             shown = st.number_input(label, value=held, **looks)
         case "text":
             shown = st.text_input(label, held, **looks)
+        case "paragraphs":
+            shown = st.text_area(label, held, **looks)
         case "list":
             shown = st.selectbox(label, positions, held, filter_mode=None, **looks)
         case "slider":

@@ -23,7 +23,8 @@ from playground.storage.link import from_link, to_link
 ROOT = Path(__file__).resolve().parents[2]
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "playground/app.py")
 LAPTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
 
 # The body of a function for any browser's driver. It looks after each picture that the browser draws, since
 # Streamlit sends a change, and builds a widget, only after the event that causes it.
@@ -166,8 +167,15 @@ class App:
     def click(self, across: float, up: float, plane: int = 0) -> None:
         self.page.mouse.click(*self.spot(across, up, plane))
 
-    def drag(self, start: tuple[float, float], across: float, down: float, by_touch: bool = False) -> None:
-        """Drag from a page position by so many pixels."""
+    def drag(
+        self,
+        start: tuple[float, float],
+        across: float,
+        down: float,
+        by_touch: bool = False,
+        rest: float = 0.4,
+    ) -> None:
+        """Drag from a page position by so many pixels. A finger first rests there for so many seconds."""
         end = start[0] + across, start[1] + down
         if by_touch:
             send = self.page.context.new_cdp_session(self.page).send
@@ -177,6 +185,7 @@ class App:
                     "Input.dispatchTouchEvent",
                     {"type": "touchMove" if step else "touchStart", "touchPoints": [finger]},
                 )
+                time.sleep(0.02 if step else rest)
             send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         else:
             self.page.mouse.move(*start)

@@ -5,7 +5,7 @@ import { unpack } from "../../stage/web/payload.js";
 import { Stage } from "../../stage/web/stage.js";
 import { Keeper } from "./keeper.js";
 import { Status } from "./status.js";
-import { watchHost } from "./streamlit.js";
+import { keepFocus, tameSidebar, watchHost } from "./streamlit.js";
 
 const CHECK_MS = 100;
 
@@ -16,6 +16,8 @@ function check() {
   work.mend();
   status.refresh();
 }
+keepFocus();
+tameSidebar();
 watchHost(check);
 setInterval(check, CHECK_MS);
 editor.listeners.add(() => {

@@ -21,7 +21,7 @@ import { hangUp, isConnected, isRunning, shareTheme, silence } from "./streamlit
 const RESEND_MS = 1000;
 const SILENCE_MS = 3000;
 const HANG_UP_MS = 10_000;
-const ONLY_LOOKING = ["paused", "zoom"]; // Such edits leave the last visit's work on offer.
+const ONLY_LOOKING = ["paused", "zoom", "slide"]; // Such edits leave the last visit's work on offer.
 const LESSONS = "lessons ";
 
 export class Keeper {
@@ -51,7 +51,7 @@ export class Keeper {
     addEventListener("pagehide", () => this.isForgotten || tabStore.set(`${WORK_ID} undo`, editor.undoRecord()));
     onSharedChange((key) => {
       if (key === "era") this.leave();
-      else if (key.startsWith(`${LESSONS}passed`)) this.sync();
+      else if (["passed", "task", "scene"].some((kind) => key.startsWith(LESSONS + kind))) this.sync();
     });
   }
 
@@ -161,7 +161,7 @@ export class Keeper {
 
   leave() {
     this.isForgotten = true;
-    if (!IS_EMBEDDED) writeAddress({ e: "", lesson: "", step: "" });
+    if (!IS_EMBEDDED) writeAddress({ e: "", lesson: "", step: "", task: "" });
     tolerantly(() => tabStore.clear());
     location.replace(IS_EMBEDDED ? ARRIVAL : location.href);
   }

@@ -1,5 +1,7 @@
 // All that the browser's modules know of Streamlit's page: its connection, its markup and its stored theme.
 
+const PHONE_WIDTH = 768; // up to which Streamlit would lay its sidebar over the page
+
 const app = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-testid=stApp]"));
 
 export const isConnected = () => app()?.dataset.testConnectionState === "CONNECTED";
@@ -63,4 +65,42 @@ export function shareTheme(loadedAt, paths) {
     if (theme) localStorage.setItem(key, theme);
     else localStorage.removeItem(key);
   }
+}
+
+/** On a phone, the sheet of settings stays open beside the picture, and opens with the picture in view. */
+export function tameSidebar() {
+  const main = "[data-testid=stMain]";
+  // Streamlit closes its sidebar when a press elsewhere reaches the document.
+  document.body.addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest(main)) event.stopPropagation();
+  });
+  document.addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element) || innerWidth > PHONE_WIDTH) return;
+    const isAtTop = (document.querySelector(main)?.scrollTop ?? 0) < 150;
+    if (isAtTop && target.closest("[data-testid=stExpandSidebarButton]"))
+      setTimeout(() => document.querySelector(".lp-plot")?.scrollIntoView(), 50);
+    /** @type {HTMLElement | null} */
+    const done = document.querySelector("[data-testid=stSidebarCollapseButton] button");
+    // A lesson needs the whole screen.
+    if (target.closest(".st-key-contents button")) done?.click();
+  });
+}
+
+/** Streamlit builds a button anew when its look changes, which drops the keyboard's focus. Hand it on. */
+export function keepFocus() {
+  /** @type {Element | null} */
+  let focused = null;
+  let key = "";
+  document.addEventListener("focusin", ({ target }) => {
+    focused = /** @type {Element} */ (target);
+    const names = focused.closest("[data-testid=stElementContainer]:has(.stButton)")?.classList ?? [];
+    key = [...names].find((name) => name.startsWith("st-key-")) ?? "";
+  });
+  new MutationObserver(() => {
+    if (!key || focused?.isConnected || document.activeElement !== document.body) return;
+    document
+      .querySelector(`.${CSS.escape(key)}`)
+      ?.querySelector("button")
+      ?.focus({ preventScroll: true });
+  }).observe(document.body, { childList: true, subtree: true });
 }

@@ -50,6 +50,7 @@ def page() -> None:
             max_selections=MOST_PANELS,
             placeholder=_("Pick two to four panels to compare."),
             label_visibility="collapsed",
+            wrap=True,
         )
         examples_menu(EXAMPLES)
 

@@ -1,6 +1,7 @@
 """Conditions such as "mse < 2 * start.mse", and the numbers that feedback quotes, from the real fit."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,13 +11,14 @@ from typing import Any, NamedTuple
 
 from core.messages import InputError
 from core.results.comparison import difference
-from playground.lessons.course import Prediction, Step, Task
-from playground.lessons.progress import LessonProgress
+from playground.lessons.attempt import Attempt
+from playground.lessons.course import Goal, Goals, Prediction, Step, Task
 from playground.lessons.setup import LessonSetup
+from playground.lessons.tasks import AIMS
 from playground.pages.learn.measures import MEASURES
 from playground.state.cache import ResultCache
-from playground.text.language import _, said, singular
-from playground.text.wording import number, percent, plain
+from playground.text.language import _, said, sentences, singular
+from playground.text.wording import MOST_DIGITS, number, percent, plain
 
 QUOTED = re.compile(r"\[\[(.+?)\]\]")
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -96,28 +98,60 @@ class Verdict(NamedTuple):
     feedback: str  # Markdown
 
 
-def verdict_on(progress: LessonProgress, cache: ResultCache) -> Verdict | None:
-    """Judge the student's attempt. Return None while a prediction is still to be made."""
-    step, attempt = progress.step, progress.attempt
-    if isinstance(step.exercise, Task):
-        return task_verdict(step, step.exercise, attempt.setup(cache, step))
-    if attempt.answer is None:
-        return None
-    return prediction_verdict(step, step.exercise, LessonSetup(cache).but(step.preset), attempt.answer)
-
-
-def task_verdict(step: Step, task: Task, setup: LessonSetup) -> Verdict:
-    judge = Judge(step, setup)
+def passes(step: Step, attempt: Attempt, cache: ResultCache) -> bool:
+    """Return whether the attempt does what the step asks, on the real fit."""
     try:
-        if all(map(judge.value, task.check)):
-            return Verdict(True, judge.quote(task.done, task.check))
-        words = next((hint.say for hint in task.hints if judge.value(hint.when)), task.not_yet)
-        return Verdict(False, judge.quote(words, task.check))
+        match step.exercise:
+            case Task(check=conditions):
+                return all(map(Judge(step, attempt.setup(cache, step)).value, conditions))
+            case Prediction(choices=choices) if attempt.answer is not None:
+                return bool(_as_asked(step, cache).value(choices[attempt.answer][1]))
+            case Goals(goals=goals):
+                return all(_is_met(goal, _measured(goal, attempt.setup(cache, step))) for goal in goals)
+    except InputError:
+        pass  # Points that cannot be fitted solve nothing.
+    return False
+
+
+def verdict_on(step: Step, attempt: Attempt, cache: ResultCache) -> Verdict | None:
+    """Judge the student's attempt, and say why. Return None while a prediction is still to be made."""
+    passed, judge = passes(step, attempt, cache), Judge(step, attempt.setup(cache, step))
+    try:
+        match step.exercise:
+            case Task() as task if passed:
+                return Verdict(passed, judge.quote(task.done, task.check))
+            case Task() as task:
+                words = next((hint.say for hint in task.hints if judge.value(hint.when)), task.not_yet)
+                return Verdict(passed, judge.quote(words, task.check))
+            case Prediction(because=because) if attempt.answer is not None:
+                return Verdict(passed, _as_asked(step, cache).quote(because))
+            case Goals(goals=goals):
+                return Verdict(passed, "".join(f"  \n{_about(goal, judge.setup)}" for goal in goals))
     except InputError as error:
         return Verdict(False, plain(said(error.message)))
+    return None
 
 
-def prediction_verdict(step: Step, prediction: Prediction, preset: LessonSetup, answer: int) -> Verdict:
+def _as_asked(step: Step, cache: ResultCache) -> Judge:
     """Judge a prediction on the experiment that was asked about, whatever the student has done since."""
-    judge = Judge(step, preset.but(prediction.then))
-    return Verdict(bool(judge.value(prediction.choices[answer][1])), judge.quote(prediction.because))
+    return Judge(step, Attempt(answer=0).setup(cache, step))
+
+
+def _measured(goal: Goal, setup: LessonSetup) -> float:
+    return math.nan if setup.fitted.run.has_diverged else float(MEASURES[goal.measure](setup))
+
+
+def _is_met(goal: Goal, value: float) -> bool:
+    is_on_bound = math.isclose(value, goal.bound, rel_tol=10.0**-MOST_DIGITS)
+    return is_on_bound or (value > goal.bound if goal.side == "least" else value < goal.bound)
+
+
+def _about(goal: Goal, setup: LessonSetup) -> str:
+    aim, value = AIMS[goal.measure], _measured(goal, setup)
+    bound = f"{number(100 * goal.bound, 6)}%" if aim.is_share else number(goal.bound, 6)
+    wanted = _("at least {bound}", bound=bound) if goal.side == "least" else _("at most {bound}", bound=bound)
+    now = _("Now {value}.", value=(percent if aim.is_share else number)(value, apart_from=[goal.bound]))
+    if math.isnan(value):
+        now = _("The run diverges.") if setup.fitted.run.has_diverged else _("There are no test points.")
+    line = _("{measure}: {wanted}.", measure=_(aim.label), wanted=wanted)
+    return f"{'✓' if _is_met(goal, value) else '✗'} {sentences(line, now)}"

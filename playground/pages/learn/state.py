@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from playground.lessons.attempt import Attempt
 from playground.lessons.course import Step
-from playground.lessons.progress import Attempt, LessonProgress
+from playground.lessons.progress import LessonProgress
 from playground.lessons.setup import LessonSetup
 from playground.session import current_session
 from playground.session.offers import Offer
@@ -25,13 +26,9 @@ def go_to(step: Step) -> None:
     st.rerun()  # the list of lessons changes too
 
 
-def attempt(**parts: Any) -> None:
-    now = progress()
-    store(now.attempted(replace(now.attempt, **parts)))
-
-
-def change(**changes: Any) -> None:
-    attempt(changes={**progress().attempt.changes, **changes})
+def change(step: Step, /, **changes: Any) -> None:
+    attempt = progress().attempt_on(step)
+    store(progress().attempted(replace(attempt, changes={**attempt.changes, **changes}), step.key))
 
 
 def choose(answer: int) -> None:

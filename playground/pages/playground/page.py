@@ -5,6 +5,7 @@ import streamlit as st
 from core.experiment import Experiment
 from core.messages import N_
 from core.models import MODELS
+from playground.figures.without_fit import View
 from playground.pages.playground.examples import EXAMPLES, WAYS_IN
 from playground.pages.playground.figures import formulas
 from playground.pages.playground.views import own_model, score, training
@@ -45,7 +46,14 @@ def page() -> None:
 
     controls.sidebar(FIRST, own=own_controls, change=session.change_mid_run if view == "training" else None)
 
-    live(held_or_training if view == "training" else VIEWS[view], below=show_formulas)
+    live(view_of(experiment, session.workspace.options), below=show_formulas)
+
+
+def view_of(experiment: Experiment, options: Options) -> View:
+    name = VIEW.of(options)
+    if name == "training" or (name == "updates" and "epochs" in experiment.unused()):
+        return held_or_training
+    return VIEWS[name]
 
 
 def held_or_training(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:

@@ -1,11 +1,15 @@
-"""A scene as one HTML file that plays with no server and no network."""
+"""A scene, or a sequence of them, as one HTML file that plays with no server and no network."""
 
 import base64
 import json
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from playground.stage import assets
+from playground.stage.payload import pack
+from playground.stage.scene import Scene
+from playground.text.language import language
 
 
 class Colours(NamedTuple):
@@ -41,14 +45,17 @@ body {{
 <script type="module">
 import {{ unpack }} from "stage/payload.js";
 import {{ Stage }} from "stage/stage.js";
-const scene = Uint8Array.from(atob("{scene}"), (byte) => byte.charCodeAt(0));
-new Stage(document.querySelector("main"), unpack(scene), false);
+const scenes = {scenes};
+const scene = (position) => unpack(Uint8Array.from(atob(scenes[position]), (byte) => byte.charCodeAt(0)));
+const stage = new Stage(document.querySelector("main"), scene(0), false);
+stage.onTurn = (position) => stage.update(scene(position));
+if (stage.payload.scene.slide) stage.presentation.open(false);
 </script>
 </html>
 """
 
 
-def offline_page(payload: bytes, language: str, colours: Colours) -> bytes:
+def offline_page(scenes: Iterable[Scene], colours: Colours) -> bytes:
     # A module at a data: address has no folder, so its imports go through the import map by name.
     modules = {
         f"stage/{name}": "data:text/javascript;base64,"
@@ -57,11 +64,11 @@ def offline_page(payload: bytes, language: str, colours: Colours) -> bytes:
         if name.endswith(".js")
     }
     return _PAGE.format(
-        language=language,
+        language=language(),
         colours=colours,
-        style=assets.files()["stage.css"],
+        style=assets.styles(),
         modules=json.dumps({"imports": modules}),
-        scene=_base64(payload),
+        scenes=json.dumps([_base64(pack(scene)) for scene in scenes]),
     ).encode()
 
 

@@ -81,6 +81,20 @@ function fitted(text, room) {
 }
 
 /**
+ * An axis title as one line, or as two if one does not fit. Only a user's very long name is cut.
+ * @type {(text: string, room: number) => string[]}
+ */
+function wrapped(text, room) {
+  if (ruler.measureText(text).width <= room) return text ? [text] : [];
+  const starts = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)].map(({ index }) => index);
+  const [middle] = starts.sort((a, b) => Math.abs(a - text.length / 2) - Math.abs(b - text.length / 2));
+  return [text.slice(0, middle), text.slice(middle)].filter(Boolean).map((line) => fitted(line.trim(), room));
+}
+
+/** @param {string[]} title */
+const roomFor = (title) => (title.length ? title.length * LINE + 2 : 0);
+
+/**
  * Where the data area lies in a box, and the ticks that go round it.
  * @param {Plot} plot
  * @param {number} boxWidth
@@ -88,24 +102,26 @@ function fitted(text, room) {
  * @param {Theme} theme
  */
 export function layOut({ x, y, square }, boxWidth, boxHeight, theme) {
+  ruler.font = `12px ${theme.font}`;
+  const [xTitle, yTitle] = [wrapped(x.title, boxWidth - 4), wrapped(y.title, boxHeight - 4)];
   ruler.font = `11px ${theme.font}`;
   const widest = (/** @type {[number, string][]} */ ticks) =>
     Math.min(LONGEST, Math.max(0, ...ticks.map(([, label]) => ruler.measureText(label).width)));
   const yTicks = ticksOf(y, Math.max(3, (boxHeight - 30) / (square ? 70 : 45)));
   let xTicks = ticksOf(x, Math.max(3.5, (boxWidth - 40) / 70));
-  let left = Math.ceil(Math.max(widest(yTicks), square ? 0 : 24) + 7 + (y.title ? LINE + 2 : 0));
+  let left = Math.ceil(Math.max(widest(yTicks), square ? 0 : 24) + 7 + roomFor(yTitle));
   let width = Math.floor(boxWidth - left - 8);
   // Where only some names would fit, hovering gives them.
   if (x.ticks && xTicks.length * 10 > width) xTicks = [];
   const turned = x.ticks !== null && (widest(xTicks) + 4) * xTicks.length > width;
   const labelRoom = turned ? Math.min(widest(xTicks), boxHeight / 3) : xTicks.length ? LINE : 0;
-  let height = Math.floor(boxHeight - 6 - labelRoom - 5 - (x.title ? LINE + 2 : 0));
+  let height = Math.floor(boxHeight - 6 - labelRoom - 5 - roomFor(xTitle));
   if (square) {
     const side = Math.min(width, height);
     left += Math.floor((width - side) / 2);
     width = height = side;
   }
-  return { left, top: 6, width, height, xTicks, yTicks, turned, labelRoom, yRoom: widest(yTicks) };
+  return { left, top: 6, width, height, xTicks, yTicks, xTitle, yTitle, turned, labelRoom, yRoom: widest(yTicks) };
 }
 
 /**
@@ -114,7 +130,7 @@ export function layOut({ x, y, square }, boxWidth, boxHeight, theme) {
  * @param {ReturnType<typeof layOut>} layout
  * @param {View} view
  */
-export function drawAxes(context, plot, { xTicks, yTicks, turned, labelRoom, yRoom }, view) {
+export function drawAxes(context, plot, { xTicks, yTicks, xTitle, yTitle, turned, labelRoom, yRoom }, view) {
   const { width, height, theme } = view;
   const [faint, firm] = [mix(theme.paper, theme.ink, 0.07), mix(theme.paper, theme.ink, 0.22)];
   /** @type {(text: string, x: number, y: number, align: CanvasTextAlign, upright?: boolean) => void} */
@@ -154,7 +170,17 @@ export function drawAxes(context, plot, { xTicks, yTicks, turned, labelRoom, yRo
   context.strokeStyle = firm;
   context.strokeRect(-0.5, -0.5, width + 1, height + 1);
 
-  context.font = ruler.font = `12px ${theme.font}`;
-  label(fitted(plot.x.title, width + 10), width / 2, height + labelRoom + 11, "center");
-  label(fitted(plot.y.title, height + 10), -yRoom - 15, height / 2, "center", true);
+  context.font = `12px ${theme.font}`;
+  xTitle.forEach((line, i) => {
+    label(
+      line,
+      Math.min(width / 2, width + 8 - context.measureText(line).width / 2),
+      height + labelRoom + 11 + i * LINE,
+      "center",
+    );
+  });
+  yTitle.forEach((line, i) => {
+    const middle = Math.max(height / 2, context.measureText(line).width / 2 - 5);
+    label(line, -yRoom - 15 - (yTitle.length - 1 - i) * LINE, middle, "center", true);
+  });
 }

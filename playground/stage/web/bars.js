@@ -13,13 +13,13 @@ export function drawBars(context, bars, view) {
   const base = view.y(bars.base);
   const top = (/** @type {number} */ value) => clamp(view.y(bars.base + bars.scale * value), -FAR, FAR);
   const ring = sprite(
-    { shape: "circle", colour: "muted", size: slot > 9 ? 3 : slot > 5 ? 2 : 1, hollow: true },
+    { shape: "circle", colour: "muted", size: slot > 9 ? 3 : slot > 4 ? 2 : 1, hollow: true },
     view.theme,
   );
   context.fillStyle = resolve(bars.colour, view.theme);
   values.forEach((value, i) => {
-    // However small, a weight that is not zero gets a bar.
-    const height = Math.sign(-value) * Math.max(Math.abs(top(value) - base), 1.5);
+    // However small, a weight that is not zero gets a bar, which is taller than a narrow slot's ring.
+    const height = Math.sign(-value) * Math.max(Math.abs(top(value) - base), slot > 9 ? 1.5 : 3);
     if (value === 0) stamp(context, ring, view.x(i), base);
     else context.fillRect(view.x(i) - width / 2, base, width, height);
   });

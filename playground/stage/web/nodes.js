@@ -6,6 +6,10 @@ import { textAt } from "./frames.js";
 import { resolve, scaled } from "./paint.js";
 import { PlotBlock } from "./plot.js";
 
+/** @type {(node: scene.Node) => scene.Plot[]} */
+export const plotsIn = (node) =>
+  "children" in node ? node.children.flatMap(plotsIn) : node.kind === "Plot" ? [node] : [];
+
 /** @returns {scene.Block} */
 function textBlock() {
   const element = make("p");

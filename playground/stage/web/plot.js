@@ -2,7 +2,7 @@
 /** @import * as scene from "./scene.js" */
 /** @import { Stage } from "./stage.js" */
 import { drawAxes, layOut, scaleOf } from "./axes.js";
-import { make, write } from "./dom.js";
+import { button, icon, make, name, write } from "./dom.js";
 import { textAt } from "./frames.js";
 import { Handles } from "./handles.js";
 import { describe, draw, drawPoints, moves } from "./marks.js";
@@ -48,7 +48,15 @@ export class PlotBlock {
     this.weigher = new Weigher(this);
     this.handles = new Handles(this);
     this.box = make("div", "lp-box", [...this.canvases, this.area]);
-    const heading = make("div", "lp-heading", [this.title, this.weigher.element, this.aside, this.legend]);
+    this.enlarge = button([icon("enlarge")], () => this.plot && stage.presentation.enlarge(this.plot));
+    this.enlarge.classList.add("lp-enlarge");
+    const heading = make("div", "lp-heading", [
+      this.title,
+      this.weigher.element,
+      this.aside,
+      this.legend,
+      this.enlarge,
+    ]);
     this.element = make("div", "lp-plot", [heading, this.box]);
     this.pointer = new Pointer(this);
     /** @type {scene.Plot | null} */
@@ -88,8 +96,15 @@ export class PlotBlock {
 
     write(this.title, plot.title);
     this.title.title = plot.title;
+    name(
+      this.enlarge,
+      payload.words.enlarge.replace("{name}", () => plot.title),
+    );
     this.title.classList.toggle("lp-dotted", plot.colour !== "");
     this.title.style.setProperty("--lp-dot", resolve(plot.colour, theme));
+    // It takes the room of its longest text, so that it is neither cut short nor moved by playing.
+    const letters = Math.max(0, ...[plot.aside?.text ?? ""].flat().map(({ length }) => length));
+    this.aside.style.flexBasis = plot.square ? "" : `${0.42 * letters}em`;
     this.legend.replaceChildren(...(plot.legend ? plot.marks.flatMap((mark) => legendEntry(mark, theme)) : []));
     this.element.classList.toggle("lp-square", plot.square);
     this.element.style.setProperty("--lp-height", String(plot.height));

@@ -6,6 +6,7 @@ import { make, write } from "./dom.js";
 import { clamp } from "./frames.js";
 import { BRUSH } from "./gestures.js";
 import { scaled, short } from "./paint.js";
+import { awaitIntent } from "./touch.js";
 import { ZOOM } from "./viewport.js";
 
 const REACH = { mouse: 8, touch: 18 }; // pixels within which a press takes hold of a point
@@ -32,11 +33,10 @@ export class Pointer {
       if (event.button !== 0 || !view || (stage.gestures.isActive && !event.isPrimary)) return;
       this.moveTo(this.placeOf(event, view));
       if (!plot?.action || !this.place) return;
-      if (block.weigher.isActive) return block.weigher.grab(event, this.place, view);
-      if (this.isMoving) return this.pan(event, view);
-      area.setPointerCapture(event.pointerId);
-      this.press(event.pointerType === "touch" ? REACH.touch : REACH.mouse);
-      if (stage.gestures.isActive) stage.gestures.follow(event, (later) => this.placeOf(later, view));
+      // A tool that is made for strokes has no use for scrolling, and the styles say so.
+      const mayScroll = getComputedStyle(/** @type {Element} */ (event.target)).touchAction !== "none";
+      if (event.pointerType === "touch" && mayScroll) this.touch(event, view);
+      else this.begin(event, view);
     };
     area.onpointermove = (event) => event.isPrimary && block.view && this.moveTo(this.placeOf(event, block.view));
     area.onpointerleave = () => this.moveTo(null);
@@ -45,7 +45,7 @@ export class Pointer {
       this.moveTo(null);
     };
     area.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
-    area.addEventListener("touchmove", (event) => this.pinch(event), { passive: true });
+    area.addEventListener("touchmove", (event) => this.touchMoved(event), { passive: false });
     area.addEventListener("touchstart", () => (this.spread = 0), { passive: true });
     area.onkeydown = (event) => this.key(event);
   }
@@ -53,6 +53,40 @@ export class Pointer {
   /** Whether a press moves the plane, and not its points. */
   get isMoving() {
     return this.block.plot?.action === "draw" && this.block.stage.toolbar.choice.tool === "move";
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {View} view
+   */
+  begin(event, view) {
+    const { weigher, stage } = this.block;
+    this.place = this.placeOf(event, view);
+    if (event.pointerType !== "touch") this.block.area.setPointerCapture(event.pointerId);
+    if (weigher.isActive) return weigher.grab(event, this.place, view);
+    if (this.isMoving) return this.pan(event, view);
+    this.press(event.pointerType === "touch" ? REACH.touch : REACH.mouse);
+    if (stage.gestures.isActive) stage.gestures.follow(event, (later) => this.placeOf(later, view));
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {View} view
+   */
+  touch(event, view) {
+    const { area, plot, weigher, stage } = this.block;
+    const tap = () => {
+      this.begin(event, view);
+      stage.gestures.end();
+      this.moveTo(null);
+    };
+    awaitIntent(area, event, tap, () => {
+      stage.gestures.place = this.placeOf(event, view);
+      const isOnPoint = plot?.action === "draw" && stage.gestures.near(view, REACH.touch).length > 0;
+      if (isOnPoint || weigher.isActive) this.begin(event, view);
+      if (isOnPoint) this.moveTo(this.place, true);
+      return stage.gestures.isActive;
+    });
   }
 
   /**
@@ -94,7 +128,9 @@ export class Pointer {
   }
 
   /** @param {TouchEvent} event */
-  pinch({ touches: [one, other] }) {
+  touchMoved(event) {
+    if (this.block.stage.gestures.isActive && event.cancelable) event.preventDefault();
+    const [one, other] = event.touches;
     if (!other || !this.isMoving) return;
     const spread = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
     if (this.spread) this.block.stage.viewport.zoom(spread / this.spread);

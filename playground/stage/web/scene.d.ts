@@ -204,6 +204,16 @@ export interface Hand {
   coefficients: Tensor;
   chosen: number;
 }
+export interface Slide {
+  title: string;
+  position: number;
+  count: number;
+  plots: number[];
+}
+export interface Collecting {
+  page: string;
+  refusal: string;
+}
 export interface Payload {
   scene: {
     body: Node;
@@ -215,6 +225,8 @@ export interface Payload {
     hand: Hand | null;
     waiting: boolean;
     step: string;
+    slide: Slide | null;
+    collecting: Collecting | null;
   };
   revision: number;
   language: string;

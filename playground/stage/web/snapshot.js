@@ -3,7 +3,8 @@ import { contextOf } from "./paint.js";
 
 const MARGIN = 16;
 // The pens stay, as the key to the classes, and so does the clock's reading.
-const CONTROLS = ".lp-area, .lp-unseen, .lp-new, .lp-group:not(.lp-pens), .lp-foot :is(button, input, select)";
+const CONTROLS =
+  ".lp-area, .lp-enlarge, .lp-lectern > .lp-bar, .lp-unseen, .lp-new, .lp-group:not(.lp-pens), .lp-foot :is(button, input, select)";
 
 /**
  * @param {CanvasRenderingContext2D} context

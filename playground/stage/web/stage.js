@@ -1,13 +1,14 @@
 // The whole component: the bars, the scene's blocks, and the loop that draws them.
-/** @import { Button, Node, Payload, Plot } from "./scene.js" */
+/** @import { Button, Payload } from "./scene.js" */
 import { Clock } from "./clock.js";
 import { button, icon, make, name, write } from "./dom.js";
 import { editor } from "./editor.js";
 import { Gestures } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { Headline } from "./headline.js";
-import { groupBlock } from "./nodes.js";
+import { groupBlock, plotsIn } from "./nodes.js";
 import { themeOf } from "./paint.js";
+import { Presentation } from "./presentation.js";
 import { savePicture } from "./snapshot.js";
 import { markerKey, Toolbar } from "./toolbar.js";
 import { Viewport } from "./viewport.js";
@@ -19,9 +20,6 @@ const toolbar = new Toolbar(editor);
 const followedHints = new Set();
 
 const TAKES_TEXT = "textarea, input:read-write:not([role=combobox]), [contenteditable], [role=dialog], canvas";
-
-/** @type {(node: Node) => Plot[]} */
-const plotsIn = (node) => ("children" in node ? node.children.flatMap(plotsIn) : node.kind === "Plot" ? [node] : []);
 
 export class Stage {
   /**
@@ -49,6 +47,9 @@ export class Stage {
     this.hand = new Hand(this);
     this.viewport = new Viewport(this);
     this.headline = new Headline(this);
+    this.presentation = new Presentation(this);
+    /** Asks for another scene of a sequence. A host with no Python replaces it. */
+    this.onTurn = (/** @type {number} */ position) => editor.set("slide", position);
     /** The plots, the buttons beside the clock, and the words and tables under it. */
     this.blocks = [groupBlock(this), groupBlock(this), groupBlock(this)];
     const [plots, actions, notes] = this.blocks.map(({ element }) => element);
@@ -58,18 +59,23 @@ export class Stage {
     this.summary.setAttribute("aria-live", "polite");
     this.camera = button([icon("picture")], () => savePicture(this.element, this.theme.paper));
     this.element = make("div", "lp-stage", [
+      this.presentation.element,
       this.headline.element,
       make("div", "lp-easel", [this.picture]),
-      make("div", "lp-bar lp-foot", [this.clock.element, actions, this.camera]),
+      make("div", "lp-bar lp-foot", [
+        this.clock.element,
+        make("div", "lp-bar lp-actions", [actions, this.presentation.opener, this.camera]),
+      ]),
       notes,
       this.summary,
     ]);
     this.element.dataset.testid = "stage";
+    this.element.tabIndex = -1;
     parent.append(this.element);
     this.theme = themeOf(this.element);
     this.payload = payload;
-    this.onKey = (/** @type {KeyboardEvent} */ event) => this.key(event);
-    document.addEventListener("keydown", this.onKey);
+    this.listening = new AbortController();
+    document.addEventListener("keydown", (event) => this.key(event), { signal: this.listening.signal });
     this.gestures = new Gestures(this);
     this.onEdit = (/** @type {string} */ edited) => {
       const isDrawing = edited === editor.board?.key;
@@ -108,13 +114,14 @@ export class Stage {
     if (!this.isLive) for (const plot of plots) Object.assign(plot, { action: "", has_handles: false, hint: "" });
     this.hand.set(payload, plots);
     this.viewport.set(payload, plots);
-    if (plots.some((plot) => plot.action === "draw")) {
+    const body = this.presentation.set(payload);
+    if (plotsIn(body).some((plot) => plot.action === "draw")) {
       toolbar.set(payload, this.theme, this.viewport);
       if (toolbar.element.nextSibling !== this.picture) this.picture.before(toolbar.element);
     } else {
       toolbar.element.remove();
     }
-    const hasPoints = plots.some((plot) => plot.marks.some(({ kind }) => kind === "BoardPoints"));
+    const hasPoints = plotsIn(body).some((plot) => plot.marks.some(({ kind }) => kind === "BoardPoints"));
     this.legend.replaceChildren(
       ...(hasPoints
         ? markerKey(
@@ -128,8 +135,8 @@ export class Stage {
     clock.set(payload, !this.isBehind);
     this.headline.set(scene.headline, clock.time, mayResize);
     // The clock stands under the last of the plots.
-    const nodes = scene.body.kind === "Column" ? scene.body.children : [scene.body];
-    const end = nodes.findLastIndex((node) => plotsIn(node).length) + 1;
+    const nodes = body.kind === "Column" ? body.children : [body];
+    const end = this.presentation.isOpen ? nodes.length : nodes.findLastIndex((node) => plotsIn(node).length) + 1;
     this.blocks[0].set({ kind: "Column", children: nodes.slice(0, end) });
     this.blocks[1].set({ kind: "Row", children: this.isLive ? scene.actions : [] });
     this.blocks[2].set({ kind: "Column", children: nodes.slice(end) });
@@ -137,6 +144,12 @@ export class Stage {
     name(this.camera, payload.words.picture);
     this.element.lang = payload.language;
     this.redraw();
+  }
+
+  /** Take up a new size of type. */
+  restyle() {
+    this.theme = themeOf(this.element);
+    this.apply();
   }
 
   /** Whether there are edits that the picture does not show the result of yet. */
@@ -220,8 +233,10 @@ export class Stage {
       if (!canDraw || !["z", "y"].includes(key)) return;
       if (key === "y" || event.shiftKey) editor.redo();
       else editor.undo();
-    } else if (key === " " && !target.matches("button")) clock.toggle();
+    } else if (this.presentation.key(event)) this.element.focus();
+    else if (key === " " && !target.matches("button")) clock.toggle();
     else if (key === "arrowleft" || key === "arrowright") clock.step(key === "arrowleft" ? -1 : 1);
+    else if (key === "home" || key === "end") clock.step(key === "home" ? -Infinity : Infinity);
     else if (canDraw && /^[1-6]$/.test(key)) toolbar.pens.at(Number(key) - 1)?.click();
     else return;
     event.preventDefault();
@@ -229,12 +244,13 @@ export class Stage {
 
   dispose() {
     cancelAnimationFrame(this.request);
-    document.removeEventListener("keydown", this.onKey);
+    this.listening.abort();
     editor.listeners.delete(this.onEdit);
     this.gestures.end();
     this.viewport.cancel();
     this.headline.observer.disconnect();
     for (const block of this.blocks) block.dispose?.();
+    this.presentation.screen.remove();
     this.element.remove();
   }
 }

@@ -129,6 +129,7 @@ export class Toolbar {
     /** @param {HTMLElement[]} buttons */
     const group = (buttons) => make("span", "lp-group", buttons);
     const [testing, zooming, history] = [[test], [zoomIn, zoomOut, fit], [undo, redo, reset]].map(group);
+    for (const element of [testing, zooming]) element.classList.add("lp-beside-pens");
     this.refreshers.push(() => {
       this.element.dataset.tool = this.choice.tool;
       testing.hidden = this.choice.tool === "move";

@@ -7,8 +7,9 @@ import pytest
 
 from core.datasets.drawing import Drawing, Point
 from core.experiment import Experiment
+from playground.lessons.attempt import Attempt
 from playground.lessons.course import all_steps, step_at
-from playground.lessons.progress import Attempt, LessonProgress
+from playground.lessons.progress import LessonProgress
 from playground.lessons.setup import LessonSetup
 from playground.pages.learn.judging import Judge
 from playground.pages.learn.lending import joined, with_experiment
@@ -34,15 +35,16 @@ def test_every_step_keeps_its_attempt():
     progress = LessonProgress()
     for step in all_steps():
         progress = progress.at(step).attempted(Attempt(drawing=DRAWING))
-    assert {through_the_browser(progress).at(step).attempt.drawing for step in all_steps()} == {DRAWING}
+    for step in all_steps():
+        assert through_the_browser(progress).at(step).attempt.drawing == (DRAWING if step.draw else None)
 
 
 @pytest.mark.parametrize(
     "attempt",
     [
         [{"degree": 99}, None, 0],
-        [{"model": "poisson"}, None, 0],
-        [{"source": "upload"}, None, 0],
+        [{"model": "poisson"}, None, None],
+        [{"source": "upload"}, None, None],
         [{}, "2.damaged", 0],
         [{}, None, 3],
         "nonsense",

@@ -21,7 +21,18 @@ ROOT = Path(stage.__file__).parents[2]
 TYPESCRIPT = shutil.which("tsc", path=ROOT / "node_modules" / ".bin")
 EXPERIMENTS = [Experiment(size=20, degree=1, epochs=2), Experiment().but(source="line", size=20, epochs=2)]
 # The browser tells nodes and marks apart by `kind`, and has no use for the kind of anything else.
-UNTAGGED = {"Axis", "Clock", "Drawing", "DrawingBoard", "Hand", "InverseLink", "Powers", "Scene"}
+UNTAGGED = {
+    "Axis",
+    "Clock",
+    "Drawing",
+    "DrawingBoard",
+    "Hand",
+    "InverseLink",
+    "Powers",
+    "Scene",
+    "Slide",
+    "Collecting",
+}
 
 
 def as_received(value):
@@ -44,6 +55,8 @@ def as_received(value):
 def test_no_field_is_missing_extra_or_of_another_type(tmp_path):
     views = [*VIEWS.values(), own_model.scene]
     payloads = [pack(view(ResultCache(), one, {})) for one in EXPERIMENTS for view in views]
+    slide, collecting = scene.Slide("Title", 0, 2, [1]), scene.Collecting("compare")
+    payloads.append(pack(scene.Scene(scene.Column([]), "", slide=slide, collecting=collecting)))
     headers = [payload[4 : 4 + struct.unpack_from("<I", payload)[0]].decode() for payload in payloads]
     classes = [one for module in (marks, scene) for one in vars(module).values() if is_dataclass(one)]
     sent = {one.__name__ for one in classes if fields(one)} - {"Window", "Precise", "Coefficients"}

@@ -21,6 +21,7 @@ from core.experiment import RANGES, UPLOAD, Experiment
 from core.experiment.prepared import prepare_data
 from core.messages import InputError
 from playground.state.workspace import Workspace
+from playground.storage.compression import inflated
 from playground.storage.file import check_table_fits, from_file, merged, to_file
 from playground.storage.link import SHARED_TABLE, from_link, holds_table, to_kept, to_link
 from tests.awkward import AWKWARD, awkward_experiment
@@ -168,7 +169,7 @@ def test_a_drawing_too_large_for_a_link_is_left_out_and_kept_elsewhere():
 def test_a_table_stays_out_of_links_and_out_of_files_unless_asked_for():
     workspace = Workspace(awkward_experiment().but(strength=0.2), private={"name": "secret.csv"})
     token, _ = to_link(workspace)
-    in_link = zlib.decompress(base64.urlsafe_b64decode(token[2:] + "==")).decode()
+    in_link = inflated(token[2:]).decode()
     for text in (in_link, to_file(workspace).decode()):
         assert len(text) < 1000
         assert not any(json.dumps(word)[1:-1] in text for word in (*AWKWARD, "secret"))

@@ -18,6 +18,8 @@ from playground.state.cache import ResultCache
 from playground.state.options import Options
 from playground.text.language import _
 
+_NARROWEST = 140  # pixels, so that two plots stay side by side on a phone
+
 
 class SceneContents:
     """What a scene is made of. Plots go by their `name`, and those of one name come in reading order."""
@@ -48,11 +50,11 @@ class SceneContents:
 
 
 def _row(children: Sequence[Node]) -> Row:
-    return Row(children, narrowest=170)
+    return Row(children, narrowest=_NARROWEST)
 
 
 def _beside(main: Node, rest: Node) -> Row:
-    return Row([main, rest], (3, 2), 210)
+    return Row([main, rest], (3, 2), _NARROWEST)
 
 
 def _bars(p: SceneContents, height: float) -> list[Plot]:
@@ -125,7 +127,7 @@ def _update(p: SceneContents) -> list[Node]:
     steps = [Dots(m.x, m.y, m.colour, size=3) for m in marks if isinstance(m, Line) and m.trail]
     unringed = [mark for mark in points.marks if not isinstance(mark, Dots)]
     line = replace(points, title=_("Fitted curve"), marks=unringed)
-    return [Row([replace(landscape, marks=[*steps, *marks]), line], (4, 3), 220), *p.tables]
+    return [Row([replace(landscape, marks=[*steps, *marks]), line], (4, 3), _NARROWEST), *p.tables]
 
 
 def _batch(p: SceneContents) -> list[Node]:
@@ -138,7 +140,10 @@ def _race(p: SceneContents) -> list[Node]:
 
 
 def _rates(p: SceneContents) -> list[Node]:
-    return [Row([p.plot("landscape", 0.66), p.plot("distance", 0.66)], narrowest=260), p.plot("rates", 0.55)]
+    return [
+        Row([p.plot("landscape", 0.66), p.plot("distance", 0.66)], narrowest=_NARROWEST),
+        p.plot("rates", 0.55),
+    ]
 
 
 def _batch_costs(p: SceneContents) -> list[Node]:
@@ -156,7 +161,7 @@ def _penalties(p: SceneContents) -> list[Node]:
 
 
 def _geometry(p: SceneContents) -> list[Node]:
-    return [Row(p.every("geometry", 0.72), narrowest=260), *p.text("lead")]
+    return [Row(p.every("geometry", 0.72), narrowest=_NARROWEST), *p.text("lead")]
 
 
 def _product(p: SceneContents, posterior: Plot) -> Row:
@@ -164,7 +169,7 @@ def _product(p: SceneContents, posterior: Plot) -> Row:
 
     The titles read as an equation, so the likelihood and the prior come first.
     """
-    return Row([Column([p.plot("likelihood", 0.45), p.plot("prior", 0.45)]), posterior], (2, 3), 210)
+    return Row([Column([p.plot("likelihood", 0.45), p.plot("prior", 0.45)]), posterior], (2, 3), _NARROWEST)
 
 
 def _mode(p: SceneContents) -> list[Node]:
@@ -247,3 +252,13 @@ def restricted(node: Node, pen: bool, warnings: bool) -> Node:
         case Text(style="warning") if not warnings:
             return replace(node, text="")
     return node
+
+
+def apart(scene: Scene, key: str, occasion: object = "") -> Scene:
+    """Give a scene keys of its own, so that it plays from its start, and its edits and undo are its own."""
+    return replace(
+        scene,
+        clock=scene.clock and replace(scene.clock, key=f"{key} {occasion} {scene.clock.key}"),
+        board=scene.board and replace(scene.board, key=key),
+        step=key,
+    )

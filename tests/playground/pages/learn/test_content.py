@@ -6,8 +6,8 @@ import re
 import pytest
 
 from core.datasets.drawing import Drawing, Point
+from playground.lessons.attempt import Attempt
 from playground.lessons.course import Prediction, Task, all_steps, lessons
-from playground.lessons.progress import Attempt, LessonProgress
 from playground.lessons.setup import LessonSetup
 from playground.pages.learn.hands_on import SLIDERS
 from playground.pages.learn.judging import QUOTED, Judge, verdict_on
@@ -73,7 +73,7 @@ def cache():
 
 
 def verdict(step, cache, attempt):
-    return verdict_on(LessonProgress().at(step).attempted(attempt), cache)
+    return verdict_on(step, attempt.within(step), cache)
 
 
 def scene_of(step, cache, attempt):
