@@ -32,7 +32,7 @@ from playground.figures.without_fit import View
 from playground.pages.compare.views import compare
 from playground.pages.data.views import table
 from playground.pages.descent import page as descent
-from playground.pages.playground import page as playground
+from playground.pages.playground.views import choice as playground
 from playground.pages.priors import page as priors
 from playground.settings import SETTINGS, changes_for
 from playground.stage.payload import pack

@@ -47,6 +47,12 @@ def tally(confidence: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return votes, (later - earlier) @ confidence
 
 
+def standing(confidence: np.ndarray, count: int) -> np.ndarray:
+    """Return one number for each class of one-vs-one: its votes, and less than half a vote for confidence."""
+    votes, summed = tally(confidence, count)
+    return votes + summed / (3 * (np.abs(summed) + 1))
+
+
 def winner(strategy: str | None, count: int, confidence: np.ndarray) -> np.ndarray:
     """Return the class number of each row.
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from core.data.columns import TableChoices
 from core.data.encoding import Encoded, encode
+from core.datasets.axes import ROWS_JUDGED, telling_pair
 from core.datasets.dataset import Dataset, measured, places, window_around
 from core.messages import InputError, Message
 from core.support.lazy import lazy
@@ -94,7 +95,8 @@ class Upload:
         elif columns and columns[0] != columns[1] and max(columns) < count:
             axes = columns
         else:
-            axes = _telling_pair(data)
+            rows = np.flatnonzero(~data.is_test)[:ROWS_JUDGED]
+            axes = telling_pair(data.X[rows], data.y[rows], len(data.class_names))
         target = self.choices.target
         dataset = measured(data.X, data.y, data.is_test, data.feature_names, target, data.class_names, axes)
         if (filled := self._with_gaps_filled) and filled.X.shape[1] == count:
@@ -117,29 +119,3 @@ class Upload:
             "batch_size": next((size for size in (16, 32, 64, 128) if rows <= 128 * size), 256),
             "epochs": next((epochs for epochs in (200, 100, 50, 20, 10) if epochs <= affordable), 5),
         }
-
-
-def _telling_pair(data: Encoded) -> tuple[int, int]:
-    """Return the feature that explains most of the target, and the one that adds most to it, on training
-    rows.
-
-    Measurements go before counts and indicators, whose points would lie on a few lines.
-    """
-    rows = np.flatnonzero(~data.is_test)[:5000]
-    X, y = data.X[rows], data.y[rows]
-    fineness = np.digitize([len(np.unique(column)) for column in X.T], (3, 10))
-    targets = np.eye(len(data.class_names))[y] if data.class_names else y[:, None]
-    X, targets = _unit_columns(X - X.mean(axis=0)), _unit_columns(targets - targets.mean(axis=0))
-
-    def best(columns: np.ndarray, taken: int = -1) -> int:
-        explained = ((columns.T @ targets) ** 2).mean(axis=1)  # from 0 to 1
-        return int(np.where(np.arange(len(explained)) == taken, -1, explained + fineness).argmax())
-
-    first = best(X)
-    rest = X - np.outer(X[:, first], X[:, first] @ X)
-    return first, best(_unit_columns(np.where(np.abs(rest) > 1e-9, rest, 0)), first)
-
-
-def _unit_columns(columns: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(columns, axis=0)
-    return columns / np.where(lengths > 0, lengths, 1)

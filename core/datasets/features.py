@@ -24,7 +24,7 @@ class Features:
     def powers(self) -> np.ndarray:
         """The exponent of each input in each column that is not noise."""
         if self.degree == 1:
-            return np.eye(len(self.input_names), dtype=int)
+            return np.eye(len(self.input_names), dtype=np.int8)
         degrees = range(1, self.degree + 1)
         if len(self.input_names) == 1:
             return np.array([[total] for total in degrees])

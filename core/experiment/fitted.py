@@ -91,7 +91,9 @@ class FittedExperiment:
 
     @lazy
     def train(self) -> Evaluation:
-        return self.run.evaluate(*self.prepared.train)
+        """How each frame does on the training rows. Its loss has the rows' weights, as the fit has."""
+        plain = self.run.evaluate(*self.prepared.train)
+        return plain if self.run.problem.row_weights is None else replace(plain, loss=self.run.history.loss)
 
     @lazy
     def test(self) -> Evaluation | None:

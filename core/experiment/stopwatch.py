@@ -57,7 +57,7 @@ class Stopwatch:
         """The epochs, updates and rows that have been spent at each check, and J − J* there."""
         run = self.run
         if run.parts or len(run.history) <= run.updates_total:
-            run = fit_with(*self.rows, run.settings, self._frames, "even", run.check)
+            run = fit_with(*self.rows, run.settings, self._frames, "even", run.check, run.problem.row_weights)
         history = run.history
         by_model = np.moveaxis(history.parameters, 1, 0) if run.parts else [history.parameters]
         values = [one.value(own) for one, own in zip(run.objectives, by_model, strict=True)]

@@ -157,7 +157,9 @@ class Diagnosis:
         settings = applicable(replace(self.settings, before=None, **changes))
         if settings not in self._trials:
             self._progress.report(1.0)  # Each trial may be too short to report by itself.
-            trial = fit_with(self.X, self.y, settings, frames=2, check=self.run.check)
+            trial = fit_with(
+                self.X, self.y, settings, 2, check=self.run.check, sample_weight=self.run.problem.row_weights
+            )
             self._trials[settings] = self._outcome(trial, changes)
         return self._trials[settings]._replace(changes=changes)
 

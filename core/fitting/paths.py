@@ -1,7 +1,7 @@
 """The regularization path: the exact fit at every strength of a prior."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,14 +11,20 @@ from core.models import MODELS
 from core.preparation.problem import Problem, prepare
 from core.preparation.row_weights import ClassWeight
 from core.results.assembly import assemble
+from core.results.display import Card, Displayed, described, parameter_index, with_intercept
 from core.results.run import Run
 from core.settings import Settings, refuse_keywords, resolve, whole_number
 from core.solvers.exact.homotopy import follow, strength_range
 from core.support.progress import Check, Progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = 6  # strengths
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Path:
+class Path(Displayed):
     """Every array has one entry for each strength, from the strongest to the weakest."""
 
     strengths: np.ndarray
@@ -55,6 +61,21 @@ class Path:
         features, entry = np.arange(sizes.shape[1]), (sizes > 0).argmax(axis=0)
         order = np.lexsort((-sizes[entry, features], entry))
         return tuple(order[sizes.any(axis=0)[order]].tolist())
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a table with a row for each strength, and a column for each weight and intercept."""
+        import pandas as pd
+
+        values = with_intercept(self.weights, self.intercept).reshape(len(self.strengths), -1)
+        return pd.DataFrame(
+            values, pd.Index(self.strengths, name="strength"), parameter_index(self._run.problem)
+        )
+
+    def _card(self) -> Card:
+        run, count = self._run, len(self.strengths)
+        some = self.to_frame().iloc[np.unique(np.linspace(0, count - 1, _SHOWN).round().astype(int))]
+        title = f"Path of {described(run.problem, run.settings)}, at {count} strengths: {run.status}"
+        return Card(title, some.T.rename(columns="{:.3g}".format), run.notes)
 
 
 def path(

@@ -1,7 +1,7 @@
 """Cross-validation along the regularization path: which strength does best on rows it has not seen."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,17 +11,25 @@ from core.preparation import inputs
 from core.preparation.problem import Problem, prepare
 from core.preparation.row_weights import ClassWeight
 from core.preparation.scaling import fit_scaling
+from core.results.display import Card, Displayed, described
 from core.results.evaluation import mean_loss
-from core.settings import refuse_keywords, whole_number
+from core.settings import Settings, refuse_keywords, whole_number
+from core.solvers.trace import WORST_FIRST, Status
 from core.support.progress import Check, Progress
 from core.weighting import normalised, of_rows
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossValidation:
+class CrossValidation(Displayed):
     strengths: np.ndarray
     fold_losses: np.ndarray  # (folds, strengths): the mean loss of each fold's held-out rows
     fold_of_row: np.ndarray  # −1 for a row with a weight of 0
+    status: Status  # the worst of the folds' paths
+    problem: Problem
+    settings: Settings
 
     @property
     def loss(self) -> np.ndarray:
@@ -42,6 +50,29 @@ class CrossValidation:
         """The greatest strength whose loss is within one standard error of the least."""
         best = self.loss.argmin()
         return float(self.strengths[np.argmax(self.loss <= self.loss[best] + self.standard_error[best])])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a table with a row for each strength: the held-out `loss`, and its `standard_error`."""
+        import pandas as pd
+
+        columns = {"loss": self.loss, "standard_error": self.standard_error}
+        return pd.DataFrame(columns, pd.Index(self.strengths, name="strength"))
+
+    def _card(self) -> Card:
+        """Show the two chosen strengths, each with its fit on all rows."""
+        import pandas as pd
+
+        chosen = np.array([self.one_standard_error, self.best])
+        fits = trace_path(self.problem, self.settings, chosen, Progress()).to_frame()
+        fits.columns = [
+            ": ".join(map(str, name)) if isinstance(name, tuple) else name for name in fits.columns
+        ]
+        judged = self.to_frame().iloc[[self.strengths.tolist().index(one) for one in chosen]]
+        table = pd.concat([judged, fits], axis=1).reset_index(allow_duplicates=True).T
+        table.columns = ["one_standard_error", "best"]
+        title = f"{len(self.fold_losses)}-fold cross-validation of {described(self.problem, self.settings)}"
+        notes = ["The best strength is the weakest that was tried."] * bool(self.best == self.strengths[-1])
+        return Card(f"{title}: {self.status}", table[table.columns[::-1]], notes)
 
 
 def cross_validate(
@@ -117,17 +148,20 @@ def cross_validate(
     problem, progress = prepare(X, y, settings, sample_weight, class_weight), Progress(check)
     dealt, strengths = _deal(problem, folds, seed), choose_strengths(problem, settings, strengths, count)
     given, kept = inputs.as_features(X), slice(None) if problem.kept is None else problem.kept
-    X, losses = given[kept], []
+    X, losses, statuses = given[kept], [], []
     for fold in range(folds):
         held = dealt == fold
         rest, held_out = (_without_design(problem, rows) for rows in (~held, held))
         scaling, design = fit_scaling(X[~held], standardize, fit_intercept, rest.row_weights)
         rest = replace(rest, scaling=scaling, design=design)
         fitted = trace_path(rest, settings, strengths, progress.share(fold, folds)).as_run()
+        statuses.append(fitted.status)
         losses.append(mean_loss(replace(held_out, design=scaling.design(X[held])), fitted.history.parameters))
     fold_of_row = np.full(len(given), -1)
     fold_of_row[kept] = dealt
-    return CrossValidation(strengths, np.array(losses), fold_of_row)
+    return CrossValidation(
+        strengths, np.array(losses), fold_of_row, min(statuses, key=WORST_FIRST.index), problem, settings
+    )
 
 
 def _without_design(problem: Problem, rows: np.ndarray) -> Problem:

@@ -25,7 +25,7 @@ def row_weights_from(
             raise InputError("class_weight cannot be used here. Regression has no classes.")
         weights = weights * _by_class(class_weight, classes, np.bincount(y, weights, len(classes)))[y]
     if len(y) and not weights.any():
-        raise InputError("Every row has a weight of 0. Give some rows a weight above 0.")
+        raise InputError("Every row has a weight of zero. Give some rows a weight above 0.")
     return weights
 
 

@@ -1,7 +1,7 @@
 """The result of `fit`: a history of weights, and everything that follows from it."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import softmax
@@ -12,9 +12,12 @@ from core.objective import Objective, score
 from core.preparation.problem import Problem
 from core.preparation.scaling import Scaling
 from core.results import notes
+from core.results.display import Card, Displayed, described, with_intercept
 from core.results.evaluation import Evaluation, evaluate
 from core.results.history import History
+from core.results.inference import Inference, infer, why_not_for
 from core.results.notes import Note
+from core.results.summary import remarks_on, summary_of
 from core.results.updates import Updates, explain_newton, one_after_another, replay_descent
 from core.settings import Settings, applicable
 from core.solvers.descent.checkpoint import Checkpoint
@@ -26,11 +29,14 @@ from core.solvers.training import train
 from core.support.lazy import lazy
 from core.support.progress import Check, Progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 CLOSE = 1e-3  # A run has converged when its objective is within this share of the optimum's.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Displayed):
     settings: Settings  # as they really ran
     history: History
     parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
@@ -40,9 +46,6 @@ class Run:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"check": None}  # A callback belongs to its process.
-
-    def __repr__(self) -> str:
-        return f"<Run of {self.settings.model} by {self.settings.optimizer}, {len(self.history)} frames>"
 
     @property
     def problem(self) -> Problem:
@@ -261,3 +264,30 @@ class Run:
         if self.settings.optimizer == "newton":
             return explain_newton(self._objective, self._newton_steps, self.history.update)
         return replay_descent(self._objective, self.settings, self._start, self.history.trace)
+
+    @lazy
+    def inference(self) -> tuple[Inference, ...] | Message:
+        """The standard errors of the model, or of each binary model; or the reason why they are withheld."""
+        if reason := why_not_for(self.problem, self.settings):
+            return reason
+        found = [infer(one.problem, one.history.parameters[-1], one.status) for one in self.parts or (self,)]
+        inferences = tuple(one for one in found if isinstance(one, Inference))
+        return next((one for one in found if isinstance(one, Message)), inferences)
+
+    def summary(self) -> "pd.DataFrame":
+        """Return a table with a row for each feature and one for the intercept.
+
+        Its column `weight` is always there. Where they are valid, it has `standard_error`, the 95% interval
+        from `low` to `high`, and `p_value`, and its `attrs` have `deviance` and `aic`. Elsewhere
+        `attrs["withheld"]` says why not. With standard errors, softmax is measured against its first class.
+        """
+        return summary_of(self.problem, with_intercept(self.weights, self.intercept), self.inference)
+
+    def to_frame(self) -> "pd.DataFrame":
+        return self.summary()
+
+    def _card(self) -> Card:
+        settings, table = self.settings, self.summary()
+        strength = f" at {settings.strength:g}" if settings.strength else ""
+        title = f"{described(self.problem, settings)}{strength}, by {settings.optimizer}: {self.status}"
+        return Card(title, table, [*self.notes, *remarks_on(self.problem, self.inference)])

@@ -9,7 +9,6 @@ import numpy as np
 
 from core.experiment.fitted import FittedExperiment
 from core.results.evaluation import Evaluation
-from playground.figures.plane import LAST
 from playground.figures.timeline import Timeline
 from playground.stage.marks import Line, level
 from playground.stage.scene import Axis, Plot, Readout, Row, Text
@@ -57,7 +56,7 @@ def loss_plot(
     marks[:0] = others
     up = axis_for("", [mark.y for mark in marks])
     if fitted.optimum:
-        goal = fitted.optimum.evaluate(*fitted.prepared.train, frames=LAST).loss[0]
+        goal = fitted.optimum.history.loss[-1]
         ends = level(goal, timeline.axis.low, timeline.axis.high)
         marks.insert(0, Line(*ends, width=1.5, dash="dash", opacity=0.45, label=_("optimum")))
     has_penalty = any(phase.settings.strength for phase in fitted.run.phases or (fitted.run,))

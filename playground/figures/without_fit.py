@@ -92,7 +92,7 @@ def _emptied(node: Node, prepared: PreparedData) -> Node:
             return replace(node, x=across, y=up, marks=marks, aside=None, has_handles=False, hint=hint)
         case Plot():
             across, up = (replace(axis, title="", ticks=[]) for axis in (node.x, node.y))
-            return replace(node, x=across, y=up, marks=_legend(node), aside=None, action="")
+            return replace(node, x=across, y=up, marks=_legend(node), aside=_blank(node.aside), action="")
         case Readout():
             return replace(node, value=Text("–"))
         case Button():
@@ -109,3 +109,11 @@ def _legend(plot: Plot) -> list[Mark]:
     """
     labels = filter(None, (getattr(mark, "label", "") for mark in plot.marks))
     return [Line(np.empty(0), np.empty(0), opacity=0, label=label) for label in labels]
+
+
+def _blank(aside: Text | None) -> Text | None:
+    """Return spaces that take about the room of these words, for the same reason."""
+    if aside is None:
+        return None
+    texts = [aside.text] if isinstance(aside.text, str) else aside.text
+    return Text("\u2002" * round(0.85 * max(map(len, texts))))

@@ -3,8 +3,10 @@
 `tests/playground/host/test_markup.py` fails when Streamlit drops a name that any of them uses.
 """
 
+import html
 from functools import cache
 from pathlib import Path
+from time import monotonic
 from typing import Literal
 
 import streamlit as st
@@ -32,3 +34,17 @@ def scroll_to_top(occasion: str) -> None:
     """
     script = 'document.querySelector("[data-testid=stMain]").scrollTo(0, 0)'
     st.html(f"<script>{script} // {occasion}</script>", unsafe_allow_javascript=True)
+
+
+def save_chart_button(label: str, chart_key: str) -> None:
+    """Show a button that saves a Plotly chart. Only the browser can make its picture."""
+    press = f'document.querySelector(".st-key-{chart_key} .modebar-btn")?.click()'
+    script = f'document.getElementById("lp-save-chart").onclick = () => {press}'
+    markup = f'<button id="lp-save-chart">{html.escape(label)}</button><script>{script}</script>'
+    st.html(markup, width="content", unsafe_allow_javascript=True)
+
+
+def scroll_into_view(key: str) -> None:
+    """Scroll just far enough to show the container with this key, once it has been filled."""
+    script = f'document.querySelector(".st-key-{key}")?.scrollIntoView({{ block: "nearest" }})'
+    st.html(f"<script>setTimeout(() => {script}, 50) // {monotonic()}</script>", unsafe_allow_javascript=True)

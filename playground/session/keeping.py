@@ -13,12 +13,12 @@ import streamlit as st
 
 from core.experiment import Experiment
 from core.messages import InputError, Message
+from playground.edits import SLIDE, edits_after
 from playground.host.component import mount
 from playground.host.internals import collect_soon, drop_old_callbacks
 from playground.lessons.course import step_at
 from playground.lessons.progress import LessonProgress
 from playground.session import Session, current_session
-from playground.session.edits import SLIDE, edits_after
 from playground.session.offers import Offer
 from playground.state.options import DAMAGE, Options
 from playground.state.workspace import Workspace

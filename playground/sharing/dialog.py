@@ -15,11 +15,13 @@ def share_button() -> None:
 
 def _dialog() -> None:
     # These need pandas, which the first page should not wait for.
-    from playground.sharing import exporting, linking, saving
+    from playground.sharing import exporting, linking, picturing, saving
 
     current_session()  # a dialog runs on its own, and has to take up the visitor's language
-    tabs = st.tabs([_("Link"), _("Save and open"), _("Export")], key="share_tab", on_change="rerun")
-    for tab, fill in zip(tabs, (linking.tab, saving.tab, exporting.tab), strict=True):
+    tabs = st.tabs(
+        [_("Link"), _("Save and open"), _("Export"), _("One plot")], key="share_tab", on_change="rerun"
+    )
+    for tab, fill in zip(tabs, (linking.tab, saving.tab, exporting.tab, picturing.tab), strict=True):
         if tab.open:
             with tab:
                 fill()

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from playground.sharing.exports.animation import Colours
+from playground.stage.page import Colours
 
 
 def download_button(label: str, file_name: str, make: Callable[[], bytes | str], **looks: Any) -> None:

@@ -11,9 +11,9 @@ from core.messages import InputError
 from playground.session import current_session
 from playground.sharing.download import download_button, theme_colours
 from playground.sharing.exports import tables
-from playground.sharing.exports.animation import offline_page
 from playground.sharing.exports.peers import peer_call, peer_script
 from playground.sharing.exports.script import NamedFits, core_script
+from playground.stage.page import offline_page
 from playground.text.language import _
 from playground.text.wording import plain
 
@@ -24,9 +24,7 @@ def tab() -> None:
     if session.experiment.source == UPLOAD and not is_lesson:
         st.warning(_("The animation, the points, the predictions and the scripts hold rows of your table."))
 
-    _heading(
-        _("The view"), _("It plays offline, for slides. For a PNG, use the camera button under the view.")
-    )
+    _heading(_("The view"), _("It plays offline, for slides. For a picture to print, see “One plot”."))
     scene, colours = session.scene, theme_colours()
     download_button(
         _("Animation (HTML)"),

@@ -26,8 +26,9 @@ def invitation(page: str, query: Mapping[str, str]) -> str:
     url = urljoin(st.context.url or "", page) if page else st.context.url or ""
     code_place, words = st.columns([1, 2], vertical_alignment="center")
     with words:
+        first = st.container()
         address = f"{_reachable(url)}?{given}"
-        st.code(address, language=None, wrap_lines=True)
+        first.code(address, language=None, wrap_lines=True)
     if len(address) > _MOST_BYTES:
         code_place.caption(_("This link is too long for a QR code. Draw fewer points, or send it as text."))
         return address

@@ -12,3 +12,8 @@ ACCENT = SERIES[0]
 
 def prior_colour(prior: str) -> str:
     return _PRIOR_COLOURS.get(prior, ACCENT)
+
+
+def pens_for(classes: int) -> tuple[dict[str, str], ...]:
+    """Return a colour and a shape for each of at least so many classes."""
+    return PENS * (1 + classes // len(PENS))

@@ -52,7 +52,7 @@ def pack(scene: Scene, revision: int = 0, held: set[str] | None = None) -> bytes
         "revision": revision,
         "language": language(),
         "words": _words(),
-        "pens": palette.PENS,
+        "pens": palette.pens_for(scene.board.classes if scene.board else 0),
         "shades": palette.SHADES,
         "grid": GRID,
         "mostPoints": MOST_POINTS,

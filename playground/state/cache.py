@@ -71,7 +71,9 @@ class ResultCache:
         key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
         count = 50 if prepared.train.X.size * max(len(prepared.classes) - 1, 1) < _LARGE else 16
         return self.remember(
-            key, lambda: cross_validate(*prepared.train, count=count, check=check, **keywords)
+            key,
+            lambda: cross_validate(*prepared.train, count=count, check=check, **keywords),
+            lambda _: prepared.train.X.size,
         )
 
 

@@ -1,4 +1,4 @@
-"""The one place where a Plotly figure reaches the page."""
+"""The one place where Plotly's figures reach the page."""
 
 import html
 from typing import Any
@@ -16,6 +16,17 @@ def chart(figure: go.Figure, alt: str, key: str) -> None:
     The page's theme colours it. Its text is shown as written; keep users' text out of hover templates.
     """
     st.plotly_chart(as_plain_text(figure.to_dict()), theme="streamlit", config=_CONFIG, alt=alt, key=key)
+
+
+def printable_chart(figure: go.Figure, alt: str, key: str, saving: dict[str, Any]) -> None:
+    """Show a still figure as it will be saved, on white. `saving` has its format and its size."""
+    config = _CONFIG | {
+        "displayModeBar": True,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": saving,
+    }
+    figure.update_layout(paper_bgcolor="white", plot_bgcolor="white", dragmode=False)
+    st.plotly_chart(figure, theme=None, config=config, alt=alt, key=key, height=figure.layout.height)
 
 
 def as_plain_text(part: Any, is_text: bool = False) -> Any:

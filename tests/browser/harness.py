@@ -11,7 +11,7 @@ import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
@@ -50,7 +50,36 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-class Server:
+class Process:
+    """A server on loopback, which has started once its `health` address answers."""
+
+    def __init__(self, command: Sequence[str], health: str, **popen: Any) -> None:
+        self.command, self.health = command, health
+        self.popen = {"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
+
+    def start(self) -> Self:
+        self.process = subprocess.Popen(self.command, start_new_session=True, **self.popen)
+        deadline = time.monotonic() + 300
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), urllib.request.urlopen(self.health, timeout=5):
+                return self
+            time.sleep(0.05)
+        self.stop()
+        raise RuntimeError(f"It did not start: {self.command}")
+
+    def stop(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+
+class Server(Process):
     def __init__(self, command: Sequence[str] = STREAMLIT, base: str = "", **popen: Any) -> None:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}{base}"
@@ -60,28 +89,8 @@ class Server:
             "headless": "true",
             "baseUrlPath": base.strip("/"),
         }
-        self.command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
-        self.popen = {"cwd": ROOT, "stdout": subprocess.DEVNULL, **popen}
-
-    def start(self) -> "Server":
-        self.process = subprocess.Popen(self.command, start_new_session=True, **self.popen)
-        deadline = time.monotonic() + 300
-        while self.process.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5):
-                return self
-            time.sleep(0.05)
-        self.stop()
-        raise RuntimeError(f"The app did not start: {self.command}")
-
-    def stop(self) -> None:
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-
-    __enter__ = start
-
-    def __exit__(self, *error: object) -> None:
-        self.stop()
+        command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
+        super().__init__(command, f"{self.url}/_stcore/health", **popen)
 
 
 @contextmanager

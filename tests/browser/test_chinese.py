@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from playground.pages.descent import page as descent
-from playground.pages.playground import page as playground
+from playground.pages.playground.views import choice as playground
 from playground.pages.priors import page as priors
 from tests.browser.files import close_dialog, give
 from tests.browser.harness import link

@@ -95,7 +95,7 @@ def test_the_fullest_step_fits_a_laptop_and_stacks_on_a_phone(visitor):
     assert max(box["y"] + box["height"] for box in (words, picture)) < 768
     phone = visitor(**PHONE)
     words, picture = boxes(phone)
-    assert words["y"] + words["height"] < picture["y"]
+    assert picture["y"] < 100 < words["y"]
     assert picture["x"] + picture["width"] <= 390
     phone.press("Next step")
     expect(phone.page.get_by_role("heading", name="The diamond and the circle")).to_be_in_viewport()

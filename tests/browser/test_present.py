@@ -91,7 +91,7 @@ def test_a_sequence_is_collected_stepped_saved_and_played_offline(teacher, visit
     heading, press = teacher.stage.get_by_role("heading"), teacher.page.keyboard.press
     expect(heading).to_have_text(HOSTILE)
     assert titles(teacher) == ["Decision boundary", "Standardised weights"]
-    teacher.click(0.1, 0.1)
+    teacher.settle().click(0.1, 0.1)
     assert teacher.settle().count("fitted-points") == 201
     press("PageDown")
     press("ArrowRight")

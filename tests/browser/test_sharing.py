@@ -6,6 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
 from playground.state.workspace import Workspace
@@ -23,7 +24,7 @@ def test_a_teachers_link_hides_controls_and_works_inside_a_course_page(app, visi
         app.page.get_by_role("combobox", name="Hide controls").fill(label)
         app.page.get_by_role("option", name=label, exact=True).click()
         app.settle()
-    address, snippet = app.page.get_by_role("dialog").locator("code").all_inner_texts()
+    address, _command, snippet = app.page.get_by_role("dialog").locator("code").all_inner_texts()
     assert address.startswith(f"{app.url}/compare?hide=pages,share,method,vary&e=")
 
     (tmp_path / "index.html").write_text(f"<h1>Week 3</h1>{snippet}")
@@ -100,3 +101,25 @@ def test_the_choices_for_a_link_outlast_another_tab_of_the_dialog_and_a_reload(a
     app.settle().page.reload()
     open_dialog(app.settle(), "Link")
     expect(address).to_contain_text("?hide=method&e=")
+
+
+def test_one_plot_is_saved_as_svg_and_as_png_with_its_caption(app):
+    scripts = []
+    app.page.on("request", lambda request: scripts.append(request.url))
+    app.open("/compare").page.get_by_role("button", name="Share, save or export").click()
+    expect(app.page.get_by_role("tab", name="One plot")).to_be_visible()
+    assert not [url for url in scripts if "plotly" in url.lower()]
+    app.page.get_by_role("tab", name="One plot").click()
+    app.select("Plot", "3. Laplace (L1)")
+
+    def saved():
+        app.settle().page.locator(".modebar-btn").wait_for()
+        with app.page.expect_download() as download:
+            app.press("Save the plot")
+        return download.value.path().read_bytes()
+
+    drawing = saved().decode()
+    assert drawing.startswith("<svg")
+    assert all(words in drawing for words in ("Moons: 120 training rows", "Laplace (L1), Adam", "λ = 0.01"))
+    app.page.get_by_role("radio", name="PNG").click()
+    assert Image.open(io.BytesIO(saved())).width == 3040

@@ -61,10 +61,10 @@ def test_no_plane_moves_for_a_fit_a_warning_or_another_class(visitor, screen):
 
 def test_feedback_in_a_lesson_does_not_move_the_plane_on_a_phone(visitor):
     app = visitor(**PHONE).open("/learn")
-    before = app.page.evaluate(PLACES)
+    before = app.stage.locator(".lp-box").first.bounding_box()
     pass_first_step(app, by_touch=True)
     expect(app.page.get_by_text("Done.")).to_be_in_viewport()
-    assert app.settle().page.evaluate(PLACES) == pytest.approx(before, abs=1)
+    assert app.settle().stage.locator(".lp-box").first.bounding_box() == pytest.approx(before, abs=1)
 
 
 def start_spraying(app):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from playground.host.markup import add_style, scroll_to_top
+from playground.host.markup import add_style, scroll_into_view, scroll_to_top
 from playground.lessons.attempt import Attempt
 from playground.lessons.course import Goals, all_steps, lessons
 from playground.lessons.progress import LessonProgress
@@ -56,7 +56,11 @@ def lesson() -> None:
             show_verdict(verdict, step)
         if verdict.passed and not now.solution(step):
             store(progress().solved())
+            st.session_state.has_news = True
             st.rerun()  # the list of lessons changes too
+        if st.session_state.pop("has_news", False):  # On a phone the verdict may be out of view.
+            with feedback:
+                scroll_into_view("lesson_feedback")
 
 
 def words(now: LessonProgress) -> None:

@@ -35,6 +35,7 @@ def choose(answer: int) -> None:
     """Record an answer. The first answer shows what was asked about, wherever a dial has been left."""
     now = progress()
     store(now.attempted(replace(now.attempt if now.is_unlocked else Attempt(), answer=answer)))
+    st.session_state.has_news = True
 
 
 def start_again() -> None:

@@ -2,18 +2,14 @@
 
 import streamlit as st
 
-from core.experiment import Experiment
 from core.messages import N_
 from core.models import MODELS
-from playground.figures.without_fit import View
 from playground.pages.playground.examples import EXAMPLES, WAYS_IN
 from playground.pages.playground.figures import formulas
-from playground.pages.playground.views import own_model, score, training
+from playground.pages.playground.views import training
+from playground.pages.playground.views.choice import VIEW, view_of
 from playground.session import current_session
 from playground.settings import strategy_of
-from playground.stage.scene import Scene
-from playground.state.cache import ResultCache
-from playground.state.options import Options, one_of
 from playground.text.language import _
 from playground.ui import controls
 from playground.ui.examples import examples_menu
@@ -22,8 +18,6 @@ from playground.ui.live import live
 from playground.ui.pickers import above_stage, part_picker
 from playground.ui.widgets import option_widget
 
-VIEWS = {"training": training.scene, "updates": training.updates_scene, "score": score.scene}
-VIEW = one_of("view", VIEWS)
 FIRST = (*controls.DATA_AND_MODEL, "method", "learning_rate", "batch_size", *controls.PRIOR, "degree")
 
 
@@ -47,18 +41,6 @@ def page() -> None:
     controls.sidebar(FIRST, own=own_controls, change=session.change_mid_run if view == "training" else None)
 
     live(view_of(experiment, session.workspace.options), below=show_formulas)
-
-
-def view_of(experiment: Experiment, options: Options) -> View:
-    name = VIEW.of(options)
-    if name == "training" or (name == "updates" and "epochs" in experiment.unused()):
-        return held_or_training
-    return VIEWS[name]
-
-
-def held_or_training(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    view = own_model if own_model.is_held(cache, experiment, options) else training
-    return view.scene(cache, experiment, options)
 
 
 def view_list() -> str:

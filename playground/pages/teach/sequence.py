@@ -6,16 +6,16 @@ from functools import partial
 import streamlit as st
 
 from core.messages import InputError
+from playground.edits import SLIDE
 from playground.lessons.attempt import Attempt
 from playground.lessons.setup import LessonSetup
 from playground.pages.learn.state import progress, store
 from playground.pages.teach.slides import slide_view, still_slides
 from playground.session import current_session
-from playground.session.edits import SLIDE
 from playground.session.keeping import keep
 from playground.session.offers import Offer
 from playground.sharing.download import download_button, theme_colours
-from playground.sharing.exports.animation import offline_page
+from playground.stage.page import offline_page
 from playground.storage import sequence as stored
 from playground.storage.sequence import SavedScene
 from playground.text.language import _, said

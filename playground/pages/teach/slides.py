@@ -11,7 +11,7 @@ from playground.pages.data import page as data
 from playground.pages.data.views import table
 from playground.pages.descent import page as descent
 from playground.pages.learn.views.pictures import apart
-from playground.pages.playground import page as playground
+from playground.pages.playground.views import choice
 from playground.pages.priors import page as priors
 from playground.stage.scene import Scene, Slide
 from playground.state.cache import ResultCache
@@ -29,7 +29,7 @@ def view_of(page: str, experiment: Experiment, options: Options) -> View:
             return descent.SCENES.get(descent.VIEW.of(options), descent.SCENES["race"])
         case "data":
             return table.scene if data.VIEW.of(options) == "table" else table.points_scene
-    return playground.view_of(experiment, options)
+    return choice.view_of(experiment, options)
 
 
 def slide_view(scenes: Sequence[SavedScene], position: int, key: str) -> View:

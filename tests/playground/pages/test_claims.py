@@ -14,7 +14,7 @@ from playground.pages.compare.views import compare
 from playground.pages.compare.views.panels import OPENING
 from playground.pages.descent import page as descent
 from playground.pages.descent.views.surface import surface
-from playground.pages.playground import page as playground
+from playground.pages.playground.views import choice as playground
 from playground.pages.priors import page as priors
 from playground.settings import SETTINGS, changes_for
 from playground.stage.scene import Column, Plot, Readout, Scene, Table, Text

@@ -17,8 +17,8 @@ from playground.pages.descent.figures.landscape import parameter_titles
 from playground.pages.descent.views.setup import descent_setup
 from playground.pages.playground.examples import EXAMPLES as PLAYGROUND_EXAMPLES
 from playground.pages.playground.figures import formulas
-from playground.pages.playground.page import VIEWS
 from playground.pages.playground.views import training
+from playground.pages.playground.views.choice import VIEWS
 from playground.settings import SETTINGS, changes_for, value_of
 from playground.stage.payload import pack
 from playground.stage.scene import Table, Text

@@ -7,10 +7,10 @@ import pytest
 
 from core.datasets.drawing import Drawing, Point
 from core.experiment import UPLOAD, Experiment
+from playground.edits import edits_after
 from playground.lessons.course import step_at
 from playground.lessons.progress import LessonProgress
 from playground.session import Session
-from playground.session.edits import edits_after
 from playground.session.offers import Offer
 from playground.settings import changes_for
 from playground.state.workspace import Workspace

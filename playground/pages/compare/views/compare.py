@@ -31,11 +31,21 @@ from playground.text.wording import number, percent
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
     panels, vary = panels_of(cache, experiment, options), VARY.of(options)
     fits = [cache.fitted(panel.experiment) for panel in panels]
+    return scene_of(panels, fits, vary, verdict(vary, panels, fits), options)
+
+
+def scene_of(
+    panels: list[Panel], fits: list[FittedExperiment], vary: str, sentence: str, options: Options
+) -> Scene:
+    """Show runs that have been fitted, under a sentence about them. `vary` is the setting that differs."""
+    experiment, prepared = fits[0].experiment, fits[0].prepared
     timeline = timeline_of([fitted.run for fitted in fits], "compare")
     same_loss = vary not in ("model", "multiclass")
-    sentence = verdict(vary, panels, fits)
-    prepared = cache.prepared(experiment)
-    units = _("The weights are those of the standardised features.") if experiment.standardize else ""
+    units = (
+        _("The weights are those of the standardised features.")
+        if all(fitted.settings.standardize for fitted in fits)
+        else ""
+    )
     has_target = any(fitted.optimum not in (None, fitted.run) for fitted in fits)
     dashes = _("A dashed line is the exact optimum that the run is heading for.") if has_target else ""
     is_picked = any(picked_part(fitted, options) is not None for fitted in fits)
@@ -71,7 +81,7 @@ def _side_by_side(
         bars = weights_plot(
             fitted.prepared, run, at, panel.colour, reach, None, reach > 4 * reaches[0], heights[1]
         )
-        if len(panels) == 4:  # narrow, so the caption says that they are standardised
+        if len(panels) >= 4:  # narrow, so the caption says that they are standardised
             bars = replace(bars, title=_("Weights"))
         columns.append(Column([model_plane(fitted, at, options, panel.colour, **looks), bars]))
     return Row(columns, narrowest=150)

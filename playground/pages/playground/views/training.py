@@ -1,6 +1,7 @@
 """One model learning: the plane, the loss and the weights, on one clock."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from core.studies.logistic_distribution import Logistic
 from playground.figures.curves import loss_plot, readouts_row
 from playground.figures.parts import PART, balance, part_marks, part_name, sides_of
 from playground.figures.picture_first import picture_first
-from playground.figures.plane import LAST, board_of, caption, plane
+from playground.figures.plane import board_of, caption, plane
 from playground.figures.prediction import prediction, target
 from playground.figures.timeline import Timeline, timeline_of
 from playground.figures.updates import SEVERAL_MODELS, batch_rings, update_table
@@ -27,7 +28,7 @@ from playground.pages.playground.figures.worked_updates import worked_updates
 from playground.pages.playground.views.memory import Memory
 from playground.pages.playground.views.own_model import take_hold_button
 from playground.settings import run_name
-from playground.stage.marks import BoardPoints, Line
+from playground.stage.marks import BoardPoints, Line, Mark
 from playground.stage.palette import ACCENT, prior_colour
 from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, headline, shown
 from playground.state.cache import ResultCache
@@ -70,9 +71,16 @@ def colour_of(fitted: FittedExperiment) -> str:
 @or_points
 @picture_first
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    memory = Memory.of(cache, experiment, options)
-    fitted, timeline = memory.own, memory.timeline
-    if experiment.is_mistake_driven and fitted.run.strategy is None:
+    memory, rivals = Memory.of(cache, experiment, options), []
+    if memory.own.model.margin and not memory.own.run.strategy and OTHER_LINES.of(options):
+        rivals = perceptron.other_lines(cache.fitted(experiment.but(model="perceptron")), _("perceptrons"))
+    return scene_of(memory, rivals)
+
+
+def scene_of(memory: Memory, rivals: Sequence[Mark] = ()) -> Scene:
+    """Show a run that has been fitted, with the lines of any `rivals` over its plane."""
+    fitted, timeline, options = memory.own, memory.timeline, memory.options
+    if fitted.model.is_mistake_driven and fitted.run.strategy is None:
         return _remembering(_perceptron_scene(fitted, fitted, timeline, options, memory=memory), memory)
 
     part = picked_part(fitted, options)
@@ -89,9 +97,6 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
             told, timeline, colour_of(fitted), others, height=(0.35 if many else 0.46) * room, aside=rate
         )
         beside += [with_changes(loss, fitted), _weights(told, at, (0.52 if many else 0.41) * room)]
-    rivals = []
-    if fitted.model.margin and not fitted.run.strategy and OTHER_LINES.of(options):
-        rivals = perceptron.other_lines(cache.fitted(experiment.but(model="perceptron")), _("perceptrons"))
     main = _over_others(_main_plane(fitted, timeline.at(fitted.run), options, over=rivals), memory, timeline)
     note = "" if timeline.is_still else _below_optimum(fitted)
     if part is not None:
@@ -233,7 +238,7 @@ def _assembled(
 def _below_optimum(fitted: FittedExperiment) -> str:
     if not (fitted.optimum and fitted.run.settings.strength):
         return ""
-    if fitted.train.loss.min() >= fitted.optimum.evaluate(*fitted.prepared.train, frames=LAST).loss[0]:
+    if fitted.train.loss.min() >= fitted.optimum.history.loss[-1]:
         return ""
     return _("The optimum is of the loss plus the penalty, so the loss alone can dip below its dashed line.")
 

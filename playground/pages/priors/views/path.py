@@ -14,11 +14,12 @@ from core.messages import N_, InputError
 from core.results.comparison import difference
 from core.results.evaluation import row_errors
 from core.studies.priors.dial import Dial
+from playground.figures.paths import NAMED, loss_axis, validation_plot, weight_lines
 from playground.figures.plane import plane
 from playground.figures.prediction import curve, field, is_curve
 from playground.figures.without_fit import or_points
 from playground.pages.priors.views.sweep import BOTH, Sweep, name_of
-from playground.stage.marks import Dots, Line, Mark, level, upright
+from playground.stage.marks import Dots, Line, Mark, upright
 from playground.stage.palette import SERIES, prior_colour
 from playground.stage.scene import Axis, Column, Plot, Row, Scene
 from playground.state.cache import ResultCache
@@ -29,7 +30,6 @@ from playground.text.wording import number, percent
 
 HEIGHT = 0.45
 SHARES = (9, 7, 5)
-_NAMED = 5  # features with a colour of their own
 _LISTED = 12
 
 
@@ -67,7 +67,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
     reach = 1.05 * max(float(np.abs(sweep.path(prior).scaled_weights).max()) for prior in BOTH) or 1.0
     rows = [
         Row(
-            [_weights_plot(sweep, prior, order[:_NAMED], across, reach), beside, _fit(sweep, prior)],
+            [_weights_plot(sweep, prior, order[:NAMED], across, reach), beside, _fit(sweep, prior)],
             SHARES,
             200,
         )
@@ -106,26 +106,16 @@ def _weights_plot(sweep: Sweep, prior: str, named: tuple[int, ...], across: Axis
     weights = sweep.path(prior).scaled_weights[dial.path_order]
     weights = weights.reshape(len(weights), -1, weights.shape[-1])  # ticks, scores, features
     others = [feature for feature in range(weights.shape[-1]) if feature not in named]
-    lines = [_traces(dial.values, weights[..., others], colour=colour, width=1, opacity=0.4)]
+    names = [said(name) if prior == "laplace" else "" for name in sweep.prepared.features.names]
+    lines = weight_lines(dial.values, weights, named, names, colour)
     dots = [_riders(dial.values, weights[..., others], colour, 2)]
-    for rank, (feature, own) in enumerate(zip(named, SERIES, strict=False), 1):
-        name = said(sweep.prepared.features.names[feature])
-        label = f"{rank}. {name}" if prior == "laplace" else ""
-        lines.append(_traces(dial.values, weights[..., [feature]], colour=own, width=1.75, label=label))
-        dots.append(_riders(dial.values, weights[..., [feature]], own, 3.5))
+    dots += [
+        _riders(dial.values, weights[..., [one]], own, 3.5) for one, own in zip(named, SERIES, strict=False)
+    ]
     cursor = Line(*upright(dial.values, -reach, reach), width=1)
     up = _("standardised weight (√ scale)") if sweep.experiment.standardize else _("weight (√ scale)")
     marks: list[Mark] = [*lines, cursor, *dots]
     return Plot(name_of(prior), across, Axis(up, -reach, reach, "root"), marks, HEIGHT, colour=colour)
-
-
-def _traces(values: np.ndarray, weights: np.ndarray, **style: Any) -> Line:
-    """Draw a line for each weight. It ends on the axis, and is not drawn where the weight is exactly zero."""
-    by_weight = np.pad(weights.reshape(len(values), -1).T, ((0, 0), (0, 1)))
-    is_drawn = (by_weight != 0) | (np.roll(by_weight, 1, axis=1) != 0) | (np.roll(by_weight, -1, axis=1) != 0)
-    is_drawn[:, -1] = False
-    x = np.tile(np.append(values, np.nan), len(by_weight))
-    return Line(x, np.where(is_drawn, by_weight, np.nan).ravel(), **style)
 
 
 def _riders(values: np.ndarray, weights: np.ndarray, colour: str, size: float) -> Dots:
@@ -137,31 +127,16 @@ def _riders(values: np.ndarray, weights: np.ndarray, colour: str, size: float) -
 
 
 def _validation_plots(results: dict[str, CrossValidation], dial: Dial, across: Axis) -> list[Plot]:
-    # The axis holds the dip and the model with no weights. A loss that runs away from them leaves it.
-    low = min(float((v.loss - v.standard_error)[v.loss.argmin()]) for v in results.values())
-    high = max(float(v.loss[0] + v.standard_error[0]) for v in results.values())
-    margin = 0.12 * (high - low) or 1.0
-    up = Axis(_("held-out loss"), low - margin, high + margin)
+    up = loss_axis(results.values())
     chosen = [dial.value_at(p, s) for p, v in results.items() for s in (v.best, v.one_standard_error)]
     across = replace(across, low=min(across.low, min(chosen) / 1.5), high=max(across.high, 1.5 * max(chosen)))
     return [_validation_plot(prior, result, dial, across, up) for prior, result in results.items()]
 
 
 def _validation_plot(prior: str, result: CrossValidation, dial: Dial, across: Axis, up: Axis) -> Plot:
-    colour = prior_colour(prior)
     x = np.array([dial.value_at(prior, strength) for strength in result.strengths])
-    loss, error = result.loss, result.standard_error
-    best, simplest = (result.strengths == strength for strength in (result.best, result.one_standard_error))
-    rising = np.argsort(x)
-    marks: list[Mark] = [
-        Line(np.append(x, x[::-1]), np.append(loss + error, (loss - error)[::-1]), colour, 0, fill=0.18),
-        Line(*level((loss + error)[best][0], across.low, across.high), "muted", 1, "dot"),
-        Line(x[rising], loss[rising], colour, reads_as=up.title),
-        Dots(x[simplest], loss[simplest], "ink", "diamond", hollow=True, label=_("within 1 SE")),
-        Dots(x[best], loss[best], "ink", size=4, label=_("best")),
-        Line(*upright(dial.values, up.low, up.high), width=1),
-    ]
-    return Plot(_("{folds}-fold loss ± SE", folds=len(result.fold_losses)), across, up, marks, HEIGHT)
+    plot = validation_plot(result, x, across, up, HEIGHT)
+    return replace(plot, marks=[*plot.marks, Line(*upright(dial.values, up.low, up.high), width=1)])
 
 
 def _fit(sweep: Sweep, prior: str) -> Plot:

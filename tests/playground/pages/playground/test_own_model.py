@@ -10,8 +10,8 @@ import pytest
 from core.datasets.drawing import Drawing
 from core.experiment import Experiment
 from core.studies.own_model import parameters_of, pulls_on, with_parameters
+from playground.edits import edits_after
 from playground.pages.playground.views import own_model, training
-from playground.session.edits import edits_after
 from playground.stage.marks import Dots
 from playground.stage.payload import pack
 from playground.stage.scene import Button, Plot, Readout, Text

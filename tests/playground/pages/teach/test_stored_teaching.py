@@ -8,10 +8,10 @@ import pytest
 from core.experiment import Experiment
 from core.messages import InputError
 from core.support.progress import Progress
+from playground.edits import edits_after
 from playground.lessons.tasks import from_task_link
 from playground.pages.teach.marking import Marking
 from playground.pages.teach.slides import still_slides
-from playground.session.edits import edits_after
 from playground.state.workspace import Workspace
 from playground.storage.link import from_link, to_link
 from playground.storage.sequence import from_sequence_file, scenes_in, to_sequence_file

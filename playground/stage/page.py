@@ -1,4 +1,4 @@
-"""A scene, or a sequence of them, as one HTML file that plays with no server and no network."""
+"""The stage as one HTML page that needs no server and no network: for an export, or a notebook's frame."""
 
 import base64
 import json
@@ -13,12 +13,12 @@ from playground.text.language import language
 
 
 class Colours(NamedTuple):
-    paper: str
-    ink: str
-    accent: str
+    paper: str = "#ffffff"
+    ink: str = "#1d2330"
+    accent: str = "#4353d9"
 
 
-# Users' text is only ever inside the scene, which is in base 64, so none of it can become markup.
+# Users' text is only ever inside the scenes, which are in base 64, so none of it can become markup.
 _PAGE = """<!doctype html>
 <html lang="{language}">
 <meta charset="utf-8">
@@ -34,7 +34,8 @@ body {{
   --st-primary-color: {colours.accent};
   --st-font: "Source Sans 3", system-ui, sans-serif;
   --lp-reserved: 9.3rem;
-  margin: 12px 20px;
+  margin: 0;
+  padding: 12px 20px;
   background: var(--st-background-color);
 }}
 * {{ box-sizing: border-box; }}
@@ -43,19 +44,15 @@ body {{
 <script type="importmap">{modules}</script>
 <main></main>
 <script type="module">
-import {{ unpack }} from "stage/payload.js";
-import {{ Stage }} from "stage/stage.js";
-const scenes = {scenes};
-const scene = (position) => unpack(Uint8Array.from(atob(scenes[position]), (byte) => byte.charCodeAt(0)));
-const stage = new Stage(document.querySelector("main"), scene(0), false);
-stage.onTurn = (position) => stage.update(scene(position));
-if (stage.payload.scene.slide) stage.presentation.open(false);
+import {{ start }} from "stage/page.js";
+start(document.querySelector("main"), {scenes});
 </script>
 </html>
 """
 
 
 def offline_page(scenes: Iterable[Scene], colours: Colours) -> bytes:
+    """Return a page that plays these scenes. With none, it waits for those of a widget around it."""
     # A module at a data: address has no folder, so its imports go through the import map by name.
     modules = {
         f"stage/{name}": "data:text/javascript;base64,"
