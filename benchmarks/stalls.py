@@ -47,7 +47,7 @@ VIEWS: dict[str, View] = {
         cache, experiment, {"holding": True}
     ),
     "Compare": compare.scene,
-    "Your data": table.scene,
+    "Your data": lambda cache, experiment, _: table.scene(cache, experiment, {"own_best": True}),
     **{f"Priors, {name}": view for name, (_label, view) in priors.VIEWS.items()},
     **{f"Descent, {name}": view for name, view in descent.SCENES.items()},
 }

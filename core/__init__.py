@@ -4,9 +4,10 @@ from typing import Any
 
 from core.fitting import fit
 from core.fitting.paths import path
+from core.fitting.resampling import kept_shares
 from core.fitting.validation import cross_validate
 
-__all__ = ["cross_validate", "fit", "path", "read_table"]
+__all__ = ["cross_validate", "fit", "kept_shares", "path", "read_table"]
 
 
 def __getattr__(name: str) -> Any:

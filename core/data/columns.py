@@ -43,14 +43,24 @@ class ColumnInfo:
 
 @dataclass(frozen=True)
 class TableChoices:
-    """What to predict from what, and whether rows with a missing feature are dropped or filled."""
+    """What to predict from what, and whether rows with a missing feature are dropped or filled.
+
+    `kinds` and `references` go by a feature's name, and may be given as dicts.
+    """
 
     target: str
     features: tuple[str, ...]
     task: Literal["classification", "regression"]
     missing: Literal["drop", "fill"]
+    positive: str | None = None  # of two classes; by default the last by spelling
+    kinds: tuple[tuple[str, str], ...] = ()  # "category" or "number", in place of what the cells suggest
+    references: tuple[tuple[str, str], ...] = ()  # a category's level, in place of its commonest
 
     def __post_init__(self) -> None:
+        for name in ("kinds", "references"):
+            object.__setattr__(self, name, tuple(sorted(dict(getattr(self, name)).items())))
+        if not all(kind in (NUMBER, CATEGORY) for _column, kind in self.kinds):
+            raise InputError("A column can be made a “category” or a “number”.")
         object.__setattr__(self, "features", tuple(self.features))  # widgets give lists, which do not hash
         if self.task not in ("classification", "regression"):
             raise InputError("The task must be “classification” or “regression”.")
@@ -141,3 +151,15 @@ def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
         return True
     # Without any names, long codes are told from amounts by not being round.
     return bool(len(values) >= 20 and values.median() >= 100_000 and (values % 10 == 0).mean() < 0.3)
+
+
+def levels_of(column: pd.Series) -> list[str]:
+    """Return a column's distinct labels in order: numbers by their size, and text whatever its case."""
+    values = cleaned(column).dropna().drop_duplicates().sort_values()
+    return as_labels(
+        values if is_numeric(values) else values.sort_values(key=_folded, kind="stable")
+    ).tolist()
+
+
+def _folded(text: pd.Series) -> pd.Series:
+    return text.str.casefold()

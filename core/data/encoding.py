@@ -29,17 +29,23 @@ TARGET_NAMES = ("target", "outcome", "response", "目标", *CLASS_NAMES)
 
 @dataclass(frozen=True)
 class Coding:
-    """How one column becomes features: a number as it is, and text as one indicator for each level."""
+    """How one column becomes features: a number as it is, and a category as one indicator for each level."""
 
     column: str
-    usual: float | str  # the median, or the most common level, which is the reference; it fills missing cells
+    usual: float | str  # the median or the most common level, which fills missing cells
     levels: tuple[str, ...] = ()  # without the reference
+    reference: str | None = None  # the level with no indicator; None for a number
 
     @property
     def feature_names(self) -> tuple[str, ...]:
         if isinstance(self.usual, str):
             return tuple(f"{self.column} = {level}" for level in self.levels)
         return (self.column,)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """All levels, with the reference first."""
+        return () if self.reference is None else (self.reference, *self.levels)
 
     def values(self, table: pd.DataFrame) -> pd.Series:
         """Return the column of a new table.
@@ -48,16 +54,14 @@ class Coding:
         """
         column = find_column(table, self.column)
         if isinstance(self.usual, str):
-            return as_labels(column, known=(self.usual, *self.levels))
+            return as_labels(column, known=self.labels)
         return _as_numbers(column)
 
     def level_numbers(self, labels: pd.Series) -> np.ndarray:
-        """Return each cell's level: 0 for the reference or a missing label, 1 and up for `levels`, -1 for
-        others.
-        """
-        known = {level: number for number, level in enumerate((self.usual, *self.levels))}
+        """Return each cell's place among `labels`, or -1 for another label. A gap is the usual one."""
+        known = {level: number for number, level in enumerate(self.labels)}
         codes, seen = pd.factorize(labels)
-        return np.array([*(known.get(label, -1) for label in seen), 0])[codes]
+        return np.array([*(known.get(label, -1) for label in seen), known[str(self.usual)]])[codes]
 
     def features(self, values: pd.Series) -> np.ndarray:
         if isinstance(self.usual, str):
@@ -110,18 +114,29 @@ def encode(table: pd.DataFrame, choices: TableChoices, test_share: float, seed: 
     is_ordered = isinstance(target.dtype, pd.CategoricalDtype) and target.cat.ordered
     ranks = target.cat.codes.to_numpy() if is_ordered else None
     target = cleaned(target) if choices.task == "classification" else _as_numbers(target)
-    columns = [cleaned(column) for column in chosen.values()]
+    kinds, references = dict(choices.kinds), dict(choices.references)
+    columns = [_of_kind(column, kinds.get(name)) for name, column in chosen.items()]
     rows, notes = _complete_rows(target, columns if choices.missing == "drop" else [])
     target, columns = target.iloc[rows], [column.iloc[rows] for column in columns]
 
     y, class_names = (
-        _classes(target, None if ranks is None else ranks[rows])
+        _classes(target, None if ranks is None else ranks[rows], choices.positive)
         if choices.task == "classification"
         else (target.to_numpy(copy=True), ())
     )
     is_test = held_out(len(rows), test_share, seed, y if class_names else None)
-    codings = tuple(_learn(column[~is_test]) for column in columns)
+    codings = tuple(_learn(column[~is_test], references.get(str(column.name))) for column in columns)
     limits.check_features(len(rows), _widths(codings))
+    for coding in codings:
+        if coding.reference and references.get(coding.column, coding.reference) != coding.reference:
+            notes.append(
+                Message(
+                    "No training row of “{column}” has “{level}”, so “{reference}” is the reference.",
+                    column=coding.column,
+                    level=references[coding.column],
+                    reference=coding.reference,
+                )
+            )
     feature_names = tuple(name for coding in codings for name in coding.feature_names)
     if not feature_names:
         raise InputError("The chosen features have the same value in every training row. Pick others.")
@@ -139,6 +154,12 @@ def encode(table: pd.DataFrame, choices: TableChoices, test_share: float, seed: 
         codings=codings,
         notes=tuple(notes),
     )
+
+
+def _of_kind(column: pd.Series, kind: str | None) -> pd.Series:
+    if kind == NUMBER:
+        return _as_numbers(column).set_axis(column.index)
+    return as_labels(cleaned(column)) if kind == CATEGORY else cleaned(column)
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:
@@ -178,8 +199,13 @@ def _complete_rows(target: pd.Series, columns: list[pd.Series]) -> tuple[np.ndar
     return np.flatnonzero(complete), notes
 
 
-def _classes(target: pd.Series, ranks: np.ndarray | None) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Number the classes in sorted order, or by the `ranks` that an ordered categorical gives its rows."""
+def _classes(
+    target: pd.Series, ranks: np.ndarray | None, positive: str | None
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Number the classes in sorted order, or by the `ranks` that an ordered categorical gives its rows.
+
+    Of two classes, the `positive` one comes last.
+    """
     labels = (target if ranks is None else target.iloc[np.argsort(ranks)]).drop_duplicates()
     if len(labels) > limits.MAX_CLASSES:
         raise InputError(
@@ -197,18 +223,27 @@ def _classes(target: pd.Series, ranks: np.ndarray | None) -> tuple[np.ndarray, t
         raise InputError(
             "Every usable row has the class “{label}”. Classification needs at least two.", label=names[0]
         )
+    if positive is not None and len(names) == 2:
+        if positive not in names:
+            raise InputError("“{column}” has no class “{label}”.", column=str(target.name), label=positive)
+        if positive == names[0]:
+            labels, names = labels.iloc[::-1], names[::-1]
     return pd.Index(labels).get_indexer(target).astype(np.int64), names
 
 
-def _learn(training: pd.Series) -> Coding:
+def _learn(training: pd.Series, reference: str | None) -> Coding:
     name = str(training.name)
     if training.isna().all():
         raise InputError("“{column}” has no values in the training rows. Leave it out.", column=name)
     if is_numeric(training):
         return Coding(name, float(training.median()))
     counts = training.value_counts().sort_index()
-    reference = counts.idxmax()
-    return Coding(name, reference, tuple(counts.index.drop(reference)))
+    usual = counts.idxmax()
+    reference = reference if reference in counts.index else usual
+    levels = counts.index.drop(reference)
+    if levels.str.fullmatch(r"-?\d+(\.\d+)?").all():  # Coded levels come in the order of their numbers.
+        levels = levels[levels.astype(float).argsort()]
+    return Coding(name, usual, tuple(levels), reference)
 
 
 def _widths(codings: tuple[Coding, ...]) -> dict[str, int]:
@@ -238,7 +273,7 @@ def _assumptions(coding: Coding, values: pd.Series) -> list[Message]:
                 "Labels of “{column}” that no training row has count as “{usual}”: "
                 "{count:,} in all, such as “{value}”.",
                 column=coding.column,
-                usual=usual,
+                usual=coding.reference,
                 count=len(unseen),
                 value=unseen.iloc[0],
             )

@@ -9,15 +9,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from core.data.columns import TableChoices
+from core.data.columns import TableChoices, levels_of
 from core.data.encoding import Encoded, encode
 from core.datasets.axes import ROWS_JUDGED, telling_pair
 from core.datasets.dataset import Dataset, measured, places, window_around
+from core.fitting import fit
 from core.messages import InputError, Message
 from core.support.lazy import lazy
 
 # Rows × features × scores × epochs that a run gets through in about half a second.
 _STEPS_AT_A_GLANCE = 60_000_000
+_TRIED_AT_A_GLANCE = 500_000  # cells × scores of an exact fit
+_ROWS_FOR_A_WEIGHT = 3
 
 
 def digest_of(table: pd.DataFrame) -> str:
@@ -49,7 +52,23 @@ class Upload:
         It gives away no name or value of the table.
         """
         choices = replace(self.choices, missing="fill") if self._with_gaps_filled else self.choices
-        return "table " + hashlib.sha256(ascii((self.digest, astuple(choices))).encode()).hexdigest()[:16]
+        # Stored drawings go by this name, so a choice that is not made adds nothing to it.
+        made = (*astuple(choices)[:4], *filter(None, astuple(choices)[4:]))
+        return "table " + hashlib.sha256(ascii((self.digest, made)).encode()).hexdigest()[:16]
+
+    @lazy
+    def label_places(self) -> tuple[int | None, tuple[tuple[int, int], ...]]:
+        """The positive class and the references as positions, which give away no text of the table."""
+        table, choices = self.table, self.choices
+
+        def place(name: str, label: str | None) -> int | None:
+            labels = [] if label is None else levels_of(table[name])
+            return labels.index(label) if label in labels else None
+
+        found = ((table.columns.get_loc(name), place(name, level)) for name, level in choices.references)
+        return place(choices.target, choices.positive), tuple(
+            (at, own) for at, own in found if own is not None
+        )
 
     @lazy
     def _with_gaps_filled(self) -> Encoded | None:
@@ -104,7 +123,10 @@ class Upload:
         return replace(dataset, table_rows=data.rows)
 
     def opening_settings(self, test_share: float, seed: int) -> dict[str, Any]:
-        """Return fields of an experiment that suit a table of this size, so that its first run is quick."""
+        """Return fields of an experiment that suit a table of this size, so that its first run is quick.
+
+        It opens on the exact fit. The batches and the epochs are for watching an optimizer.
+        """
         data = self.encoded(test_share, seed)
         rows = int((~data.is_test).sum())
         scores = len(data.class_names) if len(data.class_names) > 2 else 1
@@ -112,10 +134,24 @@ class Upload:
         return {
             "degree": 1,
             "noise_columns": 0,
-            "optimizer": "adam",
+            "optimizer": "exact",
+            "prior": _opening_prior(data, scores),
             "learning_rate": None,
             "schedule": None,
             "standardize": True,
             "batch_size": next((size for size in (16, 32, 64, 128) if rows <= 128 * size), 256),
             "epochs": next((epochs for epochs in (200, 100, 50, 20, 10) if epochs <= affordable), 5),
         }
+
+
+def _opening_prior(data: Encoded, scores: int) -> str:
+    """Return no prior, whose weights have standard errors, unless the rows are too few to decide them."""
+    X, y = data.X[~data.is_test], data.y[~data.is_test]
+    if len(y) < _ROWS_FOR_A_WEIGHT * X.shape[1] * scores:
+        return "gaussian"
+    if X.size * scores > _TRIED_AT_A_GLANCE:
+        return "flat"
+    with suppress(InputError):  # The page will say what these rows lack.
+        if fit(X, y, model="logistic" if data.class_names else "linear", standardize=True).notes:
+            return "gaussian"
+    return "flat"

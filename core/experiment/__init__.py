@@ -52,6 +52,11 @@ class Experiment:
     fit_intercept: bool = True
     standardize: bool = True
     start: tuple[tuple[float, ...], float] | None = None
+    is_balanced: bool = False  # whether all classes count alike. Only a table's own page sets it.
+
+    @property
+    def class_weight(self) -> str | None:
+        return "balanced" if self.is_balanced else None
 
     @property
     def task(self) -> str:

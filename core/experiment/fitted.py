@@ -42,11 +42,18 @@ class FittedExperiment:
     ) -> None:
         self.experiment, self.prepared, self.check = experiment, prepared, check
         self.settings = settings or settings_for(experiment, prepared)
+        self.threshold: float | None = None  # from which the second of two classes is predicted
         self.model = MODELS[self.settings.model]
         self.run = self._whole_run = run or self.fit(self.settings, _frames_for(prepared, self.settings))
 
     def fit(self, settings: Settings, frames: int = 2) -> Run:
-        return fit_with(*self.prepared.train, settings, frames=frames, check=self.check)
+        return fit_with(
+            *self.prepared.train,
+            settings,
+            frames,
+            check=self.check,
+            class_weight=self.experiment.class_weight,
+        )
 
     def evaluated(self) -> Self:
         """Evaluate every frame now, and not when it is first read."""
@@ -58,6 +65,30 @@ class FittedExperiment:
         bare = copy(self)
         vars(bare).update(optimum=None, diagnosis=None, mistake_bound=None)
         return bare
+
+    @property
+    def takes_threshold(self) -> bool:
+        return self.run.problem.class_count == 2 and not self.model.is_hard
+
+    def at_threshold(self, threshold: float) -> Self:
+        """Return the same fit, judged and predicting at another threshold, if it can have one."""
+        if threshold == 0.5 or not self.takes_threshold:
+            return self
+        moved = copy(self)
+        moved.threshold = threshold
+        for name in ("train", "test", "test_errors", "never_predicted"):
+            vars(moved).pop(name, None)
+        return moved
+
+    @property
+    def cut(self) -> float:
+        """The score at which two classes part."""
+        return self.model.cut if self.threshold is None else float(self.model.link_function(self.threshold))
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        if self.threshold is None:
+            return self.run.predict(X)
+        return self.run.classes[(self.run.scores(X) > self.cut).astype(int)]
 
     @property
     def is_diagnosed(self) -> bool:
@@ -92,12 +123,16 @@ class FittedExperiment:
     @lazy
     def train(self) -> Evaluation:
         """How each frame does on the training rows. Its loss has the rows' weights, as the fit has."""
-        plain = self.run.evaluate(*self.prepared.train)
+        plain = self.run.evaluate(*self.prepared.train, threshold=self.threshold)
         return plain if self.run.problem.row_weights is None else replace(plain, loss=self.run.history.loss)
 
     @lazy
     def test(self) -> Evaluation | None:
-        return self.run.evaluate(*self.prepared.test) if len(self.prepared.test.y) else None
+        return (
+            self.run.evaluate(*self.prepared.test, threshold=self.threshold)
+            if len(self.prepared.test.y)
+            else None
+        )
 
     @lazy
     def nonzero(self) -> np.ndarray:
@@ -132,6 +167,8 @@ class FittedExperiment:
     @lazy
     def test_errors(self) -> np.ndarray:
         """For each test row, 1 for a wrong class, or the absolute error of a number."""
+        if self.threshold is not None:
+            return 1.0 * (self.predict(self.prepared.test.X) != self.prepared.test.y)
         return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.prepared.test)[0]
 
     @lazy
@@ -148,7 +185,7 @@ class FittedExperiment:
             for rows in blocks(len(X), 1):
                 if len(missing):
                     progress.report(1.0)
-                    missing = np.setdiff1d(missing, self.run.predict(X[rows]))
+                    missing = np.setdiff1d(missing, self.predict(X[rows]))
         return list(map(int, missing))
 
     @property
@@ -236,4 +273,5 @@ def path_keywords(experiment: Experiment, prepared: PreparedData) -> dict[str, A
     """Return the keywords of `path` and `cross_validate` for the same model and prior."""
     settings = settings_for(experiment.but(hold="strength"), prepared)
     names = ("model", "multiclass", "prior", "l1_ratio", "standardize", "fit_intercept")
-    return {name: getattr(settings, name) for name in names}
+    balance = {"class_weight": experiment.class_weight} if experiment.is_balanced else {}
+    return {name: getattr(settings, name) for name in names} | balance

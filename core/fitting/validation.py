@@ -21,6 +21,8 @@ from core.weighting import normalised, of_rows
 if TYPE_CHECKING:
     import pandas as pd
 
+FOLDS = 5
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(Displayed):
@@ -78,7 +80,7 @@ class CrossValidation(Displayed):
 def cross_validate(
     X: Any,
     y: Any,
-    folds: int = 5,
+    folds: int = FOLDS,
     seed: int = 0,
     *,
     strengths: Any = None,

@@ -36,38 +36,57 @@ def predictions(fitted: FittedExperiment, X: np.ndarray) -> Predictions:
     """Return the predictions for rows of features, with probabilities if the model has them."""
     run = fitted.run
     has_probabilities = fitted.model.has_probabilities and run.strategy != "ovo"
-    return Predictions(run.predict(X), run.predict_proba(X) if has_probabilities else None)
+    return Predictions(fitted.predict(X), run.predict_proba(X) if has_probabilities else None)
 
 
+@np.errstate(all="ignore")
 def metrics(fitted: FittedExperiment, rows: Split) -> dict[str, float]:
-    """Measure how the final weights do on these rows, beside a constant guess."""
-    X, y = rows
-    run, trained_on = fitted.run, fitted.prepared.train.y
-    last = run.evaluate(X, y, frames=slice(-1, None))
+    """Measure how the final weights do on these rows, which all count alike."""
+    run = fitted.run
+    loss = float(run.evaluate(*rows, frames=slice(-1, None)).loss[0])
+    return _measured(fitted, rows.y, fitted.predict(rows.X), run.scores(rows.X), loss)
+
+
+@np.errstate(all="ignore")
+def constant_metrics(fitted: FittedExperiment, rows: Split) -> dict[str, float]:
+    """Measure a guess that looks at no feature: the training rows' mean, or their commonest class."""
+    trained_on, y = fitted.prepared.train.y, rows.y
     if fitted.prepared.dataset.is_regression:
+        return _measured(fitted, y, np.full(len(y), trained_on.mean()), np.zeros(len(y)), np.nan)
+    shares = np.bincount(trained_on, minlength=y.max() + 1) / len(trained_on)
+    loss = float(-np.log(shares[y][shares[y] > 0]).mean())
+    return _measured(fitted, y, np.full(len(y), shares.argmax()), np.zeros(len(y)), loss)
+
+
+def _measured(
+    fitted: FittedExperiment, y: np.ndarray, predicted: np.ndarray, scores: np.ndarray, loss: float
+) -> dict[str, float]:
+    run = fitted.run
+    if fitted.prepared.dataset.is_regression:
+        mse = np.mean((y - predicted) ** 2)
         return {
-            N_("R²"): float(last.r2[0]),
-            N_("Mean absolute error"): float(last.mae[0]),
-            N_("Root mean squared error"): float(np.sqrt(last.mse[0])),
-            N_("RMSE of a constant guess"): float(np.sqrt(np.mean((y - trained_on.mean()) ** 2))),
+            N_("R²"): float(1 - mse / (y.var() or np.nan)),
+            N_("Mean absolute error"): float(np.abs(y - predicted).mean()),
+            N_("Root mean squared error"): float(np.sqrt(mse)),
         }
-    found = {
-        N_("Accuracy"): float(last.accuracy[0]),
-        N_("Accuracy of a constant guess"): float(np.mean(y == np.bincount(trained_on).argmax())),
-    }
+    found = {N_("Accuracy"): float(np.mean(predicted == y))}
     if fitted.model.has_probabilities and not run.parts:
-        found[N_("Log loss")] = float(last.loss[0])
+        found[N_("Log loss")] = loss
     if run.strategy is None:
-        is_positive, is_called = y == run.classes[1], run.predict(X) == run.classes[1]
+        is_positive, is_called = y == run.classes[1], predicted == run.classes[1]
         hits = np.sum(is_positive & is_called)
-        with np.errstate(invalid="ignore"):
-            found[N_("Precision")] = float(hits / is_called.sum())
-            found[N_("Recall")] = float(hits / is_positive.sum())
-            found[N_("Area under the ROC curve")] = roc_curve(run.scores(X), is_positive)[2]
+        found[N_("Precision")] = float(hits / is_called.sum())
+        found[N_("Recall")] = float(hits / is_positive.sum())
+        found[N_("Area under the ROC curve")] = roc_curve(scores, is_positive)[2]
     return found
+
+
+def judged_rows(fitted: FittedExperiment) -> Split:
+    """Return the test rows, or the training rows if there are none."""
+    return fitted.prepared.test if len(fitted.prepared.test.y) else fitted.prepared.train
 
 
 def confusion_matrix(fitted: FittedExperiment, rows: Split) -> np.ndarray:
     """Return how many rows of each class (down) were given each class (across)."""
     count = len(fitted.prepared.dataset.class_names)
-    return np.bincount(count * rows.y + fitted.run.predict(rows.X), minlength=count**2).reshape(count, count)
+    return np.bincount(count * rows.y + fitted.predict(rows.X), minlength=count**2).reshape(count, count)

@@ -13,7 +13,7 @@ from core.experiment import Experiment
 from core.experiment.prepared import PreparedData
 from core.messages import InputError
 from playground.figures.plane import board_of, plane
-from playground.stage.marks import BoardPoints, Line, Mark
+from playground.stage.marks import BoardPoints, Dots, Line, Mark
 from playground.stage.scene import (
     Button,
     Column,
@@ -107,8 +107,14 @@ def _legend(plot: Plot) -> list[Mark]:
 
     It takes the same room, since a legend that wraps makes its plot smaller.
     """
-    labels = filter(None, (getattr(mark, "label", "") for mark in plot.marks))
-    return [Line(np.empty(0), np.empty(0), opacity=0, label=label) for label in labels]
+    nothing = np.empty(0)
+    return [
+        Dots(nothing, nothing, opacity=0, label=label)
+        if isinstance(mark, Dots)
+        else Line(nothing, nothing, width=getattr(mark, "width", 0), opacity=0, label=label)
+        for mark in plot.marks
+        if (label := getattr(mark, "label", ""))
+    ]
 
 
 def _blank(aside: Text | None) -> Text | None:

@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import pandas as pd
 
-from core.data.columns import ColumnInfo, TableChoices, describe_columns
+from core.data.columns import ColumnInfo, TableChoices, describe_columns, levels_of
 from core.data.encoding import suggest_choices
 from core.data.new_rows import precedent_for
+from core.data.positive import likely_positive
 from core.data.reading import Reading, Source, read
 from core.data.reading.conventions import Precedent
 from core.data.reading.workbook import is_workbook
@@ -113,6 +114,12 @@ class Draft:
     def choose(self, **changes: Any) -> None:
         assert self.choices
         self.choices, self.is_settled = replace(self.choices, **changes), False
+        if changes.keys() & {"target", "task"}:
+            self._suggest_positive()
+
+    def _suggest_positive(self) -> None:
+        assert self.choices and self.table is not None
+        self.choices = replace(self.choices, positive=likely_positive(self.table, self.choices))
 
     def choose_target(self, target: str) -> None:
         """Change the target. The features that were picked stay, and the task follows the target."""
@@ -159,6 +166,10 @@ class Draft:
         elif before != [(column.name, column.kind) for column in self.columns] or not self.choices:
             self.choices = None  # in case nothing can be suggested
             self.choices = suggest_choices(self.table)
+            if not (awaited and awaited.is_for("")):  # In format 1 the last class was the positive one.
+                self._suggest_positive()
+        elif self.choices.positive not in (None, *levels_of(self.table[self.choices.target])):
+            self._suggest_positive()  # Another reading spells the labels differently.
 
     def _take(self, reading: Reading) -> None:
         self.reading, self.table, self.columns = reading, reading.table, describe_columns(reading.table)
@@ -172,13 +183,24 @@ class Draft:
         changes: dict[str, Any] = {"columns": None}
         if awaited and awaited.is_for(upload.digest):
             changes["columns"] = awaited.columns
+        elif (
+            not self.replaces
+            and experiment.upload
+            and _outcome(experiment.upload.choices) != _outcome(self.choices)
+        ):
+            workspace = workspace.choosing(threshold=None)  # It was chosen for another class.
         elif self.replaces:
             changes |= {"test_share": TEST_SHARE, **upload.opening_settings(TEST_SHARE, experiment.data_seed)}
+            workspace = workspace.choosing(own_best=True, threshold=None, balanced=None)
         # This refuses choices that do not suit the table.
         upload.encoded(changes.get("test_share", experiment.test_share), experiment.data_seed)
         return replace(
             with_first_drawing(workspace.changed(source=UPLOAD, upload=upload, **changes)), awaited=None
         )
+
+
+def _outcome(choices: TableChoices) -> tuple[str, str | None]:
+    return choices.target, choices.positive
 
 
 def current_draft() -> Draft:

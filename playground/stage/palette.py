@@ -7,7 +7,7 @@ PENS = tuple({"colour": CLASS_COLOURS[pen % 6], "shape": _SHAPES[(pen + pen // 6
 SHADES = CLASS_COLOURS[:2]  # low and high values of a target
 _PRIOR_COLOURS = {"flat": "#7d8694", "laplace": "#e23d6d", "gaussian": "#0aa5c2", "elastic_net": "#9a6bf2"}
 SERIES = ("#5b6cf0", "#e6532e", "#12a383", "#c39400", "#c455cf", "#7d8694")  # anything else that is compared
-ACCENT = SERIES[0]
+ACCENT, GREY = SERIES[0], SERIES[-1]
 
 
 def prior_colour(prior: str) -> str:

@@ -3,8 +3,11 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
+
+import numpy as np
 
 from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment, path_keywords
@@ -16,7 +19,7 @@ from playground.state.patience import check, patiently
 T = TypeVar("T")
 
 MOST_RESULTS = 32
-MOST_CELLS = 40_000_000  # of the data behind them, so that a large table leaves fewer
+MOST_CELLS = 60_000_000  # of the data behind them, so that a large table leaves fewer
 _LARGE = 1_000_000  # cells for each score, from which cross-validation tries fewer strengths
 
 
@@ -42,6 +45,9 @@ class ResultCache:
             ):
                 self._results.popitem(last=False)
         return result
+
+    def has(self, key: Hashable) -> bool:
+        return key in self._results
 
     def prepared(self, experiment: Experiment) -> PreparedData:
         def key(names: tuple[str, ...]) -> Hashable:
@@ -70,11 +76,14 @@ class ResultCache:
         prepared, keywords = self.prepared(experiment), path_keywords(experiment, self.prepared(experiment))
         key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
         count = 50 if prepared.train.X.size * max(len(prepared.classes) - 1, 1) < _LARGE else 16
-        return self.remember(
-            key,
-            lambda: cross_validate(*prepared.train, count=count, check=check, **keywords),
-            lambda _: prepared.train.X.size,
-        )
+
+        def validate() -> CrossValidation:
+            found = cross_validate(*prepared.train, count=count, check=check, **keywords)
+            return replace(
+                found, problem=replace(found.problem, design=np.empty(0))
+            )  # That is the bulk of it.
+
+        return self.remember(key, validate)
 
 
 class UndiagnosedCache(ResultCache):

@@ -57,6 +57,10 @@ def check(done: float) -> None:
         report(done)
 
 
+def is_hurried() -> bool:
+    return _is_hurried.get()
+
+
 def unless_slow(compute: Callable[[], T]) -> T | None:
     """Return the result, or None if a hurried picture would have to wait for it."""
     if not _is_hurried.get():

@@ -26,12 +26,17 @@ class TableReference:
     board: str = ""  # of the points that are drawn on it
     is_in_use: bool = True  # whether the settings are the table's, with built-in data standing in for it
     name: str = ""  # of the file; only the visitor's own browser stores it
+    # A label goes by its place among the sorted labels of its column.
+    positive: int | None = None
+    kinds: tuple[tuple[int, str], ...] = ()
+    references: tuple[tuple[int, int], ...] = ()
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
         upload, is_in_use = experiment.upload, experiment.source == UPLOAD
         assert upload
         names, choices = list(upload.table.columns), upload.choices
+        positive, references = upload.label_places
         return cls(
             upload.digest,
             upload.corrections,
@@ -43,6 +48,9 @@ class TableReference:
             upload.board,
             is_in_use,
             upload.name,
+            positive,
+            tuple((names.index(name), kind) for name, kind in choices.kinds),
+            references,
         )
 
     def is_for(self, digest: str) -> bool:
@@ -54,11 +62,25 @@ class TableReference:
 
     def choices_for(self, table: "pd.DataFrame") -> "TableChoices | None":
         """Return the choices that were made, or None if this is another table."""
-        from core.data.columns import TableChoices
+        from core.data.columns import TableChoices, levels_of
         from core.data.upload import digest_of
 
         names = list(table.columns)
-        if max((self.target, *self.features)) >= len(names) or digest_of(table) != self.digest:
+        if digest_of(table) != self.digest:
             return None
-        features = tuple(names[position] for position in self.features)
-        return TableChoices(names[self.target], features, self.task, self.missing)
+
+        def label(column: int, place: int) -> str:
+            return levels_of(table.iloc[:, column])[place]
+
+        try:
+            return TableChoices(
+                names[self.target],
+                tuple(names[position] for position in self.features),
+                self.task,
+                self.missing,
+                None if self.positive is None else label(self.target, self.positive),
+                tuple((names[column], kind) for column, kind in self.kinds),
+                tuple((names[column], label(column, place)) for column, place in self.references),
+            )
+        except IndexError:
+            return None

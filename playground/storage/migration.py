@@ -29,7 +29,8 @@ def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
 def format_1_board(upload: "Upload") -> str:
     """Return the name that format 1 gave to the plane of a table."""
     return (
-        "upload " + hashlib.sha256(ascii((upload.digest, astuple(upload.choices))).encode()).hexdigest()[:16]
+        "upload "
+        + hashlib.sha256(ascii((upload.digest, astuple(upload.choices)[:4])).encode()).hexdigest()[:16]
     )
 
 
@@ -47,6 +48,8 @@ def with_first_drawing(workspace: Workspace) -> Workspace:
     base = experiment.upload.dataset(experiment.columns, experiment.test_share, experiment.data_seed)
     added = np.array(old.added, dtype=int).reshape(-1, 4)
     added[:, :2] = to_grid(from_grid(added[:, :2], window_around(base.plane)), base.window)
+    if experiment.upload.label_places[0] == 0:  # Format 1 numbered the classes in sorted order.
+        added[:, 2] = 1 - added[:, 2]
     erased = base.row_numbers[[row for row in old.erased if row < len(base.y)]].tolist()
     joined = replace(
         own,

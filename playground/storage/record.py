@@ -11,7 +11,9 @@ from core.messages import InputError
 from playground.state.table_reference import TableReference
 
 VERSION = 2
-SETTINGS = tuple(item.name for item in fields(Experiment) if item.name not in ("drawing", "upload"))
+SETTINGS = tuple(
+    item.name for item in fields(Experiment) if item.name not in ("drawing", "upload", "is_balanced")
+)
 # The keywords of `read`. A sheet goes by its position, since its name is the user's text.
 _CORRECTIONS = {
     "separator": str,
@@ -50,10 +52,19 @@ def reference_record(reference: TableReference | None) -> dict[str, Any] | None:
 def reference_from(record: dict[str, Any] | None) -> TableReference | None:
     if record is None:
         return None
-    values = {"features": tuple(record["features"]), "columns": checked("columns", record["columns"])}
-    reference = TableReference(**record | values)
+    values: dict[str, Any] = {
+        "features": tuple(record["features"]),
+        "columns": checked("columns", record["columns"]),
+    }
+    pairs: dict[str, Any] = {
+        name: tuple(map(tuple, record.get(name, ()))) for name in ("kinds", "references")
+    }
+    reference = TableReference(**record | values | pairs)
+    positions = [reference.target, *reference.features, reference.positive or 0, *dict(reference.kinds)]
+    positions += [one for column, level in reference.references for one in (column, level)]
     if not (
-        all(type(position) is int and position >= 0 for position in (reference.target, *reference.features))
+        all(type(position) is int and position >= 0 for position in positions)
+        and all(kind in ("number", "category") for _column, kind in reference.kinds)
         and all(type(text) is str for text in (reference.digest, reference.board, reference.name))
         and reference.task in ("classification", "regression")
         and reference.missing in ("drop", "fill")

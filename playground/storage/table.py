@@ -37,8 +37,9 @@ def upload_from(record: dict[str, Any]) -> Upload:
     "".join([record["name"], *names]).encode()  # raises unless each is proper text
     if len(set(names)) < len(names):
         raise ValueError("names that repeat")
-    if not {choices.target, *choices.features} <= set(names):
+    if not {choices.target, *choices.features, *dict(choices.kinds), *dict(choices.references)} <= set(names):
         raise ValueError("a choice of a column that is not there")
+    "".join([choices.positive or "", *dict(choices.references).values()])  # raises unless each is text
     table = pd.DataFrame(
         {column["name"]: _column_from(column["type"], column["cells"]) for column in columns}
     )

@@ -6,6 +6,9 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from playground.stage.scene import Plot
+from playground.stage.still import still
+
 _CONFIG = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": False}
 _TEXTS = ("name", "text", "hovertext", "ticktext")
 
@@ -16,6 +19,15 @@ def chart(figure: go.Figure, alt: str, key: str) -> None:
     The page's theme colours it. Its text is shown as written; keep users' text out of hover templates.
     """
     st.plotly_chart(as_plain_text(figure.to_dict()), theme="streamlit", config=_CONFIG, alt=alt, key=key)
+
+
+def plot_chart(plot: Plot, key: str) -> None:
+    """Show one of the stage's kinds of plot under it, in the page's theme. The plot should use no "ink"."""
+    figure = still([plot], is_compact=True).update_layout(
+        template="streamlit", font_color=None, dragmode=False
+    )
+    config = _CONFIG | {"displayModeBar": False}
+    st.plotly_chart(figure, config=config, alt=plot.title, key=key, height=figure.layout.height)
 
 
 def printable_chart(figure: go.Figure, alt: str, key: str, saving: dict[str, Any]) -> None:

@@ -134,17 +134,22 @@ def test_drawn_points_are_edited_as_a_table(app):
     assert (len(drawing.added), drawing.cleared, app.count()) == (Experiment().size + 1, True, 201)
 
 
-def test_the_picture_leads_under_the_warnings_and_every_coefficient_is_in_view(app):
+def test_the_choices_lead_under_the_warnings_and_every_coefficient_is_in_view(app):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 4))).add_prefix("v")
     table["region"], table["class"] = ["Europe", "NA", "Asia"] * 30, [*"aabbcc"] * 15
     app.open("/data" + link(prior="flat"), has_stage=False)
     give(app, "regions.csv", table.to_csv(index=False).encode())
     expect(app.stage).to_have_attribute("data-fitted-points", "90", timeout=30_000)
     warning = shown(app.settle(), "counts as missing")
-    assert warning.bounding_box()["y"] < app.stage.bounding_box()["y"] < 768 / 2
-    sidebar = app.page.get_by_test_id("stSidebar").inner_text()
-    assert sidebar.index("Prior") < sidebar.index("Strength") < sidebar.index("More about")
-    coefficients = app.page.get_by_test_id("stDataFrame").nth(1)
+    target = app.page.get_by_role("combobox", name="Target")
+    assert (
+        warning.bounding_box()["y"]
+        < target.bounding_box()["y"]
+        < 768 / 2
+        < app.stage.bounding_box()["y"]
+        < 768
+    )
+    coefficients = app.page.get_by_test_id("stDataFrame").nth(3)
     assert coefficients.bounding_box()["height"] > 29 * (1 + 3 * 6)
     expect(coefficients.locator("td").first).to_have_text("b")
 
@@ -206,6 +211,52 @@ def test_removing_the_table_can_be_undone_and_typed_rows_are_kept_and_saved(app,
 
 def test_looking_at_each_priors_best_strength_leaves_the_visitors_own(app):
     give(app.open("/data" + link(strength=0.172), has_stage=False), "houses.csv", HOUSES.encode())
-    app.page.get_by_text("Each at its own best strength").click()
     expect(app.settle().stage).to_contain_text("Strength λ")
     assert app.workspace().experiment.strength == 0.172
+
+
+def test_a_rare_class_from_the_choices_to_the_report(app, tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(9000, 2)).round(3), columns=["marker", AWKWARD[1]])
+    table["job"] = rng.integers(1, 5, 9000)
+    table["state"] = np.where(table.marker + rng.logistic(size=9000) > 4.6, "ill", "well")
+    give(app.open("/data", has_stage=False), "patients.csv", table.to_csv(index_label="id").encode())
+    expect(shown(app, "It finds 0 of")).to_be_visible(timeout=60_000)
+    expect(app.page.get_by_role("combobox", name="Positive class")).to_have_value("ill")
+    expect(shown(app, "The intervals are from the 7,200 training rows")).to_be_visible()
+
+    app.settle().page.get_by_text("Categories and numbers").click()
+    app.settle().select("Column", "job")
+    app.page.get_by_role("radio", name="category").click()
+    app.settle().select("Reference level", "4")
+    expect(shown(app, "Reference categories")).to_contain_text("job = 4")
+
+    with app.answered():
+        app.page.get_by_role("slider", name="Threshold").press("Home")
+    expect(shown(app, "It finds 0 of")).to_have_count(0)
+    expect(app.stage).to_contain_text("at a threshold of 0.0")
+    saved = pd.read_csv(io.BytesIO(downloaded(app, "Your table with predictions")))
+    assert saved.id.tolist() == list(range(9000))
+    assert (saved.filter(like="Predicted").iloc[:, 0] == "ill").mean() > 0.9
+
+    app.page.get_by_role("radio", name="Laplace (L1)").click()
+    expect(shown(app.settle(), "A prior pulls the weights")).to_be_visible()
+    app.page.get_by_role("button", name="Resample to see").click()
+    expect(shown(app, "How often each feature is kept")).to_be_visible(timeout=60_000)
+    (tmp_path / "report.html").write_bytes(downloaded(app.settle(), "Report (HTML)"))
+
+    app.page.get_by_text("Watch an optimizer").click()
+    expect(app.settle().stage).to_contain_text("Training loss, without the penalty")
+
+    requests = []
+    app.page.on("request", lambda request: requests.append(request.url))
+    app.page.goto((tmp_path / "report.html").as_uri())
+    expect(app.page.locator("figure .main-svg").first).to_be_visible()
+    for words in (
+        AWKWARD[1],
+        "How often each feature is kept",
+        "cross-validation on the training rows chose",
+    ):
+        expect(app.page.locator("main")).to_contain_text(words)
+    assert [url for url in requests if url.startswith("http")] == []
+    assert app.page.locator("#bold, a").count() == 0

@@ -139,7 +139,7 @@ def test_a_class_without_weight_is_left_out():
         ({"sample_weight": [1, None] + [1] * 78}, "in row 1"),
         ({"sample_weight": pd.Series([1, pd.NA] + [1] * 78)}, "in row 1"),
         ({"sample_weight": [np.inf] * 80}, "inf in row 0"),
-        ({"sample_weight": np.zeros(80)}, "Every row has a weight of 0"),
+        ({"sample_weight": np.zeros(80)}, "Every row has a weight of zero"),
         ({"sample_weight": [1, 2]}, "each of the 80 rows"),
         ({"class_weight": "even"}, "'balanced' or a dict"),
         ({"class_weight": {"0": 2}}, "names '0'"),

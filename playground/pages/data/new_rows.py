@@ -146,5 +146,4 @@ def _cell(record: dict[str, Any], position: str, coding: Coding) -> Cell:
 
 
 def _column(coding: Coding, units: dict[str, str]) -> TypedColumn:
-    labels = (coding.usual, *coding.levels) if isinstance(coding.usual, str) else ()
-    return TypedColumn(coding.column, units.get(coding.column, ""), labels)
+    return TypedColumn(coding.column, units.get(coding.column, ""), coding.labels)

@@ -20,22 +20,21 @@ from playground.text.language import _, said
 from playground.text.wording import plain
 from playground.ui import controls
 from playground.ui.live import live
+from playground.ui.widgets import widget
 
 
 def show(bar: DeltaGenerator) -> None:
     session = current_session()
     offload.prepare()
     # The same containers in every state, because an element that appears above the stage would mount it anew.
-    head, picture, setup, outcome = (
-        st.container(key=f"table_{part}") for part in ("head", "picture", "setup", "outcome")
+    head, setup, fitting, picture, outcome = (
+        st.container(key=f"table_{part}") for part in ("head", "setup", "fitting", "picture", "outcome")
     )
     draft = _settled_draft(head.container(key="table_busy"))
     is_trained = bool(draft.name) and not draft.problem and session.experiment.source == UPLOAD
     with head:
         if draft.reading and draft.table is not None:
             preview.show_warnings(draft.reading)
-        if is_trained:
-            _above_stage(draft)
     with setup:
         if draft.name:
             _setup(draft, bar)
@@ -44,6 +43,8 @@ def show(bar: DeltaGenerator) -> None:
     if not is_trained:
         keep()
         return
+    with fitting:
+        _above_stage()
     shown = table.variants(session.cache, session.experiment, session.workspace.options)
     controls.sidebar(without={"task", "source"}, shown=shown)
 
@@ -121,33 +122,34 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
         else:
             st.button(_("Remove the table"), icon=":material/delete:", on_click=_remove)
 
-    with st.expander(
-        _("The table, and what to predict from it"), expanded=True, key=f"table_fold_{id(draft)}"
-    ):
-        left, right = st.columns([3, 2], gap="medium")
-        with left:
-            preview.show(draft)
-        with right:
-            choosing.show(draft)
-            if draft.problem:
-                st.error(plain(said(draft.problem)))
+    st.header(_("1. Choose"), anchor=False)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        choosing.show(draft)
+        if draft.problem:
+            st.error(plain(said(draft.problem)))
+    with right:
+        preview.show(draft)
     if not draft.problem and session.experiment.source != UPLOAD:
         st.button(_("Train on this table"), type="primary", on_click=draft.choose)
 
 
-def _above_stage(draft: Draft) -> None:
-    assert draft.choices
+def _above_stage() -> None:
     session = current_session()
-    summary = _(
-        "Predicting “{target}” in {name}. Check the table, the target and the features below the picture.",
-        target=draft.choices.target,
-        name=draft.name,
-    )
-    st.caption(plain(summary))
-    if "prior" in session.experiment.unused():
-        return
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(_("2. Fit"), anchor=False, width="content")
+        if "prior" in session.experiment.unused():
+            return
         own_best_switch()
+        if not session.hides("method"):
+            widget(
+                "switch",
+                "table_watch",
+                _("Watch an optimizer"),
+                session.experiment.optimizer != "exact",
+                (),
+                lambda is_watched: session.change(optimizer="adam" if is_watched else "exact"),
+            )
         st.space("stretch")
         if "pages" in session.hidden:
             return

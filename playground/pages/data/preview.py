@@ -11,14 +11,15 @@ from core.data.reading import Reading
 from core.data.reading.decoding import ENCODINGS
 from core.data.reading.delimited import SEPARATORS
 from playground.pages.data.grid import show_columns
+from playground.pages.data.views.reading import how_it_was_read, label_of
 from playground.session.draft import Draft, NewRowsFile
 from playground.sharing.download import download_button
 from playground.sharing.exports import tables
-from playground.text.language import _, listed, said, sentences
+from playground.text.language import _, said, sentences
 from playground.text.wording import plain
 from playground.ui.widgets import widget
 
-ROWS_SHOWN = 100
+ROWS_SHOWN, COLUMNS_SHOWN = 100, 100
 WARNINGS_SHOWN = 3
 
 Correctable = Draft | NewRowsFile
@@ -43,13 +44,12 @@ def show(draft: Draft) -> None:
         _corrections(draft, "table", _offered(draft.reading))
         return
     _encoding_in_doubt(draft, "table")
-    show_columns(list(table.head(ROWS_SHOWN).items()), height=212, alt=_("The first rows of the table"))
+    first = table.iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
+    show_columns(list(first.items()), height=154, alt=_("The first rows of the table"))
+    if table.shape[1] > COLUMNS_SHOWN:
+        st.caption(_("These are the first {count} columns.", count=COLUMNS_SHOWN))
     if reading:
-        found = [
-            _label(name, getattr(reading, name))
-            for name in ("sheet", "encoding", "separator", "decimal", "header")
-        ]
-        show_notes(reading, _("Read as: {how}.", how=listed([part for part in found if part])))
+        show_notes(reading, how_it_was_read(reading))
 
 
 def correct_new_rows(new: NewRowsFile, bar: DeltaGenerator) -> None:
@@ -90,23 +90,6 @@ def show_notes(reading: Reading, lead: str = "") -> None:
             st.caption(plain(sentences(lead, *map(said, notes))))
 
 
-def _label(name: str, value: Any) -> str:
-    if value is None:
-        return ""
-    match name:
-        case "separator":
-            return _(SEPARATORS[value]) if value in SEPARATORS else str(value)
-        case "decimal":
-            return _("Decimal comma") if value == "," else _("Decimal point")
-        case "header":
-            return _("Names in the first row") if value else _("No header")
-        case "keep_na":
-            return _("A label") if value else _("A missing value")
-        case "keep_case":
-            return _("Different labels") if value else _("The same label")
-    return str(value)
-
-
 def _offered(reading: Reading | None) -> Offered:
     return {
         "sheet": (_("Sheet"), reading.sheet_names if reading else ()),
@@ -134,10 +117,10 @@ def _correction(
 ) -> None:
     def name_of(value: Any) -> str:
         if value is not None:
-            return _label(name, value)
+            return label_of(name, value)
         if name in file.corrections or not hasattr(file.reading, name):
             return _("automatic")
-        return _("automatic ({found})", found=_label(name, getattr(file.reading, name)))
+        return _("automatic ({found})", found=label_of(name, getattr(file.reading, name)))
 
     def choose(value: Any) -> None:
         file.correct(**{name: value})

@@ -16,9 +16,9 @@ from playground.pages.descent.views import laboratory, race, step
 from playground.pages.descent.views.setup import DescentSetup, descent_setup
 from playground.pages.learn.views import squared_sigmoid
 from playground.pages.playground.views.own_model import own_of
-from playground.pages.playground.views.score import THRESHOLD
 from playground.pages.priors.views.pair import pair_of
 from playground.pages.priors.views.sweep import Sweep
+from playground.state.threshold import THRESHOLD
 
 Measure = Callable[[LessonSetup], Any]
 

@@ -172,6 +172,8 @@ def _scaling(fitted: FittedExperiment) -> str:
 def peer_call(fitted: FittedExperiment) -> PeerCall:
     """Return the other library's call. Raise InputError, with the reason, where there is none."""
     settings = fitted.settings
+    if fitted.experiment.is_balanced:
+        raise InputError("It is written for classes without weights.")
     call = _call(fitted, *settings.penalty)
     if fitted.optimum is None:
         raise InputError("These rows have no optimum without a prior.")

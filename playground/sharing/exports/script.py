@@ -153,15 +153,19 @@ def core_script(runs: NamedFits) -> str:
     return script(runs, purpose, ["", "import core"], _core_fitting)
 
 
-def _core_fitting(fitted: FittedExperiment) -> str:
+def keywords_of(fitted: FittedExperiment) -> list[str]:
+    """Return each keyword of `core.fit` that the run needs, as Python."""
     given = {name: getattr(fitted.settings, name) for name in DEFAULTS}
     if fitted.settings.before:
         given["before"] = {epoch: dict(own) for epoch, own in fitted.settings.before}
-    keywords = [
-        f"        {name}={value!r},\n"
-        for name, value in given.items()
-        if value != DEFAULTS[name] or name == "model"
-    ]
+    needed = {name: value for name, value in given.items() if value != DEFAULTS[name] or name == "model"}
+    if fitted.experiment.is_balanced:
+        needed["class_weight"] = fitted.experiment.class_weight
+    return [f"{name}={value!r}" for name, value in needed.items()]
+
+
+def _core_fitting(fitted: FittedExperiment) -> str:
+    keywords = [f"        {keyword},\n" for keyword in keywords_of(fitted)]
     return (
         f"def fit(X, y):\n    run = core.fit(\n        X,\n        y,\n{''.join(keywords)}    )\n"
         '    print(run.status, "with objective", run.history.objective[-1])\n'

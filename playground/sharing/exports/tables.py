@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.data.columns import IDENTIFIER, describe_columns
+from core.experiment import UPLOAD
 from core.experiment.fitted import FittedExperiment
 from core.experiment.prepared import PreparedData
+from core.messages import Message
 from core.studies import report
 from playground.figures.weights import score_names
 from playground.host.offload import MANY_CELLS, offloaded
@@ -102,6 +105,17 @@ def weights(fitted: FittedExperiment) -> Columns:
     if run.strategy:
         title = _("Pair of classes") if run.strategy == "ovo" else _("Class")
         columns.insert(0, (title, [score for score in scores for _name in names]))
+    if not isinstance(run.inference, Message):
+        summary = run.summary().drop(columns="weight").to_numpy().reshape(-1, len(features) + 1, 4)
+        # Softmax's first class is what the others are measured against.
+        summary = np.pad(summary, ((len(scores) - len(summary), 0), (0, 0), (0, 0)), constant_values=np.nan)
+        if run.strategy == "softmax":
+            against = column(run.weights - run.weights[0], run.intercept - run.intercept[0])
+            columns.append((_("Weight against {label}", label=scores[0]), against))
+        titles = _("Standard error"), _("95% from"), _("95% to"), _("p-value")
+        columns += [
+            (title, column(summary[:, :-1, at], summary[:, -1, at])) for at, title in enumerate(titles)
+        ]
     if (ratios := report.ratios(fitted)) is not None:
         title = _(fitted.model.ratio_name)
         if run.strategy == "softmax":
@@ -137,7 +151,12 @@ def predicted(fitted: FittedExperiment, X: np.ndarray) -> Columns:
     """Return the prediction for rows of features, and each class's probability where the model has them."""
     prepared, result = fitted.prepared, report.predictions(fitted, X)
     target = prepared.dataset.target
-    columns = [(_("Predicted {target}", target=target), _labelled(prepared, result.predicted))]
+    title = _("Predicted {target}", target=target)
+    if fitted.threshold:
+        title = _(
+            "{name} ({detail})", name=title, detail=_("Threshold {value}", value=f"{fitted.threshold:g}")
+        )
+    columns = [(title, _labelled(prepared, result.predicted))]
     if result.probabilities is not None:
         labels = _labelled(prepared, fitted.run.classes)
         columns += zip((f"P({label})" for label in labels), result.probabilities.T, strict=True)
@@ -145,4 +164,40 @@ def predicted(fitted: FittedExperiment, X: np.ndarray) -> Columns:
 
 
 def predictions(fitted: FittedExperiment) -> Columns:
-    return [*points(fitted.prepared), *predicted(fitted, fitted.prepared.all_features)]
+    columns = [*points(fitted.prepared), *predicted(fitted, fitted.prepared.all_features)]
+    return _by_table_row(fitted, columns) if fitted.experiment.source == UPLOAD else columns
+
+
+def _by_table_row(fitted: FittedExperiment, columns: Columns) -> Columns:
+    """Give every row of the user's table a line, with its number and identifiers. Drawn points follow."""
+    experiment, prepared = fitted.experiment, fitted.prepared
+    assert experiment.upload
+    table, choices, base = experiment.upload.table, experiment.upload.choices, prepared.base
+    kept = base.row_numbers[experiment.drawing.kept_rows(base)] if base.is_drawable else base.row_numbers
+    lines = pd.RangeIndex(len(table) + len(prepared.dataset.y) - len(kept))
+    places = np.append(kept, lines[len(table) :])
+
+    def spread(values: Any, at: Any = places) -> pd.Series:
+        column = pd.Series(np.asarray(values), at)
+        return (column.astype("Int64") if column.dtype.kind in "iu" else column).reindex(lines)
+
+    own = [(title, spread(values)) for title, values in columns]
+    used_for = own[len(prepared.dataset.names) + 1][1]
+    used_for[used_for.isna() & lines.isin(base.row_numbers)] = _("erased")
+    used_for[used_for.isna()] = _("dropped")
+    filled = np.full(len(table), "", dtype=object)
+    for coding in experiment.upload.encoded(experiment.test_share, experiment.data_seed).codings:
+        gaps = kept[coding.values(table).isna().to_numpy()[kept]] if choices.missing == "fill" else kept[:0]
+        filled[gaps] += np.where(filled[gaps] == "", "", "; ") + np.array(coding.column, dtype=object)
+    every = lines[: len(table)]
+    identifiers = [one.name for one in describe_columns(table) if one.kind == IDENTIFIER]
+    return [
+        (_("Row"), spread(every + 1, every)),
+        *(
+            (name, spread(table[name], every))
+            for name in identifiers
+            if name not in (*choices.features, choices.target)
+        ),
+        *own,
+        (_("Filled in"), spread(filled, every)),
+    ]

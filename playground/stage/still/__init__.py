@@ -17,15 +17,25 @@ _LINE = 17  # pixels, of a caption
 
 
 def still(
-    plots: Sequence[Plot], scene: Scene | None = None, time: float | None = None, caption: str = ""
+    plots: Sequence[Plot],
+    scene: Scene | None = None,
+    time: float | None = None,
+    caption: str = "",
+    is_compact: bool = False,
 ) -> go.Figure:
-    """Put plots in a row, as they are at a time of the scene's clock; by default where it comes to rest."""
+    """Put plots in a row, as they are at a time of the scene's clock; by default where it comes to rest.
+
+    A compact figure is lower and has its legend underneath, as one of several plots always has.
+    """
+    is_compact |= len(plots) > 1
     if time is None:
         clock = scene.clock if scene else None
         time = 0 if not clock else len(clock.labels) - 1 if clock.position is None else clock.position
     titles = [_title(plot, Moment(plot, scene, time), len(plots) == 1) for plot in plots]
     figure = make_subplots(
-        cols=len(plots), subplot_titles=[title or " " for title in titles], horizontal_spacing=0.08
+        cols=len(plots),
+        subplot_titles=[title or " " for title in titles],
+        horizontal_spacing=0.26 / max(len(plots), 2),
     )
     in_legend = set()
     for column, plot in enumerate(plots, 1):
@@ -44,20 +54,15 @@ def still(
             anchor = f"x{column}" if column > 1 else "x"
             figure.update_yaxes(scaleanchor=anchor, scaleratio=ratio, row=1, col=column)
     lines = [line for part in caption.splitlines() for line in _wrapped(part)]
-    # Long names under an axis stand on end, and need room of their own.
-    names = 6 * max(
-        (min(len(label), 40) for plot in plots for _place, label in plot.x.ticks or ()), default=0
-    )
-    figure.update_annotations(font_size=14)
+    figure.update_annotations(font_size=14, yshift=6)
+    under = {"orientation": "h", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"}
     figure.update_layout(
         template="plotly_white",
         font_color=INK,
         barmode="overlay",
-        height=(400 if len(plots) > 1 else 480) + names + _LINE * len(lines),
+        height=_height(plots, is_compact) + _LINE * len(lines),
         margin={"l": 60, "r": 20, "t": 40 + _LINE * len(lines), "b": 50},
-        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"}
-        if len(plots) > 1
-        else {},
+        legend=under if is_compact else {},
     )
     if lines:
         place = {"x": 0.01, "y": 1, "yref": "container", "yanchor": "top", "pad": {"t": _LINE}}
@@ -72,6 +77,15 @@ def as_text(text: Any) -> Any:
     if isinstance(text, str):
         return html.escape(text, quote=False).replace("$", "&#36;")
     return list(map(as_text, text))
+
+
+def _height(plots: Sequence[Plot], is_compact: bool) -> int:
+    """Return pixels for the plots, with room for a list of names beside them, or on end under them."""
+    first = plots[0]
+    if len(plots) == 1 and first.y.ticks and not (first.x.ticks or first.y.title):
+        return max(150 + 22 * len(first.y.ticks), 240)
+    longest = max((len(label) for plot in plots for _place, label in plot.x.ticks or ()), default=0)
+    return (370 if is_compact else 480) + 6 * min(longest, 40)
 
 
 def _wrapped(text: str) -> list[str]:

@@ -20,9 +20,8 @@ const followsThePen = (mark) => mark.kind === "BoardPoints" || (mark.kind === "C
  */
 function legendEntry(mark, theme) {
   if (!("label" in mark && mark.label)) return [];
-  if (mark.kind === "Line" && mark.opacity === 0)
-    return [make("span", "lp-entry lp-blank", [make("i", "lp-key"), mark.label])];
-  if (mark.kind === "Dots") return [make("span", "lp-entry", [swatch({ ...mark, size: 4 }, theme), mark.label])];
+  const entry = "opacity" in mark && mark.opacity === 0 && mark.kind !== "Map" ? "lp-entry lp-blank" : "lp-entry";
+  if (mark.kind === "Dots") return [make("span", entry, [swatch({ ...mark, size: 4 }, theme), mark.label])];
   if (mark.kind === "Pulls") {
     const arrow = make("b", "", ["↕"]);
     arrow.style.color = resolve(mark.colour, theme);
@@ -32,7 +31,7 @@ function legendEntry(mark, theme) {
   const key = make("i", `lp-key lp-key-${isArea ? "area" : mark.dash}`);
   key.style.color = resolve(mark.colour, theme);
   if ("dash" in mark) key.style.opacity = String(isArea ? 0.4 : Math.max(mark.opacity, 0.5));
-  return [make("span", "lp-entry", [key, mark.label])];
+  return [make("span", entry, [key, mark.label])];
 }
 
 export class PlotBlock {

@@ -81,9 +81,9 @@ def test_the_same_table_brings_everything_back(stored, features, changes):
 def test_another_table_gets_neither_the_corrections_nor_the_choices_of_the_awaited_one():
     draft, workspace = given(TableFile("a.csv", "a;b;c\n1,234;1,000;x\n2,345;2,500;y\n3,456;7,125;x\n"))
     draft.correct(decimal=",")
-    reopened = STORED["link"](draft.settle(workspace).changed(optimizer="exact"))
+    reopened = STORED["link"](draft.settle(workspace).changed(optimizer="momentum"))
     again, back = given(TableFile("b.csv", "a;b;c\n1.5;1;2\n2.5;4;3\n3.5;7;9\n"), reopened)
-    assert (again.corrections, back.experiment.optimizer) == ({}, "adam")
+    assert (again.corrections, back.experiment.optimizer) == ({}, "exact")
     assert back.experiment.upload.table.a.tolist() == [1.5, 2.5, 3.5]
 
 
@@ -109,6 +109,17 @@ def test_a_first_format_file_without_its_table_keeps_its_settings_and_its_drawin
     draft, workspace = given(GAPS, saved)
     draft.choose(missing="drop")
     assert draft.settle(workspace).experiment == whole.experiment
+
+
+def test_first_format_points_keep_their_class_when_the_other_class_is_made_positive():
+    def drawn(**changes):
+        draft, workspace = given(GAPS, from_file((SAMPLES / "without-table-1.json").read_bytes()).workspace)
+        draft.choose(missing="drop", **changes)
+        experiment = draft.settle(workspace).experiment
+        names = experiment.upload.encoded(0.0, 0).class_names
+        return [names[point.pen] for point in experiment.drawing.added]
+
+    assert drawn(positive="a") == drawn() != []
 
 
 def test_drawn_and_erased_points_stay_whether_gaps_are_dropped_or_filled():

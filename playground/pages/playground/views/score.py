@@ -33,14 +33,12 @@ from playground.stage.scene import (
     shown,
 )
 from playground.state.cache import ResultCache
-from playground.state.options import Options, within
+from playground.state.options import Options
 from playground.state.runs import recipe_of
+from playground.state.threshold import THRESHOLD, at_chosen_threshold, thresholds_for
 from playground.text.advice import warning
 from playground.text.language import _, said
 from playground.text.wording import number, percent
-
-THRESHOLDS = np.arange(1, 100) / 100
-THRESHOLD = within("threshold", 50, 1, 99)  # in hundredths
 
 
 @or_points
@@ -59,23 +57,25 @@ def _threshold_scene(fitted: FittedExperiment, options: Options) -> Scene:
     scores = run.scores(prepared.all_features)
     spread = float(np.quantile(np.abs(scores - model.cut), 0.9)) or 1.0
     reach = float(np.clip(1.2 * spread, 5, 12)) if model.has_probabilities else 1.5 * spread
-    cuts = reach * (2 * THRESHOLDS - 1) if model.is_hard else model.link_function(THRESHOLDS)
+    percents = thresholds_for(fitted, options)
+    thresholds = np.array(percents) / 100
+    cuts = reach * (2 * thresholds - 1) if model.is_hard else model.link_function(thresholds)
 
     boundary = field(prepared, run, LAST, cut=cuts - model.cut)
     labels = [
-        _("Threshold {value}", value=number(value))
-        for value in (cuts if model.is_hard else THRESHOLDS).tolist()
+        _("Threshold {value}", value=number(value, 3 if model.is_hard else 6))
+        for value in (cuts if model.is_hard else thresholds).tolist()
     ]
-    position, hundredths = THRESHOLD.of(options) - 1, list(range(1, 100))
+    position = percents.index(THRESHOLD.of(options))
     clock = Clock(
-        "threshold", _("Threshold"), labels, position=position, sets=THRESHOLD.name, values=hundredths
+        "threshold", _("Threshold"), labels, position=position, sets=THRESHOLD.name, values=percents
     )
     readings = {_("Score z"): cuts}
     if model.has_probabilities:
         readings = {
-            _("Probability"): THRESHOLDS,
-            _("Odds"): odds(THRESHOLDS),
-            _("Log-odds"): log_odds(THRESHOLDS),
+            _("Probability"): thresholds,
+            _("Odds"): odds(thresholds),
+            _("Log-odds"): log_odds(thresholds),
         } | readings
     beside: list[Node] = [
         Row(
@@ -90,7 +90,9 @@ def _threshold_scene(fitted: FittedExperiment, options: Options) -> Scene:
         "Move the threshold: a point is called {name} when its score is to the right of it.",
         name=prepared.dataset.class_names[int(run.classes[-1])],
     )
-    return _assembled(fitted, options, Row([main, Column(beside)]), advice, advice, clock)
+    return _assembled(
+        at_chosen_threshold(fitted, options), options, Row([main, Column(beside)]), advice, advice, clock
+    )
 
 
 def _assembled(

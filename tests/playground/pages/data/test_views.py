@@ -29,15 +29,16 @@ def test_every_shape_of_table_is_fitted_and_reported(features, classes):
     scene, fitted = table.scene(cache, experiment, {}), cache.fitted(experiment)
     assert scene.clock
     assert scene.board.fitted_points == 160
-    assert (b"a slice, with" in pack(scene)) == (features > 2)
+    assert (b'"a slice"' in pack(scene)) == (features > 2)
     assert len(tables.weights(fitted)[0][1]) == (features + 1) * (classes if classes > 2 else 1)
     assert np.isfinite(list(report.metrics(fitted, fitted.prepared.test).values())).all()
 
 
 @pytest.mark.parametrize(
-    ("settings", "panels"), [({"prior": "gaussian"}, 2), ({"prior": "flat"}, 3), ({"model": "perceptron"}, 1)]
+    ("settings", "panels"),
+    [({"prior": "gaussian"}, 3), ({"prior": "elastic_net"}, 4), ({"model": "perceptron"}, 1)],
 )
-def test_the_chosen_prior_has_a_panel_beside_l1_and_l2(settings, panels):
+def test_the_chosen_prior_has_a_panel_beside_no_prior_l1_and_l2(settings, panels):
     assert (
         pack(table.scene(ResultCache(), experiment_on(4, 2, **settings), {})).count(b'"BoardPoints"')
         == panels
@@ -45,7 +46,7 @@ def test_the_chosen_prior_has_a_panel_beside_l1_and_l2(settings, panels):
 
 
 def test_the_report_follows_the_strength_that_cross_validation_chose():
-    cache, experiment = ResultCache(), experiment_on(12, 0)
+    cache, experiment = ResultCache(), experiment_on(12, 0, prior="laplace")
     assert experiment in [variant.experiment for variant in table.variants(cache, experiment, {})]
     best = experiment.but(strength=cache.validation(experiment).best)
     assert best in [
@@ -54,7 +55,7 @@ def test_the_report_follows_the_strength_that_cross_validation_chose():
 
 
 def test_a_very_wide_table_shows_its_largest_weights_by_name():
-    cache, experiment = ResultCache(), experiment_on(80, 2, optimizer="exact")
+    cache, experiment = ResultCache(), experiment_on(80, 2, optimizer="exact", prior="flat")
     plot = table.scene(cache, experiment, {}).body.children[0].children[0].children[1]
     fitted = cache.fitted(experiment)
     weights = dict(zip(fitted.prepared.features.names, fitted.run.history.scaled_weights[-1], strict=True))

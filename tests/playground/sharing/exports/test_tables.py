@@ -66,7 +66,6 @@ def test_metrics_of_two_classes():
     assert report.metrics(fitted, fitted.prepared.test) == pytest.approx(
         {
             "Accuracy": judge.accuracy_score(y, called),
-            "Accuracy of a constant guess": max(y.mean(), 1 - y.mean()),
             "Log loss": judge.log_loss(y, probability),
             "Precision": judge.precision_score(y, called),
             "Recall": judge.recall_score(y, called),
@@ -80,14 +79,11 @@ def test_metrics_of_a_regression():
     fitted = fitted_of(source="counts", model="poisson", degree=1)
     X, y = fitted.prepared.test
     predicted, constant = fitted.run.predict(X), np.full(len(y), fitted.prepared.train.y.mean())
-    assert list(report.metrics(fitted, fitted.prepared.test).values()) == pytest.approx(
-        [
-            judge.r2_score(y, predicted),
-            judge.mean_absolute_error(y, predicted),
-            judge.root_mean_squared_error(y, predicted),
-            judge.root_mean_squared_error(y, constant),
-        ]
-    )
+    scores = judge.r2_score, judge.mean_absolute_error, judge.root_mean_squared_error
+    for measure, guess in (report.metrics, predicted), (report.constant_metrics, constant):
+        assert list(measure(fitted, fitted.prepared.test).values()) == pytest.approx(
+            [one(y, guess) for one in scores]
+        )
 
 
 @pytest.mark.parametrize("strategy", ["softmax", "ovr", "ovo"])
