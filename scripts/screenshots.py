@@ -1,10 +1,11 @@
-"""Take the pictures in the README and the guide from the running app: python -m scripts.screenshots"""
+"""Take the pictures in the README and the docs from the running app: python -m scripts.screenshots"""
 
 import io
 from collections.abc import Iterable, Iterator
 
 from PIL import Image
 
+from benchmarks.marking import file_of
 from core.experiment import Experiment
 from playground.state.cache import ResultCache
 from tests.browser.harness import LAPTOP, ROOT, App, Server, chromium, link
@@ -84,6 +85,38 @@ def animation(app: App) -> None:
     )
 
 
+def presented(app: App) -> Image.Image:
+    for path, title in (("/compare", "L1 against L2"), ("/descent", "A ravine")):
+        app.open(path).press("Present")
+        app.press("Add to the sequence")
+        app.page.get_by_label("Title of the scene").fill(title)
+        app.page.keyboard.press("Enter")
+        app.settle()
+    app.open("/teach").press("Present")
+    return picture_of(app.settle())
+
+
+def marks(app: App) -> Image.Image:
+    cache = ResultCache()
+    app.open("/teach" + link({"teach_view": "marks"}), has_stage=False)
+    app.page.locator("input[type=file]").set_input_files(
+        [
+            {"name": f"{number}.json", "mimeType": "application/json", "buffer": file_of(number, cache)}
+            for number in range(1, 5)
+        ]
+    )
+    app.stage.wait_for()
+    app.settle().page.get_by_text("Files marked").evaluate("line => line.scrollIntoView()")
+    return picture_of(app.settle())
+
+
+def table(app: App) -> Image.Image:
+    app.open("/data", has_stage=False).page.get_by_role("button", name="Breast cancer").click()
+    app.stage.wait_for()
+    app.settle().page.get_by_role("heading", name="2. Fit").evaluate("line => line.scrollIntoView()")
+    return picture_of(app.settle())
+
+
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     with Server() as server, chromium() as browser:
@@ -94,10 +127,8 @@ def main() -> None:
 
         for name, path in STILLS.items():
             picture_of(visitor().open(path)).save(PICTURES / f"{name}.webp", quality=88)
-        app = visitor().open("/data", has_stage=False)
-        app.page.get_by_role("button", name="Breast cancer").click()
-        app.stage.wait_for()
-        picture_of(app.settle()).save(PICTURES / "data.webp", quality=88)
+        for name, take in {"data": table, "present": presented, "marks": marks}.items():
+            take(visitor()).save(PICTURES / f"{name}.webp", quality=88)
         animation(visitor())
 
 

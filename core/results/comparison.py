@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import bdtr, stdtrit
 
 _ROUNDING = 1e-9  # Two solvers of one problem agree to about this share of the error.
 
@@ -23,15 +23,17 @@ def difference(errors: np.ndarray, others: np.ndarray) -> Difference:
     """Compare two models' errors on the same rows.
 
     The difference is real if it exceeds two standard errors, or for few rows, Student's wider 95% limit.
+    Errors that are only right or wrong must also pass McNemar's exact test, since few rows may differ.
     """
     gaps = np.asarray(errors, dtype=float) - others
     if len(gaps) < 2 or not np.isfinite(gaps).all():
         return Difference(np.nan, np.nan, False)
     mean, standard_error = float(gaps.mean()), float(gaps.std(ddof=1) / np.sqrt(len(gaps)))
     chance = max(2, stdtrit(len(gaps) - 1, 0.975)) * standard_error
-    return Difference(
-        mean, standard_error, bool(abs(mean) > chance + _ROUNDING * (1 + np.abs(errors).mean()))
-    )
+    is_real = abs(mean) > chance + _ROUNDING * (1 + np.abs(errors).mean())
+    if is_real and np.isin([errors, others], (0, 1)).all():
+        is_real = 2 * bdtr(min((gaps > 0).sum(), (gaps < 0).sum()), np.count_nonzero(gaps), 0.5) < 0.05
+    return Difference(mean, standard_error, bool(is_real))
 
 
 def is_worse(errors: np.ndarray, others: np.ndarray) -> bool:

@@ -86,7 +86,7 @@ def test_switching_keeps_an_uploaded_table(app):
     expect(app.stage).to_have_attribute("data-fitted-points", "60", timeout=30_000)
     assert english_in(app.settle())  # so the search for English can find it
     choose(app, "简体中文")
-    for text in ("60 行，3 列", "预测效果", "面积"):
+    for text in ("60 行，3 列", "3. 评判", "面积"):
         expect(app.page.get_by_text(text).filter(visible=True).first).to_be_visible()
     assert app.count("fitted-points") == 60
     # A grid's text follows its picture a little later.

@@ -140,7 +140,7 @@ def test_only_our_own_downloads_are_offered(app, language):
     for grid in grids.all():
         check(grid)
     with app.page.expect_download() as download:
-        app.page.get_by_test_id("stExpander").get_by_test_id("stDownloadButton").get_by_role("button").click()
+        app.page.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
     assert download.value.path().read_text("utf-8-sig").startswith('"\'=kind","x","y"\n"\'=2+3",0.5,"False"')
     app.page.get_by_role("radio", name={"English": "Drawn points"}.get(language, "手绘的点")).click()
     expect(grids).to_have_count(1)

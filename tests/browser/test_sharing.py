@@ -70,7 +70,7 @@ def test_exports_of_a_table_from_a_file_and_the_animation_offline(app, visitor, 
     give(app, "mine.json", to_file(Workspace(awkward_experiment()), with_table=True))
     expect(app.stage).to_have_attribute("data-fitted-points", "90", timeout=30_000)
     open_dialog(app.settle(), "Export")
-    for button, rows in {"Points": 90, "Weights": 2 * 18, "Predictions": 2 * 90}.items():
+    for button, rows in {"Points": 90, "Weights": 3 * 18, "Predictions": 3 * 90}.items():
         assert len(pd.read_csv(io.BytesIO(downloaded(app, button)))) == rows
     assert b"core.fit(" in downloaded(app, "These runs, with core")
     assert b"LogisticRegression(" in downloaded(app, "Their optima")

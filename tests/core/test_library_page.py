@@ -8,13 +8,15 @@ import pytest
 import core
 from core.settings import CHOICES, DEFAULTS, Settings
 
-PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "library.md").read_text(encoding="utf-8")
 
 
-def test_the_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", PAGE, flags=re.DOTALL)
+@pytest.mark.parametrize("name", ["library.md", "notebooks.md"])
+def test_the_examples_run(name):
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / name).read_text(encoding="utf-8"), flags=re.DOTALL)
     assert examples
-    exec(compile("\n".join(examples), "library.md", "exec"), {})
+    exec(compile("\n".join(examples), name, "exec"), {})
 
 
 def test_every_setting_and_choice_is_listed():
@@ -24,7 +26,7 @@ def test_every_setting_and_choice_is_listed():
     assert [name for name in names if f"`{name}`" not in PAGE] == []
 
 
-@pytest.mark.parametrize("function", [core.fit, core.path, core.cross_validate])
+@pytest.mark.parametrize("function", [core.fit, core.path, core.cross_validate, core.kept_shares])
 def test_help_explains_every_keyword(function):
     explained = re.findall(r"^(\w+(?:, \w+)?)\n    \S", inspect.getdoc(function), flags=re.MULTILINE)
     names = set(", ".join(explained).split(", "))

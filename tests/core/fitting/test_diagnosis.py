@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import ttest_rel
+from statsmodels.stats.contingency_tables import mcnemar
 
 from core.experiment import Experiment
 from core.experiment.fitted import FittedExperiment
@@ -41,6 +42,13 @@ def test_a_difference_is_real_where_the_paired_t_test_says_so(rows):
         assert found.is_real == (test.pvalue < 0.05 and abs(test.statistic) > 2)
         answers.add(found.is_real)
     assert answers == {False, True}
+
+
+@pytest.mark.parametrize(("worse", "better"), [(4, 0), (5, 0), (6, 0), (7, 1), (9, 1), (19, 8), (20, 8)])
+def test_accuracies_differ_only_where_mcnemars_exact_test_says_so(worse, better):
+    errors, others = np.zeros((2, 200))
+    errors[:worse], others[worse : worse + better] = 1, 1
+    assert difference(errors, others).is_real == (mcnemar([[0, worse], [better, 0]]).pvalue < 0.05)
 
 
 def test_one_row_in_thousands_is_no_difference_and_nor_is_rounding():

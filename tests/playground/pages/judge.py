@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.special import log_ndtr, log_softmax
-from scipy.stats import ttest_rel
+from scipy.stats import binomtest, ttest_rel
 from sklearn.metrics import accuracy_score, mean_absolute_error, mean_squared_error, r2_score
 
 import core
@@ -29,6 +29,9 @@ def reads_as(text, value):
 
 def differ(errors, others):
     if len(errors) < 2 or np.allclose(errors, others, rtol=0, atol=1e-8):
+        return False
+    is_right_or_wrong = {*errors, *others} <= {0, 1}
+    if is_right_or_wrong and binomtest(sum(errors > others), sum(errors != others)).pvalue >= 0.05:
         return False
     test = ttest_rel(errors, others)
     return bool(test.pvalue < 0.05 and abs(test.statistic) > 2)

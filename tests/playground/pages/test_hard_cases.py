@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_rel
 from statsmodels.datasets import randhie
 
 from core.data.columns import TableChoices
@@ -45,17 +44,14 @@ def test_rounding_never_changes_a_claim():
     assert [_("{epochs:,} epochs", epochs=count) for count in (1, 2)] == ["1 epoch", "2 epochs"]
 
 
-def test_a_rare_class_gives_only_a_real_winner_and_a_model_that_never_predicts_it_says_so():
+def test_a_rare_class_gives_no_winner_and_a_model_that_never_predicts_it_says_so():
     frame = randhie.load_pandas().data
     inputs = tuple(name for name in frame if name != "hlthp")
     upload = Upload.of(frame, TableChoices("hlthp", inputs, "classification", "drop"))
     scene = table.scene(
         ResultCache(), Experiment().but(source=UPLOAD, upload=upload, degree=1, epochs=20), {}
     )
-    # One row parts L1 from L2. Only the fit without a prior finds enough of the rare class to be ahead.
-    flat, *others = (run.fitted().test_errors.astype(float) for run in scene.runs)
-    assert max(ttest_rel(flat, other).pvalue for other in others) < 0.05 < ttest_rel(*others).pvalue
-    assert re.search(r"best for Flat.*really worse for Laplace.*Gaussian", scene.summary)
+    assert "best for" not in scene.summary
     assert re.search(r"Laplace \(L1\).*never predicts 1", warnings_in(scene))
 
 

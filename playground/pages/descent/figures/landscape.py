@@ -80,9 +80,10 @@ def landscape_plot(
         ends = level(0.0, left, right) if axis else upright(0.0, bottom, top)
         descent.append(Line(*ends, width=1, dash="dash", opacity=0.6, label="" if count else _("L1 crease")))
     flags = [Dots(start[:1], start[1:], hollow=True, size=7, text=[_("start")])]
-    if landscape.has_optimum:
-        goal = landscape.project(landscape.anchor[None]).T
-        flags.append(Dots(goal[0], goal[1], shape="star", size=6, label=_("optimum")))
+    # Without an optimum its legend still takes its room, so that the plot stays under the pen.
+    shown = int(landscape.has_optimum)
+    goal = landscape.project(landscape.anchor[None])[:shown].T
+    flags.append(Dots(goal[0], goal[1], shape="star", size=6, opacity=shown, label=_("optimum")))
     across, up = axis_titles(prepared, landscape)
     return Plot(
         _("A slice of the objective") if landscape.is_slice else _("The objective"),

@@ -125,7 +125,8 @@ def test_each_example_shows_what_it_names(example):
 def test_a_view_says_what_is_missing(view, changes, said):
     scene = VIEWS[view].scene(ResultCache(), Experiment().but(**changes), {})
     assert said in str([getattr(node, "text", "") for node in scene.nodes()]) + scene.summary
-    assert not any(getattr(mark, "shape", "") == "star" for plot in plots(scene) for mark in plot.marks)
+    stars = [mark for plot in plots(scene) for mark in plot.marks if getattr(mark, "shape", "") == "star"]
+    assert not any(len(star.x) or star.opacity for star in stars)
 
 
 @pytest.mark.parametrize("view", VIEWS)
