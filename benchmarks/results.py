@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 import core
-from benchmarks.library import best_time, once
+from benchmarks.library import once
 from benchmarks.report import print_table
 from benchmarks.stalls import on_table
 from core.estimators import LinearClassifier, LinearRegressor
@@ -24,7 +24,7 @@ from playground.pages.data.views import table
 from playground.sharing.exports import tables
 from playground.state.cache import ResultCache
 
-SHAPES = ((500, 10), (100_000, 10), (20_000, 100))
+SHAPES = ((500, 10), (100_000, 10), (100_000, 50))
 RESAMPLES = 20
 
 
@@ -34,9 +34,9 @@ def rows_of(count: int, width: int) -> tuple[np.ndarray, np.ndarray]:
     return X, (X[:, :3].sum(axis=1) + rng.logistic(size=count) > 0).astype(int)
 
 
-def timed(call: Callable[[], Any], least_runs: int = 1) -> float:
-    call()
-    return min(best_time(call, once(call)[0]) for _ in range(least_runs))
+def best_times(calls: list[Callable[[], Any]], rounds: int) -> np.ndarray:
+    """Let the calls take turns, so that they meet the same state of the machine and of its memory."""
+    return np.min([[once(call)[0] for call in calls] for _ in range(rounds)], axis=0)
 
 
 def bootstrap_by_liblinear(X: np.ndarray, y: np.ndarray) -> None:
@@ -64,7 +64,7 @@ def against_baselines(X: np.ndarray, y: np.ndarray) -> Iterator[list[str]]:
         ),
     ]
     for name, ours, baseline, theirs in pairs:
-        own, other = (timed(call, 5 if baseline == "core.fit" else 1) for call in (ours, theirs))
+        own, other = best_times([ours, theirs], 15 if baseline == "core.fit" else 2)
         yield [name, "{:,}×{}".format(*X.shape), f"{1e3 * own:,.1f}", baseline, f"{own / other:.2f}"]
 
 

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from PIL import Image
+from playwright.sync_api import FilePayload
 
 from benchmarks.marking import file_of
 from core.experiment import Experiment
@@ -101,7 +102,7 @@ def marks(app: App) -> Image.Image:
     app.open("/teach" + link({"teach_view": "marks"}), has_stage=False)
     app.page.locator("input[type=file]").set_input_files(
         [
-            {"name": f"{number}.json", "mimeType": "application/json", "buffer": file_of(number, cache)}
+            FilePayload(name=f"{number}.json", mimeType="application/json", buffer=file_of(number, cache))
             for number in range(1, 5)
         ]
     )
