@@ -302,7 +302,7 @@ def table(browser: Browser, server: Server) -> Rows:
             time.sleep(0.02)
         seconds = app.page.evaluate("window.firstFit") / 1000 - since
         app.page.context.close()
-    yield "100,000×50 uploaded, read and fitted under L1 and L2", f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
+    yield "100,000×50 uploaded and read, to its first picture", f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
 
 
 PARTS = {"table": table, "start": start, "answers": answers, "school": school, "playback": playback}
