@@ -9,6 +9,7 @@ import pandas as pd
 
 from core.data.reading.labels import as_labels, name_key
 from core.data.reading.layout import unnamed
+from core.data.reading.names import LIKELY_IDENTIFIER, MEASURE, SURE_IDENTIFIER, name_words
 from core.messages import N_, InputError
 from core.preparation.scaling import ROUNDING
 
@@ -19,11 +20,6 @@ FREE_TEXT = N_("free text")
 DATE = N_("date")
 CONSTANT = N_("constant")
 EMPTY = N_("empty")
-
-# These match a name in lower case, with a space between its words.
-SURE_IDENTIFIER = r"(.* )?(id|uuid|guid)|id .*|unnamed 0|.*(序号|编号|学号|工号)"
-LIKELY_IDENTIFIER = r"(\w+ )?(no|nr|code|key)|(.* )?(code|serial|row|case|phone|account) number|index|idx|row"
-MEASURE = r"[xtn]\d?|.*(\b(year|month|week|day|hour|minute|time|age|step|epoch)s?\b|[年月周日天时]).*"
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 TIME = r"\d{1,2}:\d\d.{0,20}"
@@ -112,16 +108,11 @@ def describe_columns(table: pd.DataFrame) -> tuple[ColumnInfo, ...]:
     return tuple(infos)
 
 
-def _words(name: object) -> str:
-    """Return a column's name as lower-case words, so that “PassengerId” and “passenger_id” read alike."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)))).lower()
-
-
 def _kind(values: pd.Series, distinct: int, position: int, all_names: pd.Index) -> str:
     if distinct <= 1:
         return CONSTANT if distinct else EMPTY
     is_whole = not is_numeric(values) or (values == values.round()).all()
-    if is_whole and re.fullmatch(SURE_IDENTIFIER, _words(values.name)):
+    if is_whole and re.fullmatch(SURE_IDENTIFIER, name_words(values.name)):
         return IDENTIFIER
     mostly_distinct = distinct > 0.8 * len(values)
     if is_numeric(values):
@@ -139,7 +130,7 @@ def _kind(values: pd.Series, distinct: int, position: int, all_names: pd.Index) 
 
 def _is_serial(values: pd.Series, position: int, all_names: pd.Index) -> bool:
     """Return whether whole numbers that hardly repeat name their rows, rather than measure them."""
-    name = _words(values.name)
+    name = name_words(values.name)
     if re.fullmatch(LIKELY_IDENTIFIER, name) or values.name in ("#", ""):
         return True
     if position > 0 or re.fullmatch(MEASURE, name):

@@ -50,9 +50,11 @@ def precedent_for(names: Iterable[str], training: Reading | pd.DataFrame, choice
             continue
         if not is_numeric(column := table[own]):
             precedent.labels[name] = tuple(as_labels(column).dropna().unique().tolist())
-        elif reading and own in choices.features:
-            precedent.units[name] = reading.units.get(own, "")
-            precedent.sizes[name] = float(column[column != 0].abs().median())
+        elif own in choices.features:
+            precedent.numbers.add(name)
+            if reading:
+                precedent.units[name] = reading.units.get(own, "")
+                precedent.sizes[name] = float(column[column != 0].abs().median())
     return precedent
 
 

@@ -23,7 +23,7 @@ def read_typed(rows: Rows, names: Sequence[str], precedent: Precedent) -> Interp
     texts = {name: [_text(row[j]) for row in rows] for j, name in enumerate(names)}
     columns = [pd.Series(cells, lines, "str", name) for name, cells in texts.items() if any(cells)]
     try:
-        read = interpret(columns, Conventions(), precedent)
+        read = interpret(columns, Conventions(), replace(precedent, numbers=set(names)))
     except AmbiguousNumber as error:
         where = error.message.values
         number = find_numerals(pd.Series([where["value"]], dtype="str"))

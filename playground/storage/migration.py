@@ -28,9 +28,20 @@ def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
 
 def format_1_board(upload: "Upload") -> str:
     """Return the name that format 1 gave to the plane of a table."""
+    from core.data.upload import digest_of  # It needs pandas, which the first page should not wait for.
+
+    # Codes with leading zeros were numbers then. One that is now a category would make another plane.
+    table, choices = upload.table.copy(deep=False), upload.choices
+    for name, cells in table.select_dtypes("str").items():
+        is_category = name in choices.features and (name, "number") not in choices.kinds
+        if (
+            not is_category
+            and cells.dropna().str.fullmatch("[0-9]{1,15}").all()
+            and cells.str.match("0.").any()
+        ):
+            table[name] = cells.astype(float if cells.hasnans else "int64")
     return (
-        "upload "
-        + hashlib.sha256(ascii((upload.digest, astuple(upload.choices)[:4])).encode()).hexdigest()[:16]
+        "upload " + hashlib.sha256(ascii((digest_of(table), astuple(choices)[:4])).encode()).hexdigest()[:16]
     )
 
 
@@ -41,8 +52,8 @@ def with_first_drawing(workspace: Workspace) -> Workspace:
     """
     experiment = workspace.experiment
     assert experiment.upload
-    board = format_1_board(experiment.upload)
-    if board not in workspace.shelf:
+    has_old_drawing = any(name.startswith("upload ") for name in workspace.shelf)
+    if not has_old_drawing or (board := format_1_board(experiment.upload)) not in workspace.shelf:
         return workspace
     old, own = workspace.shelf[board], experiment.drawing
     base = experiment.upload.dataset(experiment.columns, experiment.test_share, experiment.data_seed)

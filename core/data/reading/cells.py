@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from core.data.reading.codes import reason_for_text
 from core.data.reading.conventions import Conventions, Precedent
 from core.data.reading.decimal_mark import decimal_mark
 from core.data.reading.label_columns import label_column, settle_lookalikes
@@ -30,7 +31,10 @@ def interpret(columns: list[pd.Series], conventions: Conventions, precedent: Pre
         (c, "") if c.name in precedent.labels else without_measure(c, precedent.units.get(str(c.name)))
         for c in columns
     ]
-    found = [None if c.name in precedent.labels else _quantities(c, notes, warnings) for c, _unit in measured]
+    found = [
+        _quantities(cells, place == 0, precedent, notes, warnings)
+        for place, (cells, _unit) in enumerate(measured)
+    ]
     marks = frozenset().union(*(numerals.marks for numerals in found if numerals))
     table, units = {}, {}
     for cells, numerals, (_bare, measure) in zip(columns, found, measured, strict=True):
@@ -55,20 +59,20 @@ def interpret(columns: list[pd.Series], conventions: Conventions, precedent: Pre
     return Interpretation(pd.DataFrame(table).reset_index(drop=True), decimal, units, notes, warnings)
 
 
-def _quantities(cells: pd.Series, notes: list[Message], warnings: list[Message]) -> Numerals | None:
-    """Do as `_numerals` does, but keep long codes as text.
-
-    Past 2⁵³, different whole numbers can be the same float.
-    """
+def _quantities(
+    cells: pd.Series, is_first: bool, precedent: Precedent, notes: list[Message], warnings: list[Message]
+) -> Numerals | None:
+    """Do as `_numerals` does, but keep codes as text. New rows follow the training table."""
+    if cells.name in precedent.labels:
+        return None
     misfits: list[Message] = []
     numerals = _numerals(cells, misfits)
-    is_huge = numerals and numerals.values.abs().max() >= 2**53
-    if numerals and is_huge and cells[numerals.values.index].str.fullmatch("[+-]?[0-9]+").all():
-        notes.append(
-            Message(
-                "“{column}” is read as text, so that its long numbers keep every digit.", column=cells.name
-            )
-        )
+    if (
+        numerals
+        and cells.name not in precedent.numbers
+        and (why := reason_for_text(cells, numerals, is_first))
+    ):
+        notes.append(why)
         return None
     warnings += misfits
     return numerals

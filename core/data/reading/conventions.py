@@ -21,3 +21,4 @@ class Precedent:
     labels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of each text column
     units: dict[str, str] = field(default_factory=dict)  # of each number column whose unit, or "", is known
     sizes: dict[str, float] = field(default_factory=dict)  # the median magnitude of each number column
+    numbers: set[str] = field(default_factory=set)  # the columns in which 00123 is a number, and no code

@@ -1,4 +1,4 @@
-"""What calamine does not report of an .xlsx sheet: which cells are percentages, and what is hidden."""
+"""What calamine does not report of an .xlsx sheet: percentages, leading zeros, and what is hidden."""
 
 import posixpath
 import re
@@ -19,7 +19,8 @@ HIDDEN = rb'(?=[^>]* hidden="(?:1|true)")'
 class Formats:
     """Rows and columns count from 0."""
 
-    percentages: dict[int, list[int]] = field(default_factory=dict)  # the columns, by row
+    # By row, the columns whose numbers are not shown as they are stored, each with "%" or a run of zeros.
+    shown: dict[int, dict[int, str]] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
 
@@ -44,17 +45,12 @@ def read_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
     formats = Formats()
     if not (path := _sheet_path(archive, sheet)):
         return formats
-    styles = "|".join(_percent_styles(archive)).encode()
-    place, style = rb' r="([A-Z]{1,3})(\d{1,9})"', rb' s="(?:%b)"' % styles
+    styles = _telling_styles(archive)
     with archive.open(path) as xml:
         for piece in pieces(xml):
-            if styles:
-                cells = re.findall(place + b"[^>]*?" + style, piece) or re.findall(
-                    style + b"[^>]*" + place, piece
-                )
-                columns = {letters: column_number(letters) - 1 for letters in set(map(itemgetter(0), cells))}
-                for row, group in groupby(cells, itemgetter(1)):
-                    formats.percentages.setdefault(int(row) - 1, []).extend([columns[c] for c, _ in group])
+            for code, indices in styles.items():
+                for row, columns in _cells_in_style(piece, indices):
+                    formats.shown.setdefault(row, {}).update(dict.fromkeys(columns, code))
             if b' hidden="1"' in piece or b' hidden="true"' in piece:
                 rows = re.findall(rb'<(?:\w+:)?row%b[^>]* r="(\d{1,9})"' % HIDDEN, piece)
                 formats.hidden_rows.update(int(row) - 1 for row in rows)
@@ -62,6 +58,15 @@ def read_formats(archive: zipfile.ZipFile, sheet: str) -> Formats:
                 for first, last in re.findall(spans, piece):
                     formats.hidden_columns.update(range(int(first) - 1, int(last)))
     return formats
+
+
+def _cells_in_style(piece: bytes, styles: list[str]) -> Iterator[tuple[int, list[int]]]:
+    """Yield each row that has cells in one of these styles, with their columns."""
+    place, style = rb' r="([A-Z]{1,3})(\d{1,9})"', rb' s="(?:%b)"' % "|".join(styles).encode()
+    cells = re.findall(place + b"[^>]*?" + style, piece) or re.findall(style + b"[^>]*" + place, piece)
+    columns = {letters: column_number(letters) - 1 for letters in set(map(itemgetter(0), cells))}
+    for row, group in groupby(cells, itemgetter(1)):
+        yield int(row) - 1, [columns[letters] for letters, _row in group]
 
 
 def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[ElementTree.Element]:
@@ -78,11 +83,17 @@ def _sheet_path(archive: zipfile.ZipFile, name: str) -> str | None:
     return next((path for path in paths if path in archive.namelist()), None)
 
 
-def _percent_styles(archive: zipfile.ZipFile) -> list[str]:
-    percent = BUILT_IN_PERCENT | {
-        each.get("numFmtId")
-        for each in _elements(archive, "xl/styles.xml", "{*}numFmts/*")
-        if "%" in re.sub(LITERAL, "", each.get("formatCode", ""))
-    }
-    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/*")
-    return [str(index) for index, style in enumerate(styles) if style.get("numFmtId") in percent]
+def _telling_styles(archive: zipfile.ZipFile) -> dict[str, list[str]]:
+    """Return the styles that show a percentage, under "%", and those that pad a number, under their zeros."""
+    codes: dict[str | None, str] = dict.fromkeys(BUILT_IN_PERCENT, "%")
+    for each in _elements(archive, "xl/styles.xml", "{*}numFmts/*"):
+        code = each.get("formatCode", "")
+        if "%" in re.sub(LITERAL, "", code):
+            codes[each.get("numFmtId")] = "%"
+        elif re.fullmatch("0{2,15}", code):
+            codes[each.get("numFmtId")] = code
+    styles: dict[str, list[str]] = {}
+    for index, style in enumerate(_elements(archive, "xl/styles.xml", "{*}cellXfs/*")):
+        if code := codes.get(style.get("numFmtId"), ""):
+            styles.setdefault(code, []).append(str(index))
+    return styles

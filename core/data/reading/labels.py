@@ -71,11 +71,11 @@ def as_labels(column: pd.Series, known: tuple[str, ...] = (), keep_case: bool = 
 
 def _meaning(label: str) -> str | bool:
     key = _spelling_key(label)
-    return TRUTH.get(key, key)
+    return key.lstrip("0") if key.isdigit() else TRUTH.get(key, key)
 
 
 def _by_meaning(known: tuple[str, ...]) -> dict[str | bool, str]:
-    """Return the labels that may be written in another case or, if logical, language.
+    """Return the labels that may be written in another case or language, or without their leading zeros.
 
     AA beside aa may not.
     """

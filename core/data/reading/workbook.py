@@ -165,16 +165,21 @@ def _rows(
             opening.setdefault(top, {})[left - first_column] = bottom
     held: dict[int, tuple[str, int]] = {}  # by column, a value and the last row that it covers
     for index, cells in enumerate(sheet.iter_rows()):
-        for column in formats.percentages.get(index, ()):
-            if 0 <= (j := column - first_column) < len(cells) and isinstance(share := cells[j], float):
-                # Excel keeps 15 digits, and 100 × 0.07 has an error in the 16th.
-                cells[j] = unambiguous(f"{100 * share:.15g}") + "%"
+        for column, code in formats.shown.get(index, {}).items():
+            if 0 <= (j := column - first_column) < len(cells) and isinstance(number := cells[j], float):
+                cells[j] = _as_shown(number, code)
         row = list(map(_text, cells))
         held |= {column: (row[column], bottom) for column, bottom in opening.get(index, {}).items()}
         for column, (value, bottom) in held.items() if any(row) else ():
             if index <= bottom:
                 row[column] = value
         yield index + 1, row
+
+
+def _as_shown(number: float, code: str) -> str:
+    if code == "%":  # Excel keeps 15 digits, and 100 × 0.07 has an error in the 16th.
+        return unambiguous(f"{100 * number:.15g}") + "%"
+    return as_written(number).zfill(len(code) if number.is_integer() else 0)
 
 
 def _text(cell: object) -> str:

@@ -152,6 +152,13 @@ def test_predictions_join_back_by_row_and_by_identifier(missing):
     )
 
 
+def test_predictions_keep_the_zeros_of_identifiers():
+    codes = [f"{7 * row:05}" for row in range(40)]
+    text = "student,x,y\n" + "".join(f"{code},{np.sin(i)},{np.cos(i)}\n" for i, code in enumerate(codes))
+    saved = tables.as_csv(tables.predictions(chosen(opened(read(io.StringIO(text)).table, "y"))))
+    assert pd.read_csv(io.BytesIO(saved), dtype=str).student.tolist() == codes
+
+
 def test_erased_rows_and_drawn_points_have_lines_too():
     experiment = opened(pd.DataFrame({"x": np.sin(np.arange(20)), "y": np.cos(np.arange(20))}), "y")
     fitted = chosen(experiment.but(drawing=Drawing((Point(9, 9, 0, 0),), (2,))))
