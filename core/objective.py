@@ -4,7 +4,7 @@ Parameters are the weights and then the intercept: shape (d,), or (classes, d) f
 those of the smooth part, which is everything but the L1 term.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -97,8 +97,8 @@ class Objective:
         """Return the objective J, for one set of parameters or any stack of them."""
         return self.loss(parameters) + self.penalty(np.asarray(parameters, dtype=float))
 
-    def loss_and_gradient(self, parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        """Return the mean loss and its gradient, without the penalty.
+    def loss_and_gradient(self, parameters: np.ndarray, with_loss: bool = True) -> tuple[float, np.ndarray]:
+        """Return the mean loss, or 0 if it is not wanted, and its gradient. Neither has the penalty.
 
         Both come from a block of rows while it is in the processor's cache.
         """
@@ -106,7 +106,8 @@ class Objective:
         gradient: Any = 0.0
         for design, y, row_weights in self._row_blocks:
             z = parameters @ design.T
-            total += weighted(self.row_loss.value(y, z), row_weights).sum()
+            if with_loss:
+                total += weighted(self.row_loss.value(y, z), row_weights).sum()
             gradient += weighted(self.row_loss.slope(y, z), row_weights) @ design
         return total / len(self.y), gradient / len(self.y)
 
@@ -123,7 +124,7 @@ class Objective:
         """Return the gradient on all rows, or on a batch of them."""
         parameters = np.asarray(parameters, dtype=float)
         batch = self if rows is None else self.on_rows(rows)
-        return batch.loss_and_gradient(parameters)[1] + self.l2 * self.penalised * parameters
+        return batch.loss_and_gradient(parameters, with_loss=False)[1] + self.l2 * self.penalised * parameters
 
     @np.errstate(over="ignore")
     def row_gradients(self, parameters: Any) -> np.ndarray:
@@ -190,32 +191,32 @@ class Objective:
         return 1 - self.penalised[0] * bool(self.l1 or self.l2)
 
 
+def scaled_gram(design: np.ndarray, factors: np.ndarray, precision: type = float) -> np.ndarray:
+    """Return the sum over rows of vvᵀ, where v is the row times each of its factors, one after another."""
+    total: Any = 0.0
+    for first in range(0, len(design), 1024):
+        rows = slice(first, first + 1024)
+        scaled = np.multiply(factors.T[rows, :, None], design[rows, None], dtype=precision, order="C")
+        scaled = scaled.reshape(len(scaled), -1)
+        total += scaled.T @ scaled
+    return total.astype(float, copy=False)
+
+
 def mean_hessian(
-    design: np.ndarray, curvature: np.ndarray, row_weights: RowWeights = None, precision: type = float
+    design: np.ndarray,
+    curvature: np.ndarray,
+    row_weights: RowWeights = None,
+    gram: Callable[[np.ndarray, np.ndarray], np.ndarray] = scaled_gram,
 ) -> np.ndarray:
     """Return the mean over rows of curvature · xxᵀ.
 
     For softmax the curvature is diag(p) − ppᵀ, given as p.
     """
     rows, width = design.shape
-    total: Any = 0.0
     if curvature.ndim == 1:
-        root = np.sqrt(weighted(curvature, row_weights) / rows)
-        for first in range(0, rows, 1024):
-            scaled = np.multiply(
-                design[first : first + 1024], root[first : first + 1024, None], dtype=precision
-            )
-            total += scaled.T @ scaled
-        return total.astype(float, copy=False)
-    classes, curvature = len(curvature), curvature.astype(precision, copy=False)
-    design = root_weighted(design, row_weights).astype(precision, copy=False)
-    for first in range(0, rows, 512):
-        scaled = np.einsum(
-            "ci,ij->icj", curvature[:, first : first + 512], design[first : first + 512], order="C"
-        )
-        scaled = scaled.reshape(len(scaled), -1)
-        total += scaled.T @ scaled
-    total = np.divide(total, -rows, dtype=float)
+        return gram(design, np.sqrt(weighted(curvature, row_weights) / rows)[None])
+    classes, total = len(curvature), gram(root_weighted(design, row_weights), curvature)
+    total /= -rows
     # Probabilities sum to 1, so each row of blocks sums to 0. That gives the diagonal without cancellation.
     by_class, each = total.reshape(classes, width, classes, width), np.arange(classes)
     by_class[each, :, each] = 0.0

@@ -14,6 +14,7 @@ from core.results.assembly import assemble
 from core.results.display import Card, Displayed, described, parameter_index, with_intercept
 from core.results.run import Run
 from core.settings import Settings, refuse_keywords, resolve, whole_number
+from core.solvers.exact.basis import Bases
 from core.solvers.exact.homotopy import follow, strength_range
 from core.support.progress import Check, Progress
 
@@ -173,8 +174,9 @@ def trace_path(problem: Problem, settings: Settings, strengths: np.ndarray, prog
         problem.parts(progress.at(0).report),
         priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio),
     )
+    bases = Bases()
     traces = [
-        follow(model.objective(*unit), strengths, progress.share(index, len(models)))
+        follow(model.objective(*unit), strengths, progress.share(index, len(models)), bases)
         for index, model in enumerate(models)
     ]
     penalty = priors.penalty_coefficients(settings.prior, strengths, settings.l1_ratio)

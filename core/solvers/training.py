@@ -7,6 +7,7 @@ from core.settings import DEFAULT_EPOCHS, Settings
 from core.solvers.descent.checkpoint import Checkpoint
 from core.solvers.descent.driver import descend, descend_until
 from core.solvers.descent.rates import has_diverged, two_digits, with_rate
+from core.solvers.exact.basis import Bases
 from core.solvers.exact.optimum import newton_steps, solve
 from core.solvers.trace import Trace, concatenate, frame_marks
 from core.support.progress import Progress
@@ -26,7 +27,8 @@ def train(
     shares = [progress.share(index, len(objectives)) for index in range(len(objectives))]
     jobs = list(zip(objectives, starts, shares, strict=True))
     if settings.optimizer == "exact":
-        return settings, [solve(objective, share) for objective, _, share in jobs]
+        bases = Bases()
+        return settings, [solve(objective, share, bases) for objective, _, share in jobs]
     if settings.optimizer == "newton":
         iterations = (settings.epochs or DEFAULT_EPOCHS) - starts[0].epoch
         traces = [

@@ -190,7 +190,10 @@ def _collect(state: loop.State, objective: Objective) -> Trace:
 def _without_overflow(trace: Trace, objective: Objective) -> Trace:
     """End the trace before its first frame that is too large to use."""
     # Only Poisson's loss can overflow while the parameters still look harmless.
-    tame = not objective.row_loss.is_exponential and np.abs(trace.parameters).max() < BLOW_UP
+    tame = (
+        not objective.row_loss.is_exponential
+        and max(trace.parameters.max(), -trace.parameters.min()) < BLOW_UP
+    )
     if tame and trace.status != "diverged":
         return trace
     values = objective.value(trace.parameters)

@@ -85,14 +85,31 @@ def whitened(objective: Objective) -> Basis:
 
     This keeps the optimum only if there is no penalty.
     """
-    intercept = objective.fit_intercept
-    mean, centred, spread = centre(objective.features, intercept)
-    if len(centred) <= len(mean) and (span := _row_span(centred, intercept)):
-        features, transforms = span
-        if (root := inverse_root(features.T @ features / len(features))) is not None:
-            return _basis(features @ root, mean, (*transforms, root), intercept)
+    if len(objective.y) <= objective.weight_count and (basis := whitened_rows(objective)):
+        return basis
+    mean, centred, spread = centre(objective.features, objective.fit_intercept)
     transform = whitening(centred, mean + objective.origin, spread)
-    return _basis(centred @ transform, mean, (transform,), intercept)
+    return _basis(centred @ transform, mean, (transform,), objective.fit_intercept)
+
+
+def whitened_rows(objective: Objective) -> Basis | None:
+    """Do as `whitened` does for a wide table, if no row is nearly a combination of the others."""
+    mean, centred, spread = centre(objective.features, objective.fit_intercept)
+    centred = centred if spread.all() else centred * (spread > 0)  # A constant column gets no weight at all.
+    if not (span := _row_span(centred, objective.fit_intercept)):
+        return None
+    features, transforms = span
+    root = inverse_root(features.T @ features / len(features))
+    return (
+        None if root is None else _basis(features @ root, mean, (*transforms, root), objective.fit_intercept)
+    )
+
+
+def whitened_columns(objective: Objective) -> Basis | None:
+    """Do as `whitened` does, if no column is nearly a combination of the others."""
+    mean, centred, spread = centre(objective.features, objective.fit_intercept)
+    root = inverse_root(centred.T @ centred / len(centred)) if spread.all() else None
+    return None if root is None else _basis(centred @ root, mean, (root,), objective.fit_intercept)
 
 
 def shifted(objective: Objective) -> Basis:
@@ -119,6 +136,18 @@ def convenient(objective: Objective) -> Basis:
         orthonormal, triangle = np.linalg.qr(centred.T)
         span = triangle.T, (orthonormal,)
     return _basis(span[0], mean, span[1], objective.fit_intercept)
+
+
+class Bases:
+    """`convenient` for the models of one fit. Those of one-vs-rest share their rows, and so their basis."""
+
+    def __init__(self) -> None:
+        self._last: tuple[np.ndarray, Basis] | None = None
+
+    def of(self, objective: Objective) -> Basis:
+        if self._last is None or self._last[0] is not objective.design:
+            self._last = objective.design, convenient(objective)
+        return self._last[1]
 
 
 def _row_span(centred: np.ndarray, is_centred: bool) -> tuple[np.ndarray, tuple[np.ndarray, ...]] | None:

@@ -7,14 +7,17 @@ formed at all. `plan.py` chooses.
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from core.objective import Objective, mean_hessian
 from core.solvers.exact import plan
+from core.solvers.exact.gram import quick_gram
 from core.solvers.exact.products import Products
 from core.solvers.exact.quadratic import Quadratic
+from core.solvers.exact.sampling import sampled
 from core.support.lazy import lazy
 from core.support.progress import Progress
 
@@ -150,24 +153,15 @@ class Curvature:
             # A confidently wrong row has a slope but no curvature, and would ask for an endless step.
             curvature = source.row_loss.curvature(source.y, w[..., used] @ design.T) + 1e-25
             if self.is_single:
-                hessian = mean_hessian(design, curvature + 1e-12, source.row_weights, np.float32)
+                single = partial(quick_gram, precision=np.float32)
+                hessian = mean_hessian(design, curvature + 1e-12, source.row_weights, single)
                 self.is_single = bool(np.isfinite(hessian).all())
             if not self.is_single:
-                hessian = mean_hessian(design, curvature, source.row_weights)
+                hessian = mean_hessian(design, curvature, source.row_weights, quick_gram)
         hessian.ravel()[:: len(hessian) + 1] += l2[..., used].ravel()
         if w.ndim > 1:
             pin_shift(hessian, (l1 + l2)[0, used] == 0)
         return hessian
-
-
-def sampled(objective: Objective, count: int) -> Objective:
-    """Return the objective on `count` of its rows, if that is a real saving."""
-    rows = len(objective.y)
-    if count > rows / 2:
-        return objective
-    # Golden-ratio steps spread evenly, and cannot fall in step with a pattern in the rows.
-    chosen = (np.arange(count) * (math.sqrt(5) - 1) / 2 % 1 * rows).astype(np.intp)
-    return objective.on_rows(chosen)
 
 
 def pin_shift(hessian: np.ndarray, is_free: np.ndarray) -> None:

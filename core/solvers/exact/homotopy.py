@@ -7,7 +7,7 @@ import numpy as np
 from core.objective import Objective
 from core.preparation.scaling import centre
 from core.solvers.exact import plan
-from core.solvers.exact.basis import convenient
+from core.solvers.exact.basis import Bases
 from core.solvers.exact.least_squares import by_gram
 from core.solvers.exact.newton import Newton
 from core.solvers.exact.optimum import solve
@@ -41,12 +41,12 @@ def strength_range(unit: Objective) -> tuple[float, float]:
     return 100 * curvature * variances[-1], depth * curvature * least
 
 
-def follow(unit: Objective, strengths: np.ndarray, progress: Progress) -> Trace:
+def follow(unit: Objective, strengths: np.ndarray, progress: Progress, bases: Bases) -> Trace:
     """Solve at each strength, with a frame for each.
 
     The status is that of the last, unless one failed to converge.
     """
-    basis = convenient(unit)
+    basis = bases.of(unit)
     easier = basis.express(unit)
     smooth = by_gram if plan.suits_gram(easier, len(strengths)) else _by_newton
     method = _one_by_one if unit.row_loss.corner else smooth

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.objective import Objective, mean_hessian
 from core.solvers.exact.curvature import pin_shift
+from core.solvers.exact.gram import quick_gram
 from core.solvers.exact.quadratic import Quadratic
 from core.support.progress import Progress
 from core.weighting import weighted
@@ -50,7 +51,7 @@ def approach(objective: Objective, low_enough: float, progress: Progress) -> tup
         weight = q / (1 + slack)
         share = weight / weight.sum(axis=0)
         curvature = weight[0] * share[1] if binary else np.sqrt(weight * share)
-        hessian = mean_hessian(design, curvature, row_weights)
+        hessian = mean_hessian(design, curvature, row_weights, quick_gram)
         if not binary:
             pin_shift(hessian, objective.shift_is_free)
         model, misfit, wanted = Quadratic(hessian), scores(w) + slack - np.log(q), -q * slack

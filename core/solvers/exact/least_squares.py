@@ -5,7 +5,7 @@ import numpy as np
 from core.objective import Objective
 from core.preparation.scaling import centre
 from core.solvers.exact import plan
-from core.solvers.exact.basis import convenient, inverse_root, whitening
+from core.solvers.exact.basis import Basis, convenient, inverse_root, whitened_rows, whitening
 from core.solvers.exact.newton import Newton
 from core.solvers.exact.quadratic import Quadratic
 from core.support.progress import Progress
@@ -15,8 +15,7 @@ from core.weighting import root_weighted, weighted
 def least_squares(objective: Objective) -> np.ndarray:
     """Minimise squared loss without an L1 term. Of many optima, return the one with the shortest weights."""
     design, y = objective.design, objective.y
-    if plan.has_few_rows(objective) and objective.l2:
-        basis = convenient(objective)
+    if plan.has_few_rows(objective) and (basis := _of_rows(objective)):
         return basis.restore(least_squares(basis.express(objective)))
     root = None
     if len(y) >= objective.weight_count or objective.l2:
@@ -27,6 +26,11 @@ def least_squares(objective: Objective) -> np.ndarray:
     if np.square(root).sum(axis=1) @ objective.gram.diagonal() > 100 * len(root) or len(y) < 10_000:
         parameters -= root @ (objective.gradient(parameters) @ root)  # Fit what rounding left over.
     return parameters
+
+
+def _of_rows(objective: Objective) -> Basis | None:
+    """Return a basis for the span of the rows, in which the shortest weights lie."""
+    return convenient(objective) if objective.l2 else whitened_rows(objective)
 
 
 def by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple[list[np.ndarray], bool]:

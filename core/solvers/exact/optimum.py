@@ -7,12 +7,12 @@ import numpy as np
 from core import losses
 from core.objective import Objective
 from core.solvers.exact import plan
-from core.solvers.exact.basis import convenient, shifted, whitened
-from core.solvers.exact.curvature import sampled
+from core.solvers.exact.basis import Bases, shifted, whitened, whitened_columns
 from core.solvers.exact.interior import approach
 from core.solvers.exact.least_squares import by_gram, least_squares
 from core.solvers.exact.newton import THRIFTY_TOLERANCE, TOLERANCE, Newton
 from core.solvers.exact.piecewise import costs_nothing, of_least_norm, piecewise_linear
+from core.solvers.exact.sampling import sampled, sampled_by_rarity
 from core.solvers.exact.separation import is_separable
 from core.solvers.trace import Status, Trace, trace_of_passes
 from core.support.progress import Progress
@@ -23,17 +23,18 @@ _STRIDE = 3  # from one strength of L1 to the next, on the way down to a weak on
 PATIENCE = 12  # Newton iterations, which are enough unless the classes are nearly separable
 
 
-def solve(objective: Objective, progress: Progress) -> Trace:
+def solve(objective: Objective, progress: Progress, bases: Bases | None = None) -> Trace:
     """Find the optimum, and return two frames: zero, and the optimum.
 
     Where there is none, the last frame has finite weights well on the way to infinity.
     """
     status: Status = "converged"
-    answer = _by_products(objective, progress)
+    shortcut = _from_sample if _unbounded(objective) else _by_products
+    answer = shortcut(objective, progress)
     if answer is None and objective.row_loss.is_quadratic and not objective.l1:
         answer = least_squares(objective)
     elif answer is None:
-        basis = convenient(objective)
+        basis = (bases or Bases()).of(objective)
         method = _unpenalised if _unbounded(objective) else _bounded
         found, status = method(basis.express(objective), progress)
         answer = objective.centred(basis.restore(found))
@@ -53,6 +54,34 @@ def _by_products(objective: Objective, progress: Progress) -> np.ndarray | None:
     path, _, converged = newton.minimise(
         objective.intercept_only(), (0, objective.l2), progress, 2 * PATIENCE
     )
+    return objective.centred(basis.restore(path[-1])) if converged else None
+
+
+def _from_sample(objective: Objective, progress: Progress) -> np.ndarray | None:
+    """Try to spare a long table the whitening and the test for separation. The result is None if that fails.
+
+    A direction that separates all rows separates any sample whose columns are independent. So if such a
+    sample has an optimum, the table has one too, and not far away.
+    """
+    if not (count := plan.rows_to_prove_overlap(objective)):
+        return None
+    basis = shifted(objective)
+    whole = basis.express(objective)
+    many = sampled_by_rarity(
+        whole, min(max(plan.HESSIAN_SAMPLE * whole.design.shape[1], count), len(whole.y) // 2)
+    )
+    few, start = many.on_rows(slice(count)), objective.intercept_only()
+    if not (white := whitened_columns(few)):
+        return None
+    few, low_enough = white.express(few), _low_enough(few)
+    newton = Newton(few, None, "as planned", TOLERANCE)
+    path, _, converged = newton.minimise(start, (0, 0), progress.at(0), PATIENCE, low_enough)
+    if not converged or is_separable(few, path[-1], converged, progress.at(0)) is not False:
+        return None
+    # Standard errors are read from these weights, so they are held to more than a prior's.
+    newton = Newton(whole, plan.HESSIAN_SAMPLE, "as planned", TOLERANCE**1.4)
+    newton.curvature.source = many
+    path, _, converged = newton.minimise(white.restore(path[-1]), (0, 0), progress, 2 * PATIENCE)
     return objective.centred(basis.restore(path[-1])) if converged else None
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from core.objective import Objective, mean_hessian
 from core.solvers.exact import plan
 from core.solvers.exact.basis import convenient
+from core.solvers.exact.gram import quick_gram
 from core.solvers.exact.interior import step_to_boundary
 from core.solvers.exact.quadratic import Quadratic
 from core.support.progress import Progress
@@ -131,7 +132,7 @@ def _interior_point(
         if may_cost_nothing and not (costs * np.maximum(side * (b - A @ x), 0)).any():
             return x, room, True
         weight = 1 / (parts / room).sum(axis=0)
-        normal = Quadratic(len(b) * mean_hessian(A, weight) + np.diag(ridge))
+        normal = Quadratic(len(b) * mean_hessian(A, weight, None, quick_gram) + np.diag(ridge))
         misfit, u = b - A @ x - parts[0] + parts[1], middle + (room[1] - room[0]) / 2
         wanted = -products
         for correcting in (False, True):

@@ -4,6 +4,7 @@ With n rows, d columns and p parameters (d for each score), Newton's method need
 
     p is small            form it, at n·p² + p³/3
     and n is far above    form it from a sample of the rows, and keep it while it steers well
+    with no prior         rule out separation on such a sample too
     p is large            only multiply by it, at n·p a product, until forming it would have been cheaper
     n is below d          with L2, move to the span of the rows by their Gram matrix, where d becomes n
     with L1               count only the columns that are in play
@@ -33,6 +34,12 @@ def is_costly(objective: Objective) -> bool:
 def hessian_sample(objective: Objective) -> int | None:
     """Return how many rows for each column a Hessian needs, or None for all rows at every step."""
     return HESSIAN_SAMPLE if is_costly(objective) else None
+
+
+def rows_to_prove_overlap(objective: Objective) -> int:
+    """Return the size of a sample on which to rule out separation, or 0 if all rows are few enough."""
+    count = max(HESSIAN_SAMPLE * objective.design.shape[1] // 4, 2000)
+    return count if len(objective.y) >= 4 * count else 0
 
 
 def suits_single_precision(objective: Objective) -> bool:

@@ -36,7 +36,9 @@ def is_separable(
     if _is_balanced(objective, fitted):
         return False
     size = objective.penalised.size
-    if size > plan.WIDE and _has_part_that_runs_away(objective, fitted, progress):
+    if (size > plan.WIDE or plan.is_costly(objective)) and _has_part_that_runs_away(
+        objective, fitted, progress
+    ):
         return True
     if converged and size <= plan.MOST_FOR_CURVATURE_PROOF and _curves_upwards(objective, fitted):
         return False
@@ -67,7 +69,7 @@ def is_separable(
         broken = np.flatnonzero(margins < 0)
         if not len(broken):
             return True
-        chosen = np.append(chosen, broken[np.argsort(margins[broken])[:batch]])
+        chosen = np.append(chosen, broken[np.argsort(margins[broken])[: max(batch, len(chosen) // 2)]])
 
 
 def _margins(objective: Objective) -> tuple[np.ndarray, np.ndarray]:
