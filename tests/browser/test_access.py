@@ -3,11 +3,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.files import give
 from tests.browser.harness import PHONE, ROOT, link
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 PAGES = ["/", "/compare", "/priors", "/descent", "/learn", "/teach" + link({"teach_view": "task"})]
 WITHOUT_STAGE = ["/data", "/teach", "/teach" + link({"teach_view": "marks"})]
+MARKS = b"hours,sleep,passed\n" + b"".join(b"%d,%d,%d\n" % (n % 11, n % 7, n % 3 > 0) for n in range(80))
 
 
 def serious_faults(app):
@@ -33,6 +35,9 @@ def test_axe_finds_nothing_serious_on_a_whole_page(visitor, theme, screen):
     found |= dict.fromkeys(serious_faults(app.settle()), "answered")
     app.open().press("Present")
     found |= dict.fromkeys(serious_faults(app.settle()), "presented")
+    give(app.open("/data", has_stage=False), "marks.csv", MARKS)
+    app.page.get_by_text("95% intervals").wait_for(timeout=30_000)
+    found |= dict.fromkeys(serious_faults(app.settle()), "own table")
     assert not found, "\n".join(map(str, found.items()))
 
 

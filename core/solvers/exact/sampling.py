@@ -21,8 +21,8 @@ def sampled(objective: Objective, count: int) -> Objective:
 def sampled_by_rarity(objective: Objective, count: int) -> Objective:
     """Draw unusual rows more often, and weigh them less to make up for it.
 
-    An even sample would miss the rows of a rare category or class, and know nothing of its weight. Any first part of
-    this sample is such a sample too.
+    An even sample would miss the rows of a rare category or class, and know nothing of its weight. Any first
+    part of this sample is such a sample too.
     """
     usual, distances = sampled(objective, _ROWS_FOR_SPREAD).design, np.empty(len(objective.y))
     with np.errstate(all="ignore"):

@@ -106,7 +106,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "range": (np.log10(ends) if axis.scale == "log" else warped(ends, axis)).tolist(),
         "showline": True,
         "mirror": True,
-        "linecolor": "#c9ccd3",
+        "linecolor": "rgba(128, 134, 148, 0.45)",
         "constrain": "domain",
         "automargin": True,
         "exponentformat": "power",

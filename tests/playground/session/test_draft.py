@@ -125,7 +125,11 @@ def test_first_format_points_keep_their_class_when_the_other_class_is_made_posit
 def test_first_format_points_find_a_table_whose_codes_were_numbers_then():
     coded = TableFile("coded.csv", b"id,u,v,kind\n001,1,2,a\n,2,1,b\n003,3,4,a\n004,4,3,b\n")
     # The second name is the one that release 0.1.0 gives to this table's plane.
-    content = (SAMPLES / "without-table-1.json").read_bytes().replace(b"upload 7485f5ba97b11bf2", b"upload 25471fc860c2686b")
+    content = (
+        (SAMPLES / "without-table-1.json")
+        .read_bytes()
+        .replace(b"upload 7485f5ba97b11bf2", b"upload 25471fc860c2686b")
+    )
     experiment = given(coded, from_file(content).workspace)[1].experiment
     assert experiment.upload.table["id"][0] == "001"
     assert (len(experiment.drawing.added), experiment.drawing.erased) == (1, (1,))
