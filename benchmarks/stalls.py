@@ -169,14 +169,16 @@ def rows(cases: list[Case]) -> Iterator[list[str]]:
         yield [case.view, case.about, *shown, f"{megabytes:,.0f} MB"]
 
 
+def warm_up() -> None:
+    """Get past compiling, which happens once for each installation, with small versions of the cases."""
+    for experiment in (six_classes(), on_table(9000, 3, 2), on_table(300, 200, 2), on_table(300, 200, 6)):
+        for view in ("Your data", "Compare", "Descent, rate"):
+            VIEWS[view](ResultCache(), experiment.but(epochs=1), {})
+
+
 def main(ends: list[str]) -> None:
     threadpool_limits(1)
-    for settings in (
-        {"source": "iris"},
-        {"source": "wave"},
-        {"size": 2000, "degree": 10, "source": "spiral", "classes": 6},
-    ):
-        compare.scene(ResultCache(), Experiment(epochs=1).but(**settings), {})  # past compiling
+    warm_up()
     header = ["view", "on", "picture", "all of it", "longest wait to stop", "memory of the process"]
     print_table(
         header, rows([*KNOWN * (not ends), *map(case_from, range(*map(int, ends)) if ends else REPORTED)])

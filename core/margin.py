@@ -9,6 +9,7 @@ from core.messages import InputError
 from core.preparation.problem import Problem, prepare
 from core.settings import Settings
 from core.solvers.exact.basis import whitened
+from core.solvers.exact.sampling import sampled
 from core.support.progress import Check, Progress
 
 
@@ -37,7 +38,13 @@ def perceptron_bound(
 
 def can_be_separated(problem: Problem, progress: Progress) -> bool:
     """Return whether some line has every row of two classes strictly on its own side."""
-    return _widest_margin(whitened(problem.objective()).design, problem.y, progress) > 0
+    whole = problem.objective()
+    # What cannot be done for some of the rows cannot be done for all, and that is far sooner known.
+    for rows in dict.fromkeys([sampled(whole, max(4 * whole.design.shape[1], 2000)), whole]):
+        progress.report(1.0)
+        if not _widest_margin(whitened(rows).design, rows.y, progress):
+            return False
+    return True
 
 
 def _widest_margin(design: np.ndarray, y: np.ndarray, progress: Progress) -> float:

@@ -43,7 +43,7 @@ class PreparedData:
         return X
 
     def thinned(self, count: int) -> "PreparedData":
-        """Return the data with about `count` of its training rows, spread evenly over the target's values."""
+        """Return about `count` training rows, spread evenly over the target's values, and no more to test."""
         y, dataset = self.train.y, self.dataset
         if len(y) <= count:
             return self
@@ -51,10 +51,12 @@ class PreparedData:
         chosen = np.union1d(
             chosen, [] if dataset.is_regression else np.unique(y, return_index=True)[1]
         ).astype(int)
-        kept = np.union1d(np.flatnonzero(~dataset.is_test)[chosen], np.flatnonzero(dataset.is_test))
+        tested = slice(None, None, 1 + len(self.test.y) // count)
+        kept = np.union1d(np.flatnonzero(~dataset.is_test)[chosen], np.flatnonzero(dataset.is_test)[tested])
         rows = {name: getattr(dataset, name)[kept] for name in ("X", "y", "is_test")}
         fewer = replace(dataset, **rows, table_rows=dataset.row_numbers[kept])
-        return replace(self, dataset=fewer, train=Split(self.train.X[chosen], y[chosen]))
+        train, test = Split(self.train.X[chosen], y[chosen]), Split(self.test.X[tested], self.test.y[tested])
+        return replace(self, dataset=fewer, train=train, test=test)
 
 
 def base_of(experiment: Experiment) -> Dataset:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from core.preparation.problem import prepare
+from core.preparation.problem import Objectives, prepare
 from core.preparation.row_weights import ClassWeight
 from core.results.assembly import assemble, joined
 from core.results.run import Run
@@ -144,14 +144,14 @@ def fit_with(
     frames, record = whole_number("frames", frames, least=2), one_of("record", record, RECORDINGS)
     settings = resolve(settings)
     phases, problem = phases_of(settings), prepare(X, y, settings, sample_weight, class_weight)
-    models, start = problem.parts(check), problem.start_of(settings.start)
+    models, start = problem.parts(), problem.start_of(settings.start)
     starts = list(map(Checkpoint, start if problem.has_parts else [start]))
 
     runs = []
     for index, (end, asked) in enumerate(phases):
         progress = Progress(check).share(index, len(phases))
         penalty = asked.penalty
-        objectives = [model.objective(*penalty) for model in models]
+        objectives = Objectives(models, penalty)
         # Each phase first runs to the last epoch, so that a later change cannot alter its automatic rate.
         ran, traces = train(objectives, starts, asked, frames, record, progress)
         own_starts, is_last = starts, index == len(phases) - 1 or ends_by(traces, end - starts[0].epoch)

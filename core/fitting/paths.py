@@ -171,7 +171,7 @@ def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count
 
 def trace_path(problem: Problem, settings: Settings, strengths: np.ndarray, progress: Progress) -> Path:
     models, unit = (
-        problem.parts(progress.at(0).report),
+        problem.parts(),
         priors.penalty_coefficients(settings.prior, 1.0, settings.l1_ratio),
     )
     bases = Bases()

@@ -148,17 +148,22 @@ def cross_validate(
         standardize=standardize,
     )
     problem, progress = prepare(X, y, settings, sample_weight, class_weight), Progress(check)
+    progress.report(0.0)
     dealt, strengths = _deal(problem, folds, seed), choose_strengths(problem, settings, strengths, count)
     given, kept = inputs.as_features(X), slice(None) if problem.kept is None else problem.kept
-    X, losses, statuses = given[kept], [], []
+    X, losses, statuses = np.ascontiguousarray(given[kept]), [], []
     for fold in range(folds):
-        held = dealt == fold
-        rest, held_out = (_without_design(problem, rows) for rows in (~held, held))
-        scaling, design = fit_scaling(X[~held], standardize, fit_intercept, rest.row_weights)
-        rest = replace(rest, scaling=scaling, design=design)
-        fitted = trace_path(rest, settings, strengths, progress.share(fold, folds)).as_run()
+        share = progress.share(fold, folds)
+        share.report(0.0)
+        others, held = np.flatnonzero(dealt != fold), np.flatnonzero(dealt == fold)
+        rest, held_out = _without_design(problem, others), _without_design(problem, held)
+        scaling, design = fit_scaling(X.take(others, axis=0), standardize, fit_intercept, rest.row_weights)
+        rest = replace(rest, scaling=scaling, whole_design=design)
+        fitted = trace_path(rest, settings, strengths, share).as_run()
         statuses.append(fitted.status)
-        losses.append(mean_loss(replace(held_out, design=scaling.design(X[held])), fitted.history.parameters))
+        held_out = replace(held_out, whole_design=scaling.design(X.take(held, axis=0)))
+        losses.append(mean_loss(held_out, fitted.history.parameters))
+        del design, rest, fitted  # The next fold's rows need the room.
     fold_of_row = np.full(len(given), -1)
     fold_of_row[kept] = dealt
     return CrossValidation(
@@ -169,7 +174,7 @@ def cross_validate(
 def _without_design(problem: Problem, rows: np.ndarray) -> Problem:
     """Return the problem on some of its rows, whose design has yet to be scaled."""
     row_weights = normalised(of_rows(problem.row_weights, rows))
-    return replace(problem, design=np.empty(0), y=problem.y[rows], row_weights=row_weights)
+    return replace(problem, whole_design=np.empty(0), y=problem.y[rows], row_weights=row_weights)
 
 
 def _deal(problem: Problem, folds: int, seed: int) -> np.ndarray:

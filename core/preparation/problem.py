@@ -1,5 +1,6 @@
 """Checked training data in the optimised space, and what is needed to read a score as a prediction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -14,16 +15,16 @@ from core.preparation import inputs
 from core.preparation.row_weights import ClassWeight, row_weights_from
 from core.preparation.scaling import Scaling, fit_scaling
 from core.settings import Settings
-from core.support.progress import Check, Progress
 from core.weighting import RowWeights, normalised, of_rows
 
 MANY_CLASSES = 20
+_MOST_COPIED = 250_000  # cells
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     model_name: str
-    design: np.ndarray
+    whole_design: np.ndarray
     y: np.ndarray  # what the loss sees: class numbers, or the model's target
     scaling: Scaling
     classes: np.ndarray | None = None
@@ -31,6 +32,11 @@ class Problem:
     names: tuple[str, ...] | None = None
     row_weights: RowWeights = None
     kept: np.ndarray | None = None  # which of the given rows these are, if some had a weight of 0
+    own_rows: np.ndarray | None = None  # of the whole design, for a pair of classes that holds no copy
+
+    @property
+    def design(self) -> np.ndarray:
+        return self.whole_design if self.own_rows is None else self.whole_design.take(self.own_rows, axis=0)
 
     @property
     def model(self) -> Model:
@@ -72,20 +78,22 @@ class Problem:
             self.row_weights,
         )
 
-    def parts(self, check: Check | None = None) -> list["Problem"]:
+    def parts(self) -> list["Problem"]:
         """Return the problems to solve: the binary ones of one-vs-rest and one-vs-one, or else this one."""
         if self.classes is None or self.strategy is None or not self.has_parts:
             return [self]
         tasks = multiclass.binary_tasks(self.strategy, self.class_count, self.y)
         labels = [self.classes[list(pair)] for pair in self.pairs] or [np.array([False, True])] * len(tasks)
-        parts, progress = [], Progress(check)
+        # Each row is in a pair with every other class, so the copies would be many times the table.
+        may_copy, parts = self.whole_design.size * self.class_count <= _MOST_COPIED, []
         for (rows, y), classes in zip(tasks, labels, strict=True):
-            progress.report(0.0)
-            design = self.design[rows] if self.pairs else self.design
             row_weights = normalised(of_rows(self.row_weights, rows))
-            parts.append(
-                replace(self, design=design, y=y, classes=classes, strategy=None, row_weights=row_weights)
-            )
+            part = replace(self, y=y, classes=classes, strategy=None, row_weights=row_weights)
+            if self.pairs and may_copy:
+                part = replace(part, whole_design=self.design[rows])
+            elif self.pairs:
+                part = replace(part, own_rows=np.asarray(rows))
+            parts.append(part)
         return parts
 
     def design_of(self, X: Any) -> np.ndarray:
@@ -107,7 +115,7 @@ class Problem:
         """Return the parameters for `start`, which is in the user's units."""
         shape = (*self.score_shape, len(self.scaling.scale))
         if start is None:
-            return np.zeros((*self.score_shape, self.design.shape[1]))
+            return np.zeros((*self.score_shape, self.whole_design.shape[1]))
         weights, intercept = np.atleast_1d(start[0]), np.asarray(start[1])
         if weights.shape != shape or intercept.shape not in ((), self.score_shape):
             raise InputError(
@@ -118,6 +126,20 @@ class Problem:
         if intercept.any() and not self.scaling.fit_intercept:
             raise InputError("start has an intercept, but fit_intercept is False.")
         return self.scaling.to_parameters(weights, intercept)
+
+
+class Objectives(Sequence[Objective]):
+    """The objective of each of a problem's parts. One that must copy its rows lasts only while in use."""
+
+    def __init__(self, parts: Sequence[Problem], penalty: tuple[float, float]) -> None:
+        self._parts, self._penalty = parts, penalty
+        self._kept = [part.objective(*penalty) if part.own_rows is None else None for part in parts]
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._kept[index] or self._parts[index].objective(*self._penalty)
 
 
 def prepare(

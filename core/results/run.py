@@ -1,5 +1,6 @@
 """The result of `fit`: a history of weights, and everything that follows from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from scipy.special import softmax
 from core import multiclass
 from core.messages import InputError, Message
 from core.objective import Objective, score
-from core.preparation.problem import Problem
+from core.preparation.problem import Objectives, Problem
 from core.preparation.scaling import Scaling
 from core.results import notes
 from core.results.display import Card, Displayed, described, with_intercept
@@ -131,14 +132,14 @@ class Run(Displayed):
         """What was minimised. Binary models each have their own."""
         return None if self.parts else self._objective
 
-    @property
-    def objectives(self) -> list[Objective]:
-        """The one objective, or that of each binary model. J is their mean."""
-        return [model._objective for model in self.parts or (self,)]
-
     @lazy
+    def objectives(self) -> Sequence[Objective]:
+        """The one objective, or that of each binary model. J is their mean."""
+        return Objectives([model.problem for model in self.parts or (self,)], self.settings.penalty)
+
+    @property
     def _objective(self) -> Objective:
-        return self.problem.objective(*self.settings.penalty)
+        return self.objectives[0]
 
     @property
     def optimum(self) -> "Run | None":

@@ -1,5 +1,6 @@
 """Hands each of a problem's models to the solver that the settings name."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.objective import Objective
@@ -16,7 +17,7 @@ RETRIES = 30
 
 
 def train(
-    objectives: list[Objective],
+    objectives: Sequence[Objective],
     starts: list[Checkpoint],
     settings: Settings,
     frames: int,
@@ -24,15 +25,20 @@ def train(
     progress: Progress,
 ) -> tuple[Settings, list[Trace]]:
     """Run the solver on each objective. Return the settings that really ran, and the traces."""
-    shares = [progress.share(index, len(objectives)) for index in range(len(objectives))]
-    jobs = list(zip(objectives, starts, shares, strict=True))
+
+    def jobs() -> Iterator[tuple[Objective, Checkpoint, Progress]]:
+        for index, start in enumerate(starts):
+            share = progress.share(index, len(starts))
+            share.report(0.0)
+            yield objectives[index], start, share
+
     if settings.optimizer == "exact":
         bases = Bases()
-        return settings, [solve(objective, share, bases) for objective, _, share in jobs]
+        return settings, [solve(objective, share, bases) for objective, _, share in jobs()]
     if settings.optimizer == "newton":
         iterations = (settings.epochs or DEFAULT_EPOCHS) - starts[0].epoch
         traces = [
-            newton_steps(objective, start.parameters, iterations, share) for objective, start, share in jobs
+            newton_steps(objective, start.parameters, iterations, share) for objective, start, share in jobs()
         ]
         return settings, [trace.take(frame_marks(len(trace.epoch) - 1, frames, record)) for trace in traces]
 
@@ -42,7 +48,7 @@ def train(
     for retries_left in reversed(range(RETRIES)):
         traces = [
             descend(objective, settings, start, frames, record, share, rows)
-            for objective, start, share in jobs
+            for objective, start, share in jobs()
         ]
         # No formula can promise a safe rate for every loss, so the automatic one is held to its result.
         outcomes = (

@@ -79,9 +79,8 @@ class ResultCache:
 
         def validate() -> CrossValidation:
             found = cross_validate(*prepared.train, count=count, check=check, **keywords)
-            return replace(
-                found, problem=replace(found.problem, design=np.empty(0))
-            )  # That is the bulk of it.
+            # The design is the bulk of it.
+            return replace(found, problem=replace(found.problem, whole_design=np.empty(0)))
 
         return self.remember(key, validate)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from time import thread_time
+from time import monotonic, thread_time
 from typing import TypeVar
 
 from core.support.progress import Progress
@@ -12,6 +12,7 @@ from core.support.progress import Progress
 T = TypeVar("T")
 
 _QUIET_SECONDS = 0.25  # Work that is over sooner shows no progress.
+_BETWEEN_REPORTS = 0.1  # seconds. Each report is also a chance to stop.
 # Of this thread's own computing, so that a busy server does not put off what is quick and then do it twice.
 _PATIENCE_SECONDS = 0.08
 
@@ -41,11 +42,14 @@ def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
 
 @contextmanager
 def watched(report: Callable[[float], object], is_hurried: bool = False) -> Iterator[None]:
-    """Let long work tell `report` what share of it is done, a few times a second.
+    """Let long work tell `report` what share of it is done, ten times a second.
 
     If a picture `is_hurried`, work under `unless_slow` may be given up.
     """
-    with _setting(_report, Progress(report, _QUIET_SECONDS).report), _setting(_is_hurried, is_hurried):
+    progress = Progress(
+        report, _BETWEEN_REPORTS, last_report=[monotonic() + _QUIET_SECONDS - _BETWEEN_REPORTS]
+    )
+    with _setting(_report, progress.report), _setting(_is_hurried, is_hurried):
         yield
 
 

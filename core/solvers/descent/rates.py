@@ -1,6 +1,7 @@
 """The automatic learning rate and schedule, and the test for a rate that was too large."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from core.textbook import soft_threshold
 from core.weighting import weighted
 
 
-def with_rate(settings: Settings, objectives: list[Objective], starts: list[np.ndarray]) -> Settings:
+def with_rate(settings: Settings, objectives: Sequence[Objective], starts: list[np.ndarray]) -> Settings:
     """Fill in the batch size, rate and schedule. Binary models share the most careful of their rates."""
     rows = max(len(objective.y) for objective in objectives)
     settings = replace(settings, batch_size=min(settings.batch_size or rows, rows))
@@ -26,7 +27,7 @@ def with_rate(settings: Settings, objectives: list[Objective], starts: list[np.n
     settles &= settings.optimizer not in ("rmsprop", "adam")
     settings = replace(settings, schedule=settings.schedule or ("constant" if settles else "cosine"))
     if all(objective.design is objectives[0].design for objective in objectives):
-        objectives, starts = objectives[:1], starts[:1]
+        objectives, starts = [objectives[0]], starts[:1]
     rate = min(_rate(objective, settings, start) for objective, start in zip(objectives, starts, strict=True))
     return replace(settings, learning_rate=two_digits(rate))
 

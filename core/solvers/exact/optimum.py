@@ -65,6 +65,7 @@ def _from_sample(objective: Objective, progress: Progress) -> np.ndarray | None:
     """
     if not (count := plan.rows_to_prove_overlap(objective)):
         return None
+    progress.report(0.0)
     basis = shifted(objective)
     whole = basis.express(objective)
     many = sampled_by_rarity(

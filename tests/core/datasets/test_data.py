@@ -47,6 +47,15 @@ def test_the_split_is_stratified_and_keeps_a_rare_class_for_training():
         assert np.bincount(classes[held_out(61, 0.8, seed, classes)], minlength=3).tolist() == [40, 8, 0]
 
 
+def test_thinned_data_keeps_every_class_and_its_rows_stay_in_step():
+    whole = prepare_data(Experiment().but(source="blobs", size=2000, classes=5, degree=1))
+    some = whole.thinned(50)
+    assert 25 <= len(some.train.y) <= 56 and 25 <= len(some.test.y) <= 50
+    assert np.array_equal(some.classes, whole.classes)
+    assert np.array_equal(some.all_features, some.dataset.X)
+    assert np.array_equal(some.test.y, some.dataset.y[some.dataset.is_test])
+
+
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.lists(points, max_size=8), st.sets(st.integers(0, 199), max_size=8), points)
 def test_no_edit_changes_another_row(added, erased, extra):

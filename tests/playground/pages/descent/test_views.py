@@ -189,6 +189,7 @@ def test_the_verdict_owns_up_when_its_winner_only_passes_through():
 def test_a_sweep_reports_progress_and_can_be_abandoned(monkeypatch):
     monkeypatch.setattr(progress, "INTERVAL", 0)
     monkeypatch.setattr(patience, "_QUIET_SECONDS", -1)
+    monkeypatch.setattr(patience, "_BETWEEN_REPORTS", -1)
     cache, experiment, reports = ResultCache(), Experiment().but(epochs=5), []
     descent_setup(cache, experiment, {})
 
