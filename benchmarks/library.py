@@ -79,7 +79,7 @@ def time_peer(
         signal.setitimer(signal.ITIMER_REAL, 1.3 * limit + 0.05)
         try:
             seconds, answer = once(partial(peer, tolerance))
-        except (ValueError, ArithmeticError):  # It has given up on these rows.
+        except ValueError, ArithmeticError:  # It has given up on these rows.
             return
         signal.setitimer(signal.ITIMER_REAL, 0)
         if case.judge is None or (case.judge(answer) <= goal + GAP * np.abs(goal) + 1e-14).all():

@@ -22,7 +22,7 @@ def table_of(rows: int, columns: int) -> pd.DataFrame:
     return table
 
 
-def table_errands(server: Server) -> Generator[tuple[str, Callable[[], None]], None, None]:
+def table_errands(server: Server) -> Generator[tuple[str, Callable[[], None]]]:
     """Each has a label, and returns when the visitor has what they asked for."""
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)

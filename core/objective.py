@@ -6,13 +6,13 @@ those of the smooth part, which is everything but the L1 term.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core import losses
 from core.priors import penalty
-from core.support.lazy import lazy
 from core.weighting import RowWeights, of_rows, root_weighted, row_mean, weighted
 
 
@@ -40,12 +40,12 @@ class Objective:
     origin: Any = 0.0  # what standardising took off each column, which says how finely it was rounded
     row_weights: RowWeights = None
 
-    @lazy
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         width = self.design.shape[1]
         return (width,) if self.score_count == 1 else (self.score_count, width)
 
-    @lazy
+    @cached_property
     def weight_count(self) -> int:
         return self.design.shape[1] - self.fit_intercept
 
@@ -54,7 +54,7 @@ class Objective:
         """The design without its column of ones."""
         return self.design[:, : self.weight_count]
 
-    @lazy
+    @cached_property
     def penalised(self) -> np.ndarray:
         """A mask over the parameters, with 1 for each weight and 0 for each intercept."""
         mask = np.zeros(self.shape)
@@ -65,13 +65,13 @@ class Objective:
         """Return the mean over these rows, which are on the last axis of `values`."""
         return row_mean(values, self.row_weights)
 
-    def on_rows(self, rows: Any) -> "Objective":
+    def on_rows(self, rows: Any) -> Objective:
         """Return the objective of a batch. Over all batches, its mean is this objective."""
         are_positions = isinstance(rows, np.ndarray) and rows.dtype == np.intp  # `take` copies those faster.
         design = self.design.take(rows, axis=0) if are_positions else self.design[rows]
         return replace(self, design=design, y=self.y[rows], row_weights=of_rows(self.row_weights, rows))
 
-    @lazy
+    @cached_property
     def floor(self) -> float:
         """The mean loss of a perfect score for every row: the level from which J is fairly measured."""
         return float(self.mean(self.row_loss.floor(self.y)))
@@ -111,7 +111,7 @@ class Objective:
             gradient += weighted(self.row_loss.slope(y, z), row_weights) @ design
         return total / len(self.y), gradient / len(self.y)
 
-    @lazy
+    @cached_property
     def _row_blocks(self) -> list[tuple[np.ndarray, np.ndarray, RowWeights]]:
         count, width = self.design.shape
         return [
@@ -142,13 +142,13 @@ class Objective:
         z = score(np.asarray(parameters, dtype=float), self.design)
         return mean_hessian(self.design, self.row_loss.curvature(self.y, z), self.row_weights) + ridge
 
-    @lazy
+    @cached_property
     def gram(self) -> np.ndarray:
         """The Gram matrix XᵀX/n, the column of ones included."""
         design = root_weighted(self.design, self.row_weights)
         return design.T @ design / len(design)
 
-    @lazy
+    @cached_property
     def largest_eigenvalue(self) -> float:
         """The largest eigenvalue of XᵀX/n. That of XXᵀ/n is the same, and cheaper for a wide table."""
         rows, width = self.design.shape
@@ -157,7 +157,7 @@ class Objective:
         design = root_weighted(self.design, self.row_weights)
         return float(np.linalg.eigvalsh(design @ design.T / rows)[-1])
 
-    @lazy
+    @cached_property
     def smoothness(self) -> float:
         """L, a bound on the Hessian's largest eigenvalue. It is exact for squared loss.
 

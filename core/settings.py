@@ -137,7 +137,7 @@ def hashable(values: Any) -> Any:
 def _hashable_start(start: Any) -> tuple[Any, Any]:
     try:
         weights, intercept = (np.asarray_chkfinite(part, dtype=float) for part in start)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("start must be a pair (weights, intercept) of finite numbers.") from None
     return hashable(weights.tolist()), hashable(intercept.tolist())
 
@@ -145,7 +145,7 @@ def _hashable_start(start: Any) -> tuple[Any, Any]:
 def _hashable_before(before: Any) -> Before | None:
     try:
         phases = {epoch: dict(own) for epoch, own in dict(before).items()}
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("before must map epochs to settings, each a dict by name.") from None
     for epoch, own in phases.items():
         whole_number("Each key of before", epoch, least=1)

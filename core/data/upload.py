@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,6 @@ from core.datasets.axes import ROWS_JUDGED, telling_pair
 from core.datasets.dataset import Dataset, measured, places, window_around
 from core.fitting import fit
 from core.messages import InputError, Message
-from core.support.lazy import lazy
 
 # Rows × features × scores × epochs that a run gets through in about half a second.
 _STEPS_AT_A_GLANCE = 60_000_000
@@ -45,7 +45,7 @@ class Upload:
     def of(cls, table: pd.DataFrame, choices: TableChoices, name: str = "") -> Self:
         return cls(table, digest_of(table), choices, name)
 
-    @lazy
+    @cached_property
     def board(self) -> str:
         """A name for the plane that changes when drawn points would lose their meaning.
 
@@ -56,7 +56,7 @@ class Upload:
         made = (*astuple(choices)[:4], *filter(None, astuple(choices)[4:]))
         return "table " + hashlib.sha256(ascii((self.digest, made)).encode()).hexdigest()[:16]
 
-    @lazy
+    @cached_property
     def label_places(self) -> tuple[int | None, tuple[tuple[int, int], ...]]:
         """The positive class and the references as positions, which give away no text of the table."""
         table, choices = self.table, self.choices
@@ -70,7 +70,7 @@ class Upload:
             (at, own) for at, own in found if own is not None
         )
 
-    @lazy
+    @cached_property
     def _with_gaps_filled(self) -> Encoded | None:
         """All rows, with gaps filled. They set the plane, whether or not rows with gaps are dropped.
 

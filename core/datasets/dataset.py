@@ -60,7 +60,7 @@ class Dataset:
         """Each row's place on the plane, (rows, 2)."""
         return places(self.X, self.y, self.axes)
 
-    def framed(self) -> "Dataset":
+    def framed(self) -> Dataset:
         """Return the data set with a window around all of its rows."""
         window = window_around(self.plane)
         if self.has_levels:

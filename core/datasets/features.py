@@ -1,11 +1,11 @@
 """From inputs to the columns that a model sees: powers, which bend its boundary, and pure noise."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.datasets.dataset import Dataset
-from core.support.lazy import lazy
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -20,7 +20,7 @@ class Features:
     origin: np.ndarray
     noise_columns: int
 
-    @lazy
+    @cached_property
     def powers(self) -> np.ndarray:
         """The exponent of each input in each column that is not noise."""
         if self.degree == 1:
@@ -35,7 +35,7 @@ class Features:
         """What the inputs are called in the names of their powers."""
         return ("x",) if len(self.input_names) == 1 else ("x₁", "x₂")
 
-    @lazy
+    @cached_property
     def names(self) -> tuple[str, ...]:
         noise = tuple(f"ε{column + 1}".translate(_LOWERED) for column in range(self.noise_columns))
         if self.degree == 1:

@@ -29,7 +29,7 @@ class Experiment:
     columns: tuple[int, int] | None = None  # the pair on the plane; None is the source's own choice
     test_share: float = 0.4
     data_seed: int = 8
-    upload: "Upload | None" = None
+    upload: Upload | None = None
     drawing: Drawing = field(default_factory=Drawing)
 
     degree: int = 6
@@ -105,7 +105,7 @@ class Experiment:
             reasons["scale"] = reasons["hold"] = reasons["strength"]
         return reasons
 
-    def afresh(self) -> "Experiment":
+    def afresh(self) -> Experiment:
         """Return the default experiment, with the user's table still at hand."""
         return Experiment(upload=self.upload)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +21,6 @@ from core.objective import blocks
 from core.results.evaluation import Evaluation, row_errors, row_losses
 from core.results.run import Run
 from core.settings import Settings
-from core.support.lazy import lazy
 from core.support.progress import Progress
 
 FRAMES = 120
@@ -94,7 +94,7 @@ class FittedExperiment:
     def is_diagnosed(self) -> bool:
         return vars(self).get("diagnosis", True) is not None
 
-    def stretch(self, first: int, count: int) -> "FittedExperiment":
+    def stretch(self, first: int, count: int) -> FittedExperiment:
         """Return the same fit, with a frame for each of `count` updates from update `first`."""
         part = FittedExperiment(
             self.experiment, self.prepared, self.check, self.settings, self.run.stretch(first, count)
@@ -102,7 +102,7 @@ class FittedExperiment:
         part._whole_run = self.run
         return part if self.is_diagnosed else part.undiagnosed()
 
-    def binary_model(self, index: int) -> "FittedExperiment":
+    def binary_model(self, index: int) -> FittedExperiment:
         """Return one of the two-class models of one-vs-rest or one-vs-one, on the rows that it is concerned
         with.
         """
@@ -120,13 +120,13 @@ class FittedExperiment:
         )
         return part if self.is_diagnosed else part.undiagnosed()
 
-    @lazy
+    @cached_property
     def train(self) -> Evaluation:
         """How each frame does on the training rows. Its loss has the rows' weights, as the fit has."""
         plain = self.run.evaluate(*self.prepared.train, threshold=self.threshold)
         return plain if self.run.problem.row_weights is None else replace(plain, loss=self.run.history.loss)
 
-    @lazy
+    @cached_property
     def test(self) -> Evaluation | None:
         return (
             self.run.evaluate(*self.prepared.test, threshold=self.threshold)
@@ -134,7 +134,7 @@ class FittedExperiment:
             else None
         )
 
-    @lazy
+    @cached_property
     def nonzero(self) -> np.ndarray:
         """How many weights are not exactly zero, in each frame."""
         weights = self.run.history.scaled_weights
@@ -148,34 +148,34 @@ class FittedExperiment:
     def largest_weight(self) -> float:
         return float(np.abs(self.run.history.scaled_weights[-1]).max())
 
-    @lazy
+    @cached_property
     def optimum(self) -> Run | None:
         """The exact answer, if there is one."""
         exact = self._whole_run.optimum  # A stretch shares it, and need not solve for it again.
         return exact if exact and exact.status == "converged" else None
 
-    @lazy
+    @cached_property
     def diagnosis(self) -> Diagnosis | None:
         return Diagnosis(*self.prepared.train, self.settings, self.run, self.run.optimum)
 
-    @lazy
+    @cached_property
     def stopwatch(self) -> Stopwatch:
         """The timer of the run's arrival at its optimum, which must exist."""
         assert self.optimum
         return Stopwatch(self.run, self.prepared.train, float(self.optimum.history.objective[-1]))
 
-    @lazy
+    @cached_property
     def test_errors(self) -> np.ndarray:
         """For each test row, 1 for a wrong class, or the absolute error of a number."""
         if self.threshold is not None:
             return 1.0 * (self.predict(self.prepared.test.X) != self.prepared.test.y)
         return row_errors(self.run.problem, self.run.history.parameters[-1:], *self.prepared.test)[0]
 
-    @lazy
+    @cached_property
     def test_losses(self) -> np.ndarray:
         return row_losses(self.run.problem, self.run.history.parameters[-1], *self.prepared.test)
 
-    @lazy
+    @cached_property
     def never_predicted(self) -> list[int]:
         """The classes of the training rows that the finished model gives to no row, training or test."""
         if self.run.classes is None or self.run.has_diverged:
@@ -202,7 +202,7 @@ class FittedExperiment:
         shift = (self.run.history.scaled_weights[-1] - goal).mean(axis=0)
         return goal + np.clip(shift, -ordered[count // 2], -ordered[(count - 1) // 2])
 
-    @lazy
+    @cached_property
     def mistake_bound(self) -> PerceptronBound | None:
         """The perceptron's R, γ and (R/γ)² in the space where it learns; None for inseparable rows."""
         X, y = self.prepared.train
@@ -211,7 +211,7 @@ class FittedExperiment:
             (X - scaling.mean) / scaling.scale, y, self.settings.fit_intercept, self.check
         )
 
-    @lazy
+    @cached_property
     def other_perceptrons(self) -> list[Run]:
         """The runs that settle, among a dozen with other starts and other orders of the rows."""
         rng = np.random.default_rng(self.experiment.seed)

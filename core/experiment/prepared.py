@@ -1,6 +1,7 @@
 """An experiment's rows, ready to fit: the data set, the drawing on it, and its features."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from core.datasets.drawing import with_drawing
 from core.datasets.features import Features, features_of
 from core.datasets.sources import SOURCES, from_generator, from_table
 from core.experiment import UPLOAD, Experiment
-from core.support.lazy import lazy
 
 BASE_FIELDS = ("source", "size", "noise", "classes", "columns", "test_share", "data_seed", "upload")
 PREPARED_FIELDS = (*BASE_FIELDS, "drawing", "degree", "noise_columns")
@@ -29,7 +29,7 @@ class PreparedData:
     train: Split
     test: Split
 
-    @lazy
+    @cached_property
     def classes(self) -> np.ndarray:
         """The class indices that have training rows."""
         return np.unique([] if self.dataset.is_regression else self.train.y).astype(int)
@@ -42,7 +42,7 @@ class PreparedData:
         X[~is_test], X[is_test] = self.train.X, self.test.X
         return X
 
-    def thinned(self, count: int) -> "PreparedData":
+    def thinned(self, count: int) -> PreparedData:
         """Return about `count` training rows, spread evenly over the target's values, and no more to test."""
         y, dataset = self.train.y, self.dataset
         if len(y) <= count:

@@ -5,6 +5,7 @@ after every update, or if that would take too long, at even steps within each ep
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from core.experiment.prepared import Split
 from core.fitting import fit_with
 from core.results.run import Run
 from core.settings import DEFAULT_EPOCHS
-from core.support.lazy import lazy
 
 CHECKED_SCORES = 6_000_000  # in timing one run, which takes some hundredths of a second
 
@@ -52,7 +52,7 @@ class Stopwatch:
         scores = sum(max(one.design.shape) * one.score_count for one in self.run.objectives)
         return epochs * max(CHECKED_SCORES // (scores * epochs), 1) + 1
 
-    @lazy
+    @cached_property
     def _checks(self) -> tuple[np.ndarray, np.ndarray]:
         """The epochs, updates and rows that have been spent at each check, and J − J* there."""
         run = self.run

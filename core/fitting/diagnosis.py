@@ -6,6 +6,7 @@ ends much lower, and a remedy is offered only after it has been tried.
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from core.fitting import fit_with
 from core.results.notes import Note
 from core.results.run import Run
 from core.settings import DEFAULT_EPOCHS, Settings, applicable
-from core.support.lazy import lazy
 from core.support.progress import Progress
 
 Cause = Literal["rate too large", "rate too small", "batch noise", "too few epochs", "no optimum", "unknown"]
@@ -42,12 +42,12 @@ class Diagnosis:
     optimum: Run | None  # the exact fit; None for the perceptron
     _trials: dict[Settings, Remedy] = field(default_factory=dict, repr=False)
 
-    @lazy
+    @cached_property
     def obstacle(self) -> Note | None:
         """Why there is no optimum to arrive at, if there is none."""
         return (self.optimum or self.run).obstacle
 
-    @lazy
+    @cached_property
     def _progress(self) -> Progress:
         return Progress(self.run.check)
 
@@ -55,11 +55,11 @@ class Diagnosis:
     def distance(self) -> float:
         return self._own_outcome.distance
 
-    @lazy
+    @cached_property
     def _own_outcome(self) -> Remedy:
         return self._outcome(self.run, {})
 
-    @lazy
+    @cached_property
     def cause(self) -> Cause | None:
         """Why the run has not arrived, or None if it has.
 

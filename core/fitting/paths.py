@@ -63,7 +63,7 @@ class Path(Displayed):
         order = np.lexsort((-sizes[entry, features], entry))
         return tuple(order[sizes.any(axis=0)[order]].tolist())
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return a table with a row for each strength, and a column for each weight and intercept."""
         import pandas as pd
 
@@ -162,7 +162,7 @@ def choose_strengths(problem: Problem, settings: Settings, strengths: Any, count
         return np.geomspace(max(strongest), min(weakest), whole_number("count", count, least=1))
     try:
         given = np.atleast_1d(np.asarray_chkfinite(strengths, dtype=float))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         given = np.empty(0)
     if given.ndim != 1 or not len(given) or given.min() < 0:
         raise InputError("strengths must be a list of finite numbers, each 0 or more.")

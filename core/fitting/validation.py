@@ -53,7 +53,7 @@ class CrossValidation(Displayed):
         best = self.loss.argmin()
         return float(self.strengths[np.argmax(self.loss <= self.loss[best] + self.standard_error[best])])
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return a table with a row for each strength: the held-out `loss`, and its `standard_error`."""
         import pandas as pd
 

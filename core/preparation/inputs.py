@@ -180,7 +180,7 @@ def as_numbers(values: Any) -> np.ndarray:
         if array.dtype.kind not in "cmM":
             return array.astype(float, copy=False)
         return array.astype(str).astype(object)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return np.asarray(values, dtype=object)
 
 
@@ -199,7 +199,7 @@ def first_unusable(values: np.ndarray) -> tuple[int, ...] | None:
 def _is_usable(cell: Any) -> bool:
     try:
         return abs(float(cell)) < LARGEST
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
 
 

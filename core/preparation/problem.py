@@ -78,7 +78,7 @@ class Problem:
             self.row_weights,
         )
 
-    def parts(self) -> list["Problem"]:
+    def parts(self) -> list[Problem]:
         """Return the problems to solve: the binary ones of one-vs-rest and one-vs-one, or else this one."""
         if self.classes is None or self.strategy is None or not self.has_parts:
             return [self]

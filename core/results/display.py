@@ -19,13 +19,13 @@ _SMALL: dict[str, Any] = {"max_rows": 30, "max_cols": 12, "float_format": "{:.4g
 
 class Card(NamedTuple):
     title: str
-    table: "pd.DataFrame"
+    table: pd.DataFrame
     notes: Sequence[str]
 
 
 class Displayed(ABC):
     @abstractmethod
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return the result as a pandas DataFrame."""
 
     @abstractmethod
@@ -55,7 +55,7 @@ def feature_names(problem: Problem) -> list[str]:
     return list(problem.names or (f"x{column}" for column in range(len(problem.scaling.scale))))
 
 
-def parameter_index(problem: Problem) -> "pd.Index":
+def parameter_index(problem: Problem) -> pd.Index:
     """Return a label for each weight and intercept, under its class or pair if there are several."""
     import pandas as pd
 

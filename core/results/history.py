@@ -1,6 +1,7 @@
 """A run frame by frame. Frame 0 is the start, and everything costly waits until it is read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from core.preparation.problem import Problem
 from core.priors import penalty
 from core.results.evaluation import mean_loss, mistake_count
 from core.solvers.trace import Trace
-from core.support.lazy import lazy
 
 ON_MARGIN = 1e-6  # The exact solver puts a row at least this close to a margin that it lies on.
 
@@ -59,7 +59,7 @@ class History:
     def scaled_intercept(self) -> np.ndarray:
         return self.problem.scaling.split(self.parameters)[1]
 
-    @lazy
+    @cached_property
     def _in_units(self) -> tuple[np.ndarray, np.ndarray]:
         return self.problem.scaling.to_units(self.parameters)
 
@@ -71,19 +71,19 @@ class History:
     def intercept(self) -> np.ndarray:
         return self._in_units[1]
 
-    @lazy
+    @cached_property
     def loss(self) -> np.ndarray:
         """The mean training loss without the penalty. For the perceptron, the rows that it gets wrong."""
         measure = mistake_count if self.problem.model.is_mistake_driven else mean_loss
         return measure(self.problem, self.parameters)
 
-    @lazy
+    @cached_property
     def is_support(self) -> np.ndarray:
         """For a two-class model with a margin, whether each training row fails to lie clear of it."""
         margins = (2 * self.problem.y - 1) * score(self.parameters, self.problem.design)
         return margins <= self.problem.model.margin + ON_MARGIN
 
-    @lazy
+    @cached_property
     def objective(self) -> np.ndarray:
         """The objective J. For several binary models, the mean of theirs."""
         if self.problem.model.is_mistake_driven:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,7 +28,6 @@ from core.solvers.descent.rates import has_diverged
 from core.solvers.exact.optimum import newton_steps, solve
 from core.solvers.trace import WORST_FIRST, Status, Trace, merge
 from core.solvers.training import train
-from core.support.lazy import lazy
 from core.support.progress import Check, Progress
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ CLOSE = 1e-3  # A run has converged when its objective is within this share of t
 class Run(Displayed):
     settings: Settings  # as they really ran
     history: History
-    parts: tuple["Run", ...] = ()  # the binary models of one-vs-rest and one-vs-one
+    parts: tuple[Run, ...] = ()  # the binary models of one-vs-rest and one-vs-one
     check: Check | None = None  # for the work that waits until it is read
     checkpoint: Checkpoint | None = None  # where the solver started
-    phases: tuple["Run", ...] = ()  # of a run that changed course; each counts its epochs and updates from 0
+    phases: tuple[Run, ...] = ()  # of a run that changed course; each counts its epochs and updates from 0
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"check": None}  # A callback belongs to its process.
@@ -118,7 +118,7 @@ class Run(Displayed):
         return evaluate(self.problem, chosen, X, y, threshold, Progress(self.check))
 
     @property
-    def last_phase(self) -> "Run":
+    def last_phase(self) -> Run:
         """The part of the run since its last change of course, or all of it."""
         return self.phases[-1] if self.phases else self
 
@@ -127,12 +127,12 @@ class Run(Displayed):
         """The epoch at which a phase takes over."""
         return self._start.epoch
 
-    @lazy
+    @cached_property
     def objective(self) -> Objective | None:
         """What was minimised. Binary models each have their own."""
         return None if self.parts else self._objective
 
-    @lazy
+    @cached_property
     def objectives(self) -> Sequence[Objective]:
         """The one objective, or that of each binary model. J is their mean."""
         return Objectives([model.problem for model in self.parts or (self,)], self.settings.penalty)
@@ -142,14 +142,14 @@ class Run(Displayed):
         return self.objectives[0]
 
     @property
-    def optimum(self) -> "Run | None":
+    def optimum(self) -> Run | None:
         """The exact fit of the same objective, which `status` needs too. The perceptron has none."""
         if not self.problem.model.has_optimum:
             return None
         return self if self.settings.optimizer == "exact" else self._exact
 
-    @lazy
-    def _exact(self) -> "Run":
+    @cached_property
+    def _exact(self) -> Run:
         if self.phases:
             return self.last_phase._exact
         if self.parts:
@@ -160,7 +160,7 @@ class Run(Displayed):
         settings = applicable(replace(self.settings, optimizer="exact"))
         return Run(settings, replace(self.history, trace=trace), exact, self.check)
 
-    @lazy
+    @cached_property
     def status(self) -> Status:
         if self.parts:
             return min((part.status for part in self.parts), key=WORST_FIRST.index)
@@ -172,23 +172,23 @@ class Run(Displayed):
             return self._exact.status
         return "converged" if self.has_reached(self._exact) else "unfinished"
 
-    def has_reached(self, optimum: "Run") -> bool:
+    def has_reached(self, optimum: Run) -> bool:
         """Return whether the run ends close to the objective of this exact fit of the same problem."""
         if self.parts:
-            return all(map(Run.has_reached, self.parts, optimum.parts))
+            return all(map(Run.has_reached, self.parts, optimum.parts, strict=True))
         points = np.stack([*optimum.history.parameters, self.history.parameters[-1]])
         at_zero, best, reached = self._objective.value(points) - self._objective.floor
         # Where the optimum fits perfectly, no run could come within a share of nothing.
         return bool(reached - best <= CLOSE * max(best, 1e-6 * at_zero))
 
-    @lazy
+    @cached_property
     def has_diverged(self) -> bool:
         """Whether the run diverged. Unlike `status`, this does not have to solve for the optimum."""
         if self.parts:
             return any(part.has_diverged for part in self.parts)
         return bool(has_diverged(self._objective, self.settings, self.last_phase.history.trace))
 
-    def stretch(self, first: int, count: int) -> "Run":
+    def stretch(self, first: int, count: int) -> Run:
         """Replay one model's run, with a frame before update `first` and after each of the next `count`.
 
         The stretch ends early where the run changes course.
@@ -204,7 +204,7 @@ class Run(Displayed):
         status: Status = "diverged" if self.has_diverged else self.history.trace.status or "unfinished"
         return replace(self, history=replace(self.history, trace=replace(trace, status=status)))
 
-    def _stretch_of_phase(self, first: int, count: int) -> "Run":
+    def _stretch_of_phase(self, first: int, count: int) -> Run:
         ends = np.cumsum([phase.updates_total for phase in self.phases])
         phase = self.phases[index := min(int(np.searchsorted(ends, first)), len(ends) - 1)]
         earlier = self.history.trace.take(slice(sum(len(one.history) - 1 for one in self.phases[:index]) + 1))
@@ -217,7 +217,7 @@ class Run(Displayed):
     def _newton_steps(self) -> Trace:
         return newton_steps(self._objective, self._start.parameters, self.updates_total, Progress(self.check))
 
-    @lazy
+    @cached_property
     def suggested_rate(self) -> float | None:
         """After divergence, a rate that has been tried with these settings and works."""
         if self.status != "diverged":
@@ -230,7 +230,7 @@ class Run(Displayed):
     def _start(self) -> Checkpoint:
         return self.checkpoint or Checkpoint(self.problem.start_of(self.settings.start))
 
-    @lazy
+    @cached_property
     def obstacle(self) -> Note | None:
         """Why no run of this model on these rows can arrive anywhere, if that is so."""
         if self.optimum:
@@ -238,12 +238,12 @@ class Run(Displayed):
         unsettled = [part.problem for part in self.parts or (self,) if part.status == "unfinished"]
         return notes.why_never_settles(unsettled, Progress(self.check))
 
-    @lazy
+    @cached_property
     def column_notes(self) -> tuple[Note, ...]:
         """Why the columns leave some weights undecided."""
         return tuple(notes.about_columns(self.problem, self.settings))
 
-    @lazy
+    @cached_property
     def notes(self) -> tuple[Message, ...]:
         """What went wrong and what to do about it, in sentences."""
         outcome = None
@@ -255,7 +255,7 @@ class Run(Displayed):
             outcome = notes.NOT_YET_SETTLED
         return tuple(note.text() for note in (outcome, *self.column_notes) if note)
 
-    @lazy
+    @cached_property
     def updates(self) -> Updates | None:
         """The update behind each frame. None for `exact`, and for binary models see each of `parts`."""
         if self.parts or self.settings.optimizer == "exact":
@@ -266,7 +266,7 @@ class Run(Displayed):
             return explain_newton(self._objective, self._newton_steps, self.history.update)
         return replay_descent(self._objective, self.settings, self._start, self.history.trace)
 
-    @lazy
+    @cached_property
     def inference(self) -> tuple[Inference, ...] | Message:
         """The standard errors of the model, or of each binary model; or the reason why they are withheld."""
         if reason := why_not_for(self.problem, self.settings):
@@ -275,7 +275,7 @@ class Run(Displayed):
         inferences = tuple(one for one in found if isinstance(one, Inference))
         return next((one for one in found if isinstance(one, Message)), inferences)
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """Return a table with a row for each feature and one for the intercept.
 
         Its column `weight` is always there. Where they are valid, it has `standard_error`, the 95% interval
@@ -284,7 +284,7 @@ class Run(Displayed):
         """
         return summary_of(self.problem, with_intercept(self.weights, self.intercept), self.inference)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return self.summary()
 
     def _card(self) -> Card:

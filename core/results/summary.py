@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Outcome = tuple[Inference, ...] | Message  # one for each model, or why there is none
 
 
-def summary_of(problem: Problem, parameters: np.ndarray, outcome: Outcome) -> "pd.DataFrame":
+def summary_of(problem: Problem, parameters: np.ndarray, outcome: Outcome) -> pd.DataFrame:
     """Build the table. `parameters` has each score's weights and intercept, in the user's units."""
     import pandas as pd
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 from llvmlite import ir  # type: ignore[import-untyped]
@@ -16,7 +16,6 @@ from numba.extending import intrinsic, register_jitable
 # nothing, so they do without reference counts (_nrt), which would cost more than a row's arithmetic.
 OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
 INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @cache
@@ -46,7 +45,7 @@ def inner(function: Callable[..., Any]) -> Any:
     return numba.njit(**OPTIONS, **INLINED)(function)
 
 
-def also_compiled(function: Function) -> Function:
+def also_compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Let compiled functions call an ordinary function too."""
     return register_jitable(**OPTIONS, **INLINED)(function)
 

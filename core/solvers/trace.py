@@ -23,10 +23,10 @@ class Trace:
     step_length: np.ndarray  # of Newton's line search
     status: Status | None  # None if only a comparison with the optimum can tell
 
-    def take(self, frames: Any) -> "Trace":
+    def take(self, frames: Any) -> Trace:
         return replace(self, **{name: getattr(self, name)[frames] for name in _ARRAYS})
 
-    def after(self, earlier: "Trace", epoch: int) -> "Trace":
+    def after(self, earlier: Trace, epoch: int) -> Trace:
         """Return this trace with its counts going on from the end of an earlier one, at this epoch."""
         counts = {name: getattr(self, name) + getattr(earlier, name)[-1] for name in _COUNTS}
         return replace(self, epoch=self.epoch + epoch, **counts)

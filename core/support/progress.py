@@ -23,13 +23,13 @@ class Progress:
             self.check(self.start + self.width * fraction)
             self.last_report[0] = monotonic()
 
-    def at(self, fraction: float) -> "Progress":
+    def at(self, fraction: float) -> Progress:
         """Return the progress of a piece of work that leaves the fraction done as it is."""
         if self.check is None:
             return self
         return replace(self, start=self.start + self.width * fraction, width=0.0)
 
-    def share(self, index: int, count: int) -> "Progress":
+    def share(self, index: int, count: int) -> Progress:
         """Return the progress of one of `count` equal pieces of this work."""
         if self.check is None:
             return self

@@ -7,11 +7,9 @@ import selectors
 import socket
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from playground.state.patience import check
-
-T = TypeVar("T")
 
 # Below these sizes, starting a process takes longer than the work.
 MANY_BYTES = 200_000
@@ -22,7 +20,7 @@ _CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "lin
 _CONTEXT.set_forkserver_preload(["numba", "pandas", "scipy.optimize", "streamlit.web.cli"])
 
 
-def offloaded(task: Callable[[], T], is_large: bool = True) -> T:
+def offloaded[T](task: Callable[[], T], is_large: bool = True) -> T:
     """Run `task`, which must be picklable, and return its result.
 
     The process ends when nobody waits for it.

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
-from core.support.lazy import lazy
 from playground.lessons.attempt import Attempt
 from playground.lessons.course import Prediction, Step, all_steps
 from playground.lessons.tasks import code_of, from_task_link
@@ -21,7 +21,7 @@ class LessonProgress:
 
     entries: Mapping[str, Any] = field(default_factory=dict)
 
-    @lazy
+    @cached_property
     def tasks(self) -> dict[str, Step]:
         """The teachers' tasks that have been opened, by their links."""
         tasks = {}
@@ -34,15 +34,15 @@ class LessonProgress:
     def steps(self) -> list[Step]:
         return [*all_steps(), *self.tasks.values()]
 
-    @lazy
+    @cached_property
     def step(self) -> Step:
         return next((step for step in self.steps if step.key == self.entries.get("step")), all_steps()[0])
 
-    @lazy
+    @cached_property
     def passed(self) -> frozenset[str]:
         return frozenset(step.key for step in self.steps if self.entries.get(f"passed {step.key}"))
 
-    @lazy
+    @cached_property
     def attempt(self) -> Attempt:
         return self.attempt_on(self.step)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-def figure(result: Any) -> "Figure":
+def figure(result: Any) -> Figure:
     """Return a Plotly figure of a run, a path or a cross-validation, to restyle and to save as usual.
 
     A run, a fitted estimator or a `Board` gives its boundary, its loss and its weights, as they end.

@@ -48,7 +48,7 @@ class Session:
 
     # What the server alone has, and can do without.
     cache: ResultCache = field(default_factory=ResultCache)
-    draft: "Draft | None" = None
+    draft: Draft | None = None
     ready_made: tuple[Experiment, Options] | None = None  # the settings of the last example
     pages: dict[str, Any] = field(default_factory=dict)  # by name, for st.switch_page
     page: str = ""  # the name of the one in view
@@ -110,7 +110,7 @@ class Session:
         self.hidden = frozenset(filter(None, str(query.get("hide", "")).split(",")))
 
     def replace_workspace(
-        self, workspace: Workspace, reason: str, is_ready_made: bool = False, draft: "Draft | None" = None
+        self, workspace: Workspace, reason: str, is_ready_made: bool = False, draft: Draft | None = None
     ) -> None:
         """Go to other work, and play it. If that discards anything of the visitor's own, offer to undo it.
 

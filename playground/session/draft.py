@@ -78,7 +78,7 @@ class Draft:
     problem: Message | None = None
     is_settled: bool = True
     upload: Upload | None = None  # what the experiment held when this was last settled
-    replaces: "Draft | None" = None  # to go back to, for as long as this one is of no use
+    replaces: Draft | None = None  # to go back to, for as long as this one is of no use
     new_rows: NewRowsFile | None = None
     _precedent: tuple[Upload, Precedent] | None = None
 
@@ -103,7 +103,7 @@ class Draft:
             self._precedent = upload, replace(found, decimal=upload.corrections.get("decimal", found.decimal))
         return self._precedent[1]
 
-    def followed_by(self, file: TableFile) -> "Draft":
+    def followed_by(self, file: TableFile) -> Draft:
         in_use = self.replaces or self
         return Draft(file.name, file, is_settled=False, upload=self.upload, replaces=in_use)
 

@@ -84,14 +84,14 @@ class Button:
 class Row:
     """Side by side, until a child would get less than `narrowest` pixels."""
 
-    children: Sequence["Node"]
+    children: Sequence[Node]
     shares: Sequence[float] = ()
     narrowest: int = 280
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    children: Sequence["Node"]
+    children: Sequence[Node]
 
 
 Node = Plot | Text | Readout | Table | Button | Row | Column

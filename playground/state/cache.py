@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from core.experiment.prepared import BASE_FIELDS, PREPARED_FIELDS, PreparedData,
 from core.experiment.recipe import Recipe
 from core.fitting.validation import CrossValidation, cross_validate
 from playground.state.patience import check, patiently
-
-T = TypeVar("T")
 
 MOST_RESULTS = 32
 MOST_CELLS = 60_000_000  # of the data behind them, so that a large table leaves fewer
@@ -28,7 +26,9 @@ class ResultCache:
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.Lock()  # a run that is being stopped may overlap the next
 
-    def remember(self, key: Hashable, compute: Callable[[], T], cells: Callable[[T], int] = lambda _: 0) -> T:
+    def remember[T](
+        self, key: Hashable, compute: Callable[[], T], cells: Callable[[T], int] = lambda _: 0
+    ) -> T:
         """Return the result of `compute`, which depends on nothing but `key`."""
         with self._lock:
             if key in self._results:

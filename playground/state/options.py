@@ -3,18 +3,15 @@
 import zlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 Options = Mapping[str, Any]  # plain JSON values
 # What taking apart a stored form raises when that is not as we wrote it.
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError, zlib.error)
 
-T = TypeVar("T")
-Number = TypeVar("Number", int, float)
-
 
 @dataclass(frozen=True)
-class Option(Generic[T]):
+class Option[T]:
     name: str
     default: T
     accepts: Callable[[Any], bool]
@@ -24,7 +21,7 @@ class Option(Generic[T]):
         return value if self.accepts(value) else self.default
 
 
-def one_of(name: str, choices: Collection[T], default: T | None = None) -> Option[T]:
+def one_of[T](name: str, choices: Collection[T], default: T | None = None) -> Option[T]:
     """Return an option with fixed choices. The default is the first choice, unless one is named."""
     allowed = list(choices)
     return Option(
@@ -34,7 +31,7 @@ def one_of(name: str, choices: Collection[T], default: T | None = None) -> Optio
     )
 
 
-def within(name: str, default: Number, low: float, high: float) -> Option[Number]:
+def within[Number: (int, float)](name: str, default: Number, low: float, high: float) -> Option[Number]:
     return Option(name, default, lambda value: type(value) is type(default) and low <= value <= high)
 
 

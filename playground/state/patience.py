@@ -5,11 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic, thread_time
-from typing import TypeVar
 
 from core.support.progress import Progress
-
-T = TypeVar("T")
 
 _QUIET_SECONDS = 0.25  # Work that is over sooner shows no progress.
 _BETWEEN_REPORTS = 0.1  # seconds. Each report is also a chance to stop.
@@ -32,7 +29,7 @@ _deadline: ContextVar[_Deadline | None] = ContextVar("deadline", default=None)
 
 
 @contextmanager
-def _setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+def _setting[T](variable: ContextVar[T], value: T) -> Iterator[None]:
     token = variable.set(value)
     try:
         yield
@@ -65,7 +62,7 @@ def is_hurried() -> bool:
     return _is_hurried.get()
 
 
-def unless_slow(compute: Callable[[], T]) -> T | None:
+def unless_slow[T](compute: Callable[[], T]) -> T | None:
     """Return the result, or None if a hurried picture would have to wait for it."""
     if not _is_hurried.get():
         return compute()
@@ -76,7 +73,7 @@ def unless_slow(compute: Callable[[], T]) -> T | None:
         return None
 
 
-def patiently(compute: Callable[[], T]) -> T:
+def patiently[T](compute: Callable[[], T]) -> T:
     """Return a result that no picture can do without. Its time does not count against `unless_slow`."""
     began, deadline = thread_time(), _deadline.get()
     with _setting(_deadline, None):

@@ -60,7 +60,7 @@ class TableReference:
         """
         return self.digest == digest or (self.is_in_use and not self.digest)
 
-    def choices_for(self, table: "pd.DataFrame") -> "TableChoices | None":
+    def choices_for(self, table: pd.DataFrame) -> TableChoices | None:
         """Return the choices that were made, or None if this is another table."""
         from core.data.columns import TableChoices, levels_of
         from core.data.upload import digest_of

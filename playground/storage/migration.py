@@ -26,7 +26,7 @@ def upgraded(record: dict[str, Any], version: int) -> dict[str, Any]:
     return {"shelf": {}, **record, "awaited": awaited, "passed": [], "new_rows": None}
 
 
-def format_1_board(upload: "Upload") -> str:
+def format_1_board(upload: Upload) -> str:
     """Return the name that format 1 gave to the plane of a table."""
     from core.data.upload import digest_of  # It needs pandas, which the first page should not wait for.
 

@@ -7,7 +7,7 @@ So a link, a lesson or another page can set any value, and no widget holds state
 import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -15,7 +15,6 @@ from playground.session import current_session
 from playground.session.keeping import last_run_seen
 from playground.state.options import Option
 
-T = TypeVar("T")
 Kind = Literal["list", "slider", "segments", "several", "switch", "number", "text", "paragraphs"]
 
 
@@ -90,7 +89,7 @@ def widget(
         session.missed.append(partial(report, shown))
 
 
-def option_widget(
+def option_widget[T](
     kind: Kind,
     option: Option[T],
     label: str,

@@ -117,19 +117,19 @@ class App:
         self.errors: list[str] = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
-    def new_tab(self) -> "App":
+    def new_tab(self) -> App:
         """In the same browser profile. Its errors count as this tab's."""
         other = App(self.page.context.new_page(), self.url)
         other.page.on("pageerror", lambda error: self.errors.append(str(error)))
         return other
 
-    def open(self, path: str = "/", has_stage: bool = True) -> "App":
+    def open(self, path: str = "/", has_stage: bool = True) -> App:
         self.page.goto(self.url + path)
         if has_stage:
             self.page.wait_for_selector("[data-testid=stage][data-frame]", timeout=60_000)
         return self.settle()
 
-    def settle(self) -> "App":
+    def settle(self) -> App:
         """Wait until Python has answered everything, and the answer is drawn."""
         self.page.evaluate(f"async () => {{ {SETTLE} }}")
         return self
@@ -211,7 +211,7 @@ class App:
         self.page.get_by_role("option", name=choice, exact=True).click()
         self.settle()
 
-    def finish(self) -> "App":
+    def finish(self) -> App:
         """Put the clock at its end."""
         self.stage.get_by_role("slider").press("End")
         return self.settle()

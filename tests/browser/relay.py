@@ -74,7 +74,7 @@ class Relay:
                 sink.sendall(chunk)
             self.state, self.held = "up", []
 
-    def __enter__(self) -> "Relay":
+    def __enter__(self) -> Relay:
         return self
 
     def __exit__(self, *error: object) -> None:

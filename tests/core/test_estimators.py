@@ -65,7 +65,7 @@ def test_a_grid_search_over_a_pipeline_scores_as_scikit_learns_own_model_does():
         return search.fit(X, y).cv_results_["mean_test_score"]
 
     ours = scores(LinearClassifier(prior="gaussian"), {"linearclassifier__strength": strengths})
-    grid = {"logisticregression__C": [1 / (400 * strength) for strength in strengths]}
+    grid = {"logisticregression__alpha": [400 * strength for strength in strengths]}
     assert ours == pytest.approx(scores(LogisticRegression(tol=1e-10, solver="newton-cg"), grid), rel=1e-5)
 
 

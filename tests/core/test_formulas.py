@@ -34,7 +34,7 @@ def test_slope_is_the_derivative_in_numpy_and_in_the_compiled_loop(name):
     expected = (loss.value(y, z + 1e-6) - loss.value(y, z - 1e-6)) / 2e-6
     assert loss.slope(y, z) == pytest.approx(expected, abs=1e-7)
     compiled = compiled_slope(loss.slope).ctypes
-    assert list(map(compiled, y, z)) == pytest.approx(loss.slope(y, z), rel=1e-12)
+    assert list(map(compiled, y, z, strict=True)) == pytest.approx(loss.slope(y, z), rel=1e-12)
 
 
 @pytest.mark.parametrize("loss", [losses.LOGISTIC, losses.PROBIT])

@@ -107,7 +107,7 @@ def test_a_path(model, prior):
 def test_class_weights_agree_with_scikit_learn(class_weight):
     ours = core.fit(X, CLASSES, class_weight=class_weight, sample_weight=COUNTS)
     theirs = LogisticRegression(
-        C=np.inf, class_weight=class_weight, solver="newton-cg", tol=1e-10, max_iter=500
+        alpha=0, class_weight=class_weight, solver="newton-cg", tol=1e-10, max_iter=500
     )
     theirs.fit(X[REPEATED], CLASSES[REPEATED])
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
@@ -119,7 +119,7 @@ def test_cross_validation_weights_the_fit_and_the_held_out_loss():
     assert np.array_equal(found.fold_of_row == -1, COUNTS == 0)
     for fold, (loss,) in enumerate(found.fold_losses):
         held = found.fold_of_row == fold
-        theirs = LogisticRegression(C=10 / COUNTS[~held].sum(), solver="newton-cg", tol=1e-10)
+        theirs = LogisticRegression(alpha=COUNTS[~held].sum() / 10, solver="newton-cg", tol=1e-10)
         theirs.fit(X[~held], y[~held], sample_weight=COUNTS[~held])
         assert loss == pytest.approx(
             log_loss(y[held], theirs.predict_proba(X[held]), sample_weight=COUNTS[held])

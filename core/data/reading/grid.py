@@ -32,7 +32,7 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, rows: slice | np.ndarray) -> "Grid":
+    def __getitem__(self, rows: slice | np.ndarray) -> Grid:
         return Grid(self.cells, self.lines[rows], self.starts[rows], self.lengths[rows], self.extents[rows])
 
     def row(self, index: int) -> list[str]:

@@ -88,7 +88,7 @@ def split_workbook(content: bytes, sheet: str | int | None) -> tuple[Grid, Sheet
             return grid, Sheet(chosen.name, names, merges, lines, _hidden_columns(chosen, grid, formats))
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, IndexError, ParseError):
+    except CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, IndexError, ParseError:
         raise InputError(
             "The file is damaged, or is not an Excel workbook. Save it again, or as CSV."
         ) from None

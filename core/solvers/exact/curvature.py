@@ -7,7 +7,7 @@ formed at all. `plan.py` chooses.
 
 import math
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -18,7 +18,6 @@ from core.solvers.exact.gram import quick_gram
 from core.solvers.exact.products import Products
 from core.solvers.exact.quadratic import Quadratic
 from core.solvers.exact.sampling import sampled
-from core.support.lazy import lazy
 from core.support.progress import Progress
 
 Forming = Literal["always", "as planned", "never"]  # when the Hessian is formed, and not only multiplied by
@@ -45,7 +44,7 @@ class Curvature:
     def is_true(self) -> bool:
         return self.source is self.objective and not (self.travelled or self.is_by_products or self.is_single)
 
-    @lazy
+    @cached_property
     def _products(self) -> Products:
         return Products(self.objective)
 

@@ -149,7 +149,7 @@ def _directions(exact: Run, pair: tuple[int, int]) -> np.ndarray:
     Softmax is reported centred, so there the other classes make up for each step.
     """
     shape = exact.history.parameters.shape[1:]
-    steps = np.zeros((2, np.prod(shape)))
+    steps = np.zeros((2, exact.history.parameters[0].size))
     steps[[0, 1], pair] = 1.0
     if exact.objective:
         steps = exact.objective.centred(steps.reshape(2, *shape)).reshape(2, -1)

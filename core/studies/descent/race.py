@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from core.fitting.diagnosis import Diagnosis
 from core.results.run import Run
 from core.settings import Settings
 from core.studies.descent.landscape import Landscape
-from core.support.lazy import lazy
 from core.support.progress import Check
 
 FRAMES, FRAMES_OF_LARGE_DATA = 201, 61
@@ -28,11 +28,11 @@ class Racer:
     prepared: PreparedData
     settings: Settings  # as they were asked for, with the start
 
-    @lazy
+    @cached_property
     def path(self) -> np.ndarray:
         return self.landscape.project(self.run.history.parameters)
 
-    @lazy
+    @cached_property
     def distance(self) -> np.ndarray:
         """J − J* in each frame. Unlike a distance in weights, it ends at zero where many fits tie."""
         gap = self.run.history.objective - self.landscape.lowest
@@ -42,11 +42,11 @@ class Racer:
     def diverged(self) -> bool:
         return self.run.has_diverged
 
-    @lazy
+    @cached_property
     def diagnosis(self) -> Diagnosis:
         return Diagnosis(*self.prepared.train, self.settings, self.run, self.landscape.exact)
 
-    @lazy
+    @cached_property
     def stopwatch(self) -> Stopwatch:
         return Stopwatch(self.run, self.prepared.train, self.landscape.lowest)
 

@@ -70,7 +70,7 @@ class Dial:
         """Return where the dial would stand to give this prior this strength."""
         return strength if self.hold == "strength" else self.evidence.scale(prior, strength, self.l1_ratio)
 
-    def including(self, value: float) -> "Dial":
+    def including(self, value: float) -> Dial:
         """Return the dial with one more tick."""
         place = int(np.searchsorted(self.values, value))
         position = self.position + (place <= self.position)

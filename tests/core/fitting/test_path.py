@@ -95,7 +95,7 @@ def test_cross_validation_scales_inside_each_fold():
     found = core.cross_validate(X, Y, prior="gaussian", standardize=True, count=12)
     losses = []
     for strength in found.strengths:
-        model = sk.LogisticRegression(C=1 / (160 * strength), solver="newton-cholesky", tol=1e-10)
+        model = sk.LogisticRegression(alpha=160 * strength, solver="newton-cholesky", tol=1e-10)
         pipeline, split = make_pipeline(StandardScaler(), model), PredefinedSplit(found.fold_of_row)
         losses.append(-cross_val_score(pipeline, X, Y, cv=split, scoring="neg_log_loss"))
     loss, error = np.mean(losses, axis=1), np.std(losses, axis=1, ddof=1) / np.sqrt(5)

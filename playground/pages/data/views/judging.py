@@ -21,7 +21,7 @@ _MOST_DRAWN = 2000  # points, or vertices of a curve
 _UNIT = (-0.03, 1.03)
 
 
-def metrics_table(fitted: FittedExperiment) -> "Columns":
+def metrics_table(fitted: FittedExperiment) -> Columns:
     prepared = fitted.prepared
     measured = {_("Training"): report.metrics(fitted, prepared.train)}
     if len(prepared.test.y):
@@ -32,7 +32,7 @@ def metrics_table(fitted: FittedExperiment) -> "Columns":
     return [(_("Measure"), [_(name) for name in names]), *columns]
 
 
-def confusion_table(fitted: FittedExperiment) -> "Columns":
+def confusion_table(fitted: FittedExperiment) -> Columns:
     labels = [said(name) for name in fitted.prepared.dataset.class_names]
     counts = report.confusion_matrix(fitted, report.judged_rows(fitted))
     called = ((_("Called {label}", label=label), own) for label, own in zip(labels, counts.T, strict=True))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from playground.state.patience import check
 from playground.text.advice import warning_about_rows
 from playground.text.language import _, sentences
 
-T = TypeVar("T")
-
 _FEWEST_ROWS = 2000
 AXES = pair_option("descent_axes", lambda index: type(index) is int and index >= 0)
 
@@ -36,7 +33,7 @@ class DescentSetup:
     start: np.ndarray
     options: Options
 
-    def remember(self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
+    def remember[T](self, key: Hashable, compute: Callable[[], T], runs: int = 1) -> T:
         """Cache a result that follows from the landscape, the start and `key`. Each run holds the rows."""
         return self.cache.remember(
             (self.landscape, *self.start.tolist(), key),

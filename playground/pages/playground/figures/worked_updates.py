@@ -1,11 +1,11 @@
 """The perceptron's updates, written out so that each can be checked by hand."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.experiment.fitted import FittedExperiment
-from core.support.lazy import lazy
 from playground.figures.timeline import leading
 from playground.stage.scene import Node, Table, Text
 from playground.text.language import _, said
@@ -28,7 +28,7 @@ class Mistake:
     def score(self) -> float:
         return float(self.before @ self.x)
 
-    @lazy
+    @cached_property
     def digits(self) -> int:
         """The fewest with which the written numbers give the score to half a percent, and so its sign."""
         for digits in range(3, MOST_DIGITS):

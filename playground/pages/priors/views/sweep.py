@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -24,8 +24,6 @@ from playground.state.cache import ResultCache
 from playground.state.patience import check
 from playground.text.language import _, sentences
 from playground.text.wording import number
-
-T = TypeVar("T")
 
 BOTH = ("laplace", "gaussian")
 _TYPICAL = Evidence(50)  # for a board with no points of its own
@@ -72,14 +70,14 @@ class Sweep:
         return self.cache.prepared(self.asked)
 
     @property
-    def undrawn(self) -> "Sweep":
+    def undrawn(self) -> Sweep:
         """The data set as it came. Axes and ticks are chosen on it, so that they hold still under the pen."""
         return Sweep(self.cache, self.asked.but(drawing=Drawing()))
 
     def keywords(self, prior: str) -> dict[str, Any]:
         return path_keywords(self.experiment.but(prior=prior), self.prepared)
 
-    def remember(self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
+    def remember[T](self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
         """Cache a result that depends on the rows and the model, and otherwise only on `what`."""
         names = (*PREPARED_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
         key = ("priors", what, *(getattr(self.experiment, name) for name in names))

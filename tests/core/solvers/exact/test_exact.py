@@ -73,7 +73,7 @@ def test_priors_against_glum(model, y, family, prior, ratio):
 
 def test_softmax_against_scikit_learn():
     run = core.fit(X, CLASSES, prior="gaussian", strength=0.01)
-    judge = sk.LogisticRegression(C=1 / 1.5, solver="newton-cg", tol=1e-11).fit(X, CLASSES)
+    judge = sk.LogisticRegression(alpha=1.5, solver="newton-cg", tol=1e-11).fit(X, CLASSES)
     assert run.weights == pytest.approx(judge.coef_, abs=1e-6)
     assert run.intercept == pytest.approx(judge.intercept_ - judge.intercept_.mean(), abs=1e-6)
     assert run.predict_proba(X) == pytest.approx(judge.predict_proba(X), abs=1e-6)
@@ -91,7 +91,7 @@ def test_softmax_is_centred_where_it_is_free(optimizer):
 @pytest.mark.parametrize(("strategy", "wrapper"), [("ovr", OneVsRestClassifier), ("ovo", OneVsOneClassifier)])
 def test_binary_strategies_against_scikit_learn(strategy, wrapper):
     run = core.fit(X, CLASSES, multiclass=strategy)
-    judge = wrapper(sk.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)).fit(X, CLASSES)
+    judge = wrapper(sk.LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12)).fit(X, CLASSES)
     assert run.weights == pytest.approx(np.vstack([part.coef_ for part in judge.estimators_]), abs=1e-6)
     everywhere = X.mean(axis=0) + 10 * np.random.default_rng(1).normal(size=(5000, 5))
     assert np.array_equal(run.predict(everywhere), judge.predict(everywhere))

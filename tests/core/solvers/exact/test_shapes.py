@@ -76,7 +76,7 @@ def test_products_end_where_the_hessian_does(seed, monkeypatch, steps_by_product
 def test_a_gaussian_prior_agrees_with_scikit_learn(rows, width, classes):
     X, y = table(0, rows, width, classes)
     run = core.fit(X, y, prior="gaussian", strength=0.01)
-    peer = LogisticRegression(C=1 / (0.01 * rows), solver="newton-cg", tol=1e-11).fit(X, y)
+    peer = LogisticRegression(alpha=0.01 * rows, solver="newton-cg", tol=1e-11).fit(X, y)
     assert run.status == "converged"
     assert run.weights == pytest.approx(peer.coef_.squeeze(), abs=2e-6)
 

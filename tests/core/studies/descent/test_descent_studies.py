@@ -53,7 +53,7 @@ def test_the_surface_is_the_log_loss_plus_the_penalty():
 def test_the_marked_optimum_is_scikit_learns():
     prepared, _, exact = set_up(degree=3, prior="gaussian")
     landscape, (X, y) = landscape_of(exact), prepared.train
-    judge = LogisticRegression(C=1 / (len(y) * 0.01), tol=1e-10).fit(StandardScaler().fit_transform(X), y)
+    judge = LogisticRegression(alpha=len(y) * 0.01, tol=1e-10).fit(StandardScaler().fit_transform(X), y)
     weights = judge.coef_[0]
     assert set(landscape.pair) == set(np.argsort(-np.abs(weights))[:2])
     assert landscape.project(landscape.anchor[None])[0] == pytest.approx(weights[list(landscape.pair)], 1e-4)

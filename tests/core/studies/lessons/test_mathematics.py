@@ -42,7 +42,7 @@ def test_both_losses_descend_from_one_wrong_start():
 def test_the_subgradient_hovers_round_the_optimum_that_the_real_step_reaches():
     fitted = preset("priors", 4).fitted
     (X, y), strength = fitted.prepared.train, fitted.settings.strength
-    judge = LogisticRegression(C=1 / (len(y) * strength), l1_ratio=1, solver="saga", tol=1e-9, random_state=0)
+    judge = LogisticRegression(alpha=len(y) * strength, l1_ratio=1, tol=1e-9)
     best, paths = judge.fit((X - X.mean(axis=0)) / X.std(axis=0), y).coef_[0], two_steps(fitted)
     assert paths.real[0] == pytest.approx(paths.subgradient[0])
     assert paths.real[-1] == pytest.approx(best, abs=0.01)
