@@ -49,12 +49,15 @@ def objective(
 def peers_for(loss: str, ratio: float, is_flat: bool) -> dict[str, Peer]:
     """Return every solver that has this objective, by name."""
     peers: dict[str, Peer] = {}
+    newtons = (
+        ["newton-cd-gram", "newton-cd"] if ratio else ["lbfgs", "newton-cholesky", "newton-cg", "newton-cd"]
+    )
     if loss in ("logistic", "softmax"):
-        names = ["saga"] if ratio else ["lbfgs", "newton-cholesky", "newton-cg", "sag"]
+        names = [*newtons, "saga" if ratio else "sag"]
         names += ["liblinear"] * (loss == "logistic" and ratio in (0, 1) and not is_flat)
         peers = {name: partial(_logistic, name) for name in names}
-    elif loss == "poisson" and not ratio:
-        peers = {name: partial(_poisson, name) for name in ("lbfgs", "newton-cholesky")}
+    elif loss == "poisson":
+        peers = {name: partial(_poisson, name) for name in newtons}
     elif loss == "squared" and ratio:
         peers = {"enet_path": _coordinate_descent, **({"lars_path": _lars} if ratio == 1 else {})}
     elif loss == "squared":
@@ -99,16 +102,19 @@ def _logistic(
         max_iter=MANY,
         warm_start=True,
         random_state=0,
-        intercept_scaling=INTERCEPT_SCALING,
+        **{"intercept_scaling": INTERCEPT_SCALING} if solver == "liblinear" else {},
     )
-    return _along(peer, X, y, C=1 / (len(y) * strengths))
+    return _along(peer, X, y, alpha=len(y) * strengths)
 
 
 def _poisson(
-    solver: str, X: np.ndarray, y: np.ndarray, strengths: np.ndarray, _: float, tol: float
+    solver: str, X: np.ndarray, y: np.ndarray, strengths: np.ndarray, ratio: float, tol: float
 ) -> np.ndarray:
     return _along(
-        sk.PoissonRegressor(solver=solver, tol=tol, max_iter=MANY, warm_start=True), X, y, alpha=strengths
+        sk.PoissonRegressor(solver=solver, l1_ratio=ratio, tol=tol, max_iter=MANY, warm_start=True),
+        X,
+        y,
+        alpha=strengths,
     )
 
 

@@ -39,8 +39,8 @@ def best_times(calls: list[Callable[[], Any]], rounds: int) -> np.ndarray:
     return np.min([[once(call)[0] for call in calls] for _ in range(rounds)], axis=0)
 
 
-def bootstrap_by_liblinear(X: np.ndarray, y: np.ndarray) -> None:
-    peer = LogisticRegression(C=1 / (0.01 * len(y)), l1_ratio=1, solver="liblinear", intercept_scaling=100)
+def bootstrap_by_scikit_learn(X: np.ndarray, y: np.ndarray) -> None:
+    peer = LogisticRegression(alpha=0.01 * len(y), l1_ratio=1)
     for rows in np.random.default_rng(0).integers(len(y), size=(RESAMPLES, len(y))):
         peer.fit(X[rows], y[rows])
 
@@ -59,8 +59,8 @@ def against_baselines(X: np.ndarray, y: np.ndarray) -> Iterator[list[str]]:
         (
             f"{RESAMPLES} resamples",
             partial(core.kept_shares, X, y, RESAMPLES),
-            "liblinear",
-            partial(bootstrap_by_liblinear, X, y),
+            "scikit-learn",
+            partial(bootstrap_by_scikit_learn, X, y),
         ),
     ]
     for name, ours, baseline, theirs in pairs:

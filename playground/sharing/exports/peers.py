@@ -25,35 +25,23 @@ class PeerCall(NamedTuple):
     body: str  # from X, y and n to the weights and the intercept
 
 
-def _sklearn(name: str, arguments: str, note: str = "", afterwards: str = "") -> PeerCall:
+def _sklearn(name: str, arguments: str, note: str = "") -> PeerCall:
     comment = "".join(f"# {line}\n" for line in note.splitlines())
-    body = f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n{afterwards}"
     return PeerCall(
         f"from sklearn.linear_model import {name}",
-        body + "return np.ravel(model.coef_), np.squeeze(model.intercept_)",
+        f"{comment}model = {name}({arguments}, fit_intercept=INTERCEPT)\nmodel.fit(X, y)\n"
+        "return np.ravel(model.coef_), np.squeeze(model.intercept_)",
     )
 
 
-def _logistic(l1: float, l2: float) -> PeerCall:
-    arguments, afterwards = '**strength, solver="newton-cg", tol=1e-10, max_iter=1000', ""
-    if l1:
-        arguments = (
-            '**strength, l1_ratio=L1 / (L1 + L2), solver="saga",\n'
-            "    tol=1e-9, max_iter=100_000, random_state=0"
-        )
-        afterwards = (
-            "if not model.coef_.any():  # saga then stops before the intercept is done\n"
-            '    model.set_params(l1_ratio=0, solver="newton-cg").fit(0 * X, y)\n'
-        )
-    call = _sklearn("LogisticRegression", arguments, afterwards=afterwards)
-    strength = (
-        "# From scikit-learn 1.10, alpha takes the place of C = 1 / (n * alpha).\n"
-        'if "alpha" in LogisticRegression().get_params():\n'
-        '    strength = {"alpha": L1 + L2}\n'
-        "else:\n"
-        f'    strength = {{"C": {"1 / (n * (L1 + L2))" if l1 or l2 else "np.inf"}}}\n'
-    )
-    return call._replace(body=strength + call.body)
+def _newton(l1: float, without_l1: str) -> str:
+    solver = 'l1_ratio=L1 / (L1 + L2), solver="newton-cd-gram"' if l1 else f'solver="{without_l1}"'
+    return f"{solver},\n    tol=1e-10, max_iter=1000"
+
+
+def _logistic(l1: float) -> PeerCall:
+    note = "Its alpha weighs the penalty against the summed loss, where we take the mean."
+    return _sklearn("LogisticRegression", f"alpha=n * (L1 + L2), {_newton(l1, 'newton-cg')}", note)
 
 
 def _squared(l1: float, l2: float) -> PeerCall:
@@ -83,7 +71,7 @@ def _support_vectors(name: str, more: str, note: str, l1: float, l2: float, has_
     )
 
 
-def _glm(family: str, l1: float, l2: float) -> PeerCall:
+def _probit(l1: float, l2: float) -> PeerCall:
     fit = "found = model.fit(tol=1e-12, maxiter=1000).params"
     if l1 or l2:
         fit = (
@@ -103,7 +91,7 @@ def _glm(family: str, l1: float, l2: float) -> PeerCall:
         "import statsmodels.api as sm",
         "p = X.shape[1]\n"
         "design = np.column_stack([X, np.ones(n)]) if INTERCEPT else X\n"
-        f"model = sm.GLM(y, design, sm.families.{family})\n{fit}\n"
+        f"model = sm.GLM(y, design, sm.families.Binomial(sm.families.links.Probit()))\n{fit}\n"
         "return found[:p], found[p:].sum()",
     )
 
@@ -111,15 +99,11 @@ def _glm(family: str, l1: float, l2: float) -> PeerCall:
 def _call(fitted: FittedExperiment, l1: float, l2: float) -> PeerCall:
     match fitted.settings.model:
         case "logistic":
-            return _logistic(l1, l2)
+            return _logistic(l1)
         case "probit":
-            return _glm("Binomial(sm.families.links.Probit())", l1, l2)
-        case "poisson" if l1:
-            return _glm("Poisson()", l1, l2)
+            return _probit(l1, l2)
         case "poisson":
-            return _sklearn(
-                "PoissonRegressor", 'alpha=L2, solver="newton-cholesky", tol=1e-12, max_iter=1000'
-            )
+            return _sklearn("PoissonRegressor", f"alpha=L1 + L2, {_newton(l1, 'newton-cholesky')}")
         case "hinge":
             note = "A support vector classifier minimises the hinge loss under a Gaussian prior."
             return _support_vectors("SVC", "", note, l1, l2, fitted.settings.fit_intercept)
@@ -183,7 +167,7 @@ def peer_call(fitted: FittedExperiment) -> PeerCall:
 def peer_script(runs: NamedFits) -> str:
     """Write the script. Raise InputError if the other libraries lack any of the runs."""
     imports = [peer_call(fitted).imports for _name, fitted in runs]
-    libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.8 or later" for line in imports}
+    libraries = {"statsmodels" if "statsmodels" in line else "scikit-learn 1.10 or later" for line in imports}
     purpose = f"Finds the optimum that Linear Playground aims for. Needs {' and '.join(sorted(libraries))}."
     return script(runs, purpose, imports, _peer_fitting)
 

@@ -129,7 +129,7 @@ class Judged:
     def updates(self):
         """The epochs spent, and J − J*, before the first update and after each."""
         history = self.again(frames=int(self.run.updates_total) + 2).run.history
-        values = map(self.objective, history.weights, history.intercept)
+        values = map(self.objective, history.weights, history.intercept, strict=True)
         return history.epoch, np.array(list(values)) - self.lowest
 
     def arrival(self, share_left):

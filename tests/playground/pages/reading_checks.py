@@ -106,14 +106,15 @@ def _check_prior(run, row):
     prior, strength, rows = run.run.settings.prior, run.run.settings.strength, len(run.train.y)
     scale = noise_variance(run) / (rows * strength)
     law = stats.laplace(scale=scale) if prior == "laplace" else stats.norm(scale=scale**0.5)
-    alpha = strength * (rows if prior == "gaussian" and run.model != "poisson" else 1)
+    alpha = strength * (
+        rows if run.model == "logistic" or (prior == "gaussian" and run.model != "poisson") else 1
+    )
     values = {
         "Scale": law.kwds["scale"],
         "Mean": 0,
         "Variance": law.var(),
         "Peak": law.pdf(0),
         "Strength λ": strength,
-        "scikit-learn's C": 1 / (rows * strength),
         "scikit-learn's alpha": alpha,
     }
     assert all(text == "–" or reads_as(text, values[name]) for name, text in row.items())
@@ -127,7 +128,7 @@ def _check_result(run, row, title):
         if not run.run.parts:  # Several models are checked together, at even steps.
             epochs, updates = run.arrival(1 - float(goal[1]) / 100)
             spent = epochs, updates, epochs * len(run.train.y)
-            assert costs == ["–"] * 3 if epochs == np.inf else all(map(reads_as, costs, spent))
+            assert costs == ["–"] * 3 if epochs == np.inf else all(map(reads_as, costs, spent, strict=True))
     assert row.pop("Nonzero weights", None) in (None, f"{run.kept} / {run.run.weights.size}")
     assert (row.pop("Status", None) == "converged") <= (run.run.status == "converged")
     for name, text in row.items():

@@ -383,7 +383,7 @@ def furthest(runs, epochs, size):
 def size_and_score(runs, answer, which, measure, *values):
     small, large = (batch_of(runs, size) for size in values[1::2])
     scores = [run.measure(measure, rows_of(run, which)) for run in (small, large)]
-    assert all(map(reads_as, values[::2], scores))
+    assert all(map(reads_as, values[::2], scores, strict=True))
     if answer:
         assert differ(small.errors**2, large.errors**2) == (answer != "Not here.")
         assert answer == "Not here." or (scores[1] > scores[0]) == (answer == "Yes.")

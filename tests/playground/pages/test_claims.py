@@ -57,7 +57,7 @@ NEED_OPTIMA = {
 # The last three state a method or a formula, and no result.
 NOT_REPEATABLE = (
     r"as quick|Single rows take|with single rows|Most of the gain|random batches drawn|"
-    r"° of the full gradient|it takes [\d,]+ rows|Theory gives|“Near the optimum” is|C is 1 /"
+    r"° of the full gradient|it takes [\d,]+ rows|Theory gives|“Near the optimum” is|whose C is 1 /"
 )
 
 

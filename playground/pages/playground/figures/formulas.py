@@ -12,6 +12,7 @@ from core.priors import PRIORS, penalty
 from core.schedules import SCHEDULES
 from core.solvers.exact.newton import Newton
 from core.solvers.exact.optimum import solve
+from playground.figures.peer_strength import alpha_per_strength
 from playground.text.language import _, sentences
 from playground.text.wording import latex_number, number
 
@@ -43,14 +44,15 @@ def objective_note(fitted: FittedExperiment) -> str:
         evidence = evidence_of(fitted.experiment, fitted.prepared)
         notes.append(
             _(
-                "Strength {strength} on {rows:,} rows is a prior of scale {scale}, or C = {c} in "
-                "scikit-learn.",
+                "Strength {strength} on {rows:,} rows is a prior of scale {scale}.",
                 strength=number(settings.strength),
                 rows=evidence.rows,
                 scale=number(evidence.scale(settings.prior, settings.strength, fitted.experiment.l1_ratio)),
-                c=number(1 / (evidence.rows * settings.strength)),
             )
         )
+        alpha = settings.strength * alpha_per_strength(fitted.experiment, fitted.prepared, settings.prior)
+        if alpha > 0:
+            notes.append(_("In scikit-learn, that is alpha = {alpha}.", alpha=number(alpha)))
         if fitted.model.loss.is_quadratic:
             notes.append(
                 _(

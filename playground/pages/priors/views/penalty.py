@@ -9,6 +9,7 @@ from core.messages import N_
 from core.models import MODELS
 from core.priors import PRIORS, penalty, penalty_coefficients
 from core.studies.priors.dial import Dial
+from playground.figures.peer_strength import alpha_per_strength
 from playground.figures.plane import plane
 from playground.figures.prediction import field
 from playground.figures.without_fit import or_points
@@ -25,9 +26,9 @@ HEIGHT, PLANE_HEIGHT = 0.39, 0.8
 SHARES = (8, 5)
 _SHAPE = np.sinh(np.linspace(-6, 6, 161)) / np.sinh(6)  # crowded at zero, where a strong prior is a spike
 _PEER_NOTES = {
-    "logistic": N_("C is 1 / (n·λ)."),
+    "logistic": N_("alpha is n·λ for LogisticRegression, whose C is 1 / alpha."),
     "squared": N_("alpha is λ for Lasso, and n·λ for Ridge."),
-    "poisson": N_("alpha is λ for PoissonRegressor, which has no L1."),
+    "poisson": N_("alpha is λ for PoissonRegressor."),
 }
 _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
@@ -52,7 +53,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
         for prior in BOTH
     ]
     fits = plane(sweep.prepared, _fits(sweep), title=_("The two fits"), height=PLANE_HEIGHT)
-    top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(dial, sweep.experiment)])
+    top = Column([Row([Row(columns, narrowest=150), fits], SHARES), _table(sweep)])
     return sweep.scene(
         "penalty",
         top,
@@ -61,7 +62,12 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
             "The penalty is −ln(density / peak), divided by the number of points n because the loss is a "
             "mean. For squared loss it is also multiplied by the noise variance."
         ),
-        _(_PEER_NOTES.get(_peer_name(sweep.experiment), N_("scikit-learn does not have this model."))),
+        _(
+            _PEER_NOTES.get(
+                _peer_name(sweep.experiment),
+                N_("scikit-learn has no alpha for this model under both priors."),
+            )
+        ),
     )
 
 
@@ -116,8 +122,8 @@ def _peer_name(experiment: Experiment) -> str:
     return "squared" if MODELS[experiment.model].loss.is_quadratic else experiment.model
 
 
-def _table(dial: Dial, experiment: Experiment) -> Table:
-    rows, peer, count = [], _peer_name(experiment), dial.evidence.rows
+def _table(sweep: Sweep) -> Table:
+    dial, rows = sweep.dial, []
     for prior in BOTH:
         scales, strengths, record = dial.scales(prior), dial.strengths(prior), PRIORS[prior]
         assert record.density and record.variance
@@ -127,16 +133,10 @@ def _table(dial: Dial, experiment: Experiment) -> Table:
             np.vectorize(record.variance)(scales),
             np.vectorize(record.density)(0.0, scales),
             strengths,
-            {
-                ("logistic", prior): 1 / (count * strengths),
-                ("squared", "laplace"): strengths,
-                ("squared", "gaussian"): count * strengths,
-                ("poisson", "gaussian"): strengths,
-            }.get((peer, prior), np.nan * strengths),
+            strengths * alpha_per_strength(sweep.experiment, sweep.prepared, prior),
         )
         rows.append([name_of(prior), *map(numbers, columns)])
-    theirs = _("scikit-learn's alpha") if peer in ("squared", "poisson") else _("scikit-learn's C")
-    header = ["", _("Scale"), _("Mean"), _("Variance"), _("Peak"), _("Strength λ"), theirs]
+    header = ["", _("Scale"), _("Mean"), _("Variance"), _("Peak"), _("Strength λ"), _("scikit-learn's alpha")]
     return Table(header, rows, colours=[prior_colour(prior) for prior in BOTH])
 
 

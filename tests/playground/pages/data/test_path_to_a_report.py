@@ -85,7 +85,7 @@ def test_one_threshold_drives_the_boundary_the_metrics_the_confusions_and_the_ex
 
 def test_balanced_classes_are_scikit_learns_and_have_no_intervals(rare):
     fitted = chosen(rare, balanced=True)
-    peer = LogisticRegression(C=np.inf, class_weight="balanced", tol=1e-10).fit(*fitted.prepared.train)
+    peer = LogisticRegression(alpha=0, class_weight="balanced", tol=1e-10).fit(*fitted.prepared.train)
     assert fitted.run.weights == pytest.approx(peer.coef_[0], rel=1e-5)
     assert "Standard error" not in dict(tables.weights(fitted))
 
@@ -140,7 +140,7 @@ def test_predictions_join_back_by_row_and_by_identifier(missing):
     frame["y"] = 2 * frame.a - frame.b
     frame.loc[3, ["a", "b"]], frame.loc[5, "y"] = np.nan, np.nan
     fitted = chosen(opened(frame, missing=missing))
-    saved = read_back(tables.predictions(fitted)).fillna({"Filled in": ""})
+    saved = read_back(tables.predictions(fitted)).astype({"Filled in": object}).fillna({"Filled in": ""})
     assert (saved.Row.tolist(), saved.id.tolist()) == (list(range(1, 41)), frame.id.tolist())
     assert saved.index[saved["Used for"] == "dropped"].tolist() == ([3, 5] if missing == "drop" else [5])
     assert saved["Filled in"][saved["Filled in"] != ""].to_dict() == (

@@ -163,7 +163,7 @@ def test_regress_opens_where_outliers_drag_least_squares_off_the_robust_line():
     assert (squares.model, absolute.model) == ("linear", "absolute")
     medians = [np.median(np.abs(run.predictions(run.train) - run.train.y)) for run in (squares, absolute)]
     said = re.search(rf"Median error on the training points: {NUMBER} against {NUMBER}", words(scene))
-    assert all(map(reads_as, said.groups(), medians)) and medians[0] > 2 * medians[1]
+    assert all(map(reads_as, said.groups(), medians, strict=True)) and medians[0] > 2 * medians[1]
 
 
 def test_the_way_in_for_batch_size_makes_its_point_and_no_example_leaves_its_pins_behind():

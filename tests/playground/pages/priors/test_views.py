@@ -93,8 +93,8 @@ def test_twice_the_points_halve_the_penalty_of_a_held_scale():
     np.testing.assert_allclose(240 * now.y[tick], -stats.laplace(scale=0.5).logpdf(now.x), atol=1e-12)
     table = [[cell[tick] for cell in row[1:]] for row in nodes(scene, Table)[0].rows]
     assert table == [
-        ["0.5", "0", "0.5", "1", "0.00833", "0.5"],
-        ["0.5", "0", "0.25", "0.798", "0.0167", "0.25"],
+        ["0.5", "0", "0.5", "1", "0.00833", "2"],
+        ["0.5", "0", "0.25", "0.798", "0.0167", "4"],
     ]
 
 
@@ -105,7 +105,7 @@ def test_the_map_point_is_scikit_learns_fit_and_the_peak_of_the_map(hold):
     X, y = cache.prepared(experiment).train
     tick, plots = scene.clock.position, nodes(scene, Plot)
     for plot, ratio, C in ((plots[2], 1, 0.25), (plots[6], 0, 0.25**2 if hold == "scale" else 0.25)):
-        judge = LogisticRegression(C=C, l1_ratio=ratio, solver="saga", tol=1e-10, max_iter=10_000)
+        judge = LogisticRegression(alpha=1 / C, l1_ratio=ratio, solver="saga", tol=1e-10, max_iter=10_000)
         expected = judge.fit(stats.zscore(X[:, :2]), y).coef_[0]
         (star,), shades = marks(plot, Dots, "MAP"), marks(plot, Map)[0].values[tick]
         np.testing.assert_allclose([star.x[tick, 0], star.y[tick, 0]], expected, atol=1e-6)

@@ -47,7 +47,7 @@ def marked(*files):
 def test_a_goal_is_met_exactly_up_to_scikit_learns_accuracy(degree):
     prepared = prepare_data(START.but(degree=degree))
     scale = StandardScaler().fit(prepared.train.X).transform
-    peer = LogisticRegression(C=1 / (0.01 * 120), tol=1e-10).fit(scale(prepared.train.X), prepared.train.y)
+    peer = LogisticRegression(alpha=0.01 * 120, tol=1e-10).fit(scale(prepared.train.X), prepared.train.y)
     accuracy = peer.score(scale(prepared.test.X), prepared.test.y)
     for bound, is_met in (accuracy, True), (accuracy + 0.001, False):
         task = from_task_link(task_link([("test_accuracy", "least", bound)]))

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.linear_model import LogisticRegression
 
 from core.data.columns import TableChoices
 from core.data.upload import Upload
@@ -186,24 +185,6 @@ def test_a_peer_script_of_several_runs_finds_each_optimum(page):
     results = results_of(peer_script(runs[:3]))["results"]
     for name, fitted in runs[:3]:
         assert_allclose(results[name][0], fitted.run.weights, atol=1e-4)
-
-
-def test_the_peer_script_passes_alpha_where_logistic_regression_takes_it(monkeypatch):
-    """scikit-learn 1.10 deprecates C. This stands in for it, with alpha = 1 / (n·C)."""
-
-    class WithAlpha(LogisticRegression):
-        def __init__(self, alpha=1e-4, solver="lbfgs", tol=1e-4, max_iter=100, fit_intercept=True):
-            super().__init__(solver=solver, tol=tol, max_iter=max_iter, fit_intercept=fit_intercept)
-            self.alpha = alpha
-
-        def fit(self, X, y):
-            real = LogisticRegression(C=1 / (len(y) * self.alpha), tol=self.tol, solver=self.solver)
-            self.coef_, self.intercept_ = real.fit(X, y).coef_, real.intercept_
-            return self
-
-    monkeypatch.setattr("sklearn.linear_model.LogisticRegression", WithAlpha)
-    fitted = fitted_of({"degree": 2, "prior": "gaussian"})
-    assert_allclose(results_of(peer_script([("", fitted)]))["weights"], fitted.optimum.weights, atol=1e-4)
 
 
 def test_a_saved_script_prints_the_weights(tmp_path):
