@@ -118,8 +118,10 @@ def shifted(objective: Objective) -> Basis:
     """
     features, intercept = objective.features, objective.fit_intercept
     if intercept:
-        mean, _, spread = centre(features[:: 1 + len(features) // 256], intercept)
-        if (np.abs(mean) > 10 * spread).any():
+        some = features[:: 1 + len(features) // 256]
+        sums = np.ones(len(some)) @ some
+        if (sums**2 > 0.99 * len(some) * np.einsum("ij,ij->j", some, some)).any():  # ten spreads or more
+            mean = centre(some, intercept)[0]
             return Basis(objective.design - np.append(mean, 0), mean, (), intercept)
     return Basis(objective.design, np.zeros(objective.weight_count), (), intercept)
 

@@ -64,7 +64,7 @@ class Curvature:
         if self.model is None or self.travelled > self.range or self._left_out(w, gradient, l1):
             self.model, self.travelled, self.ridge = None, 0.0, l2.flat[0]
             # Squared loss needs a new Hessian only for new columns, so it takes in more at once.
-            growth = 2.0 if self.objective.row_loss.is_quadratic else 1.3
+            growth = 3.0 if self.objective.row_loss.is_quadratic else 1.3
             is_wide = w.shape[-1] > plan.WIDE and l1.any()
             self.columns = _working_columns(w, gradient, l1, growth) if is_wide else None
             allowed, is_last_resort = self._products_allowed()
@@ -85,11 +85,9 @@ class Curvature:
 
     def _change_ridge(self, ridge: float) -> None:
         assert self.model
-        hessian, used = self.model.hessian, slice(None) if self.columns is None else self.columns
-        hessian.ravel()[:: len(hessian) + 1] += (ridge - self.ridge) * self.objective.penalised[
-            ..., used
-        ].ravel()
-        self.model, self.ridge = Quadratic(hessian), ridge
+        penalised = self.objective.penalised[..., slice(None) if self.columns is None else self.columns]
+        self.model.set_diagonal(self.model.hessian.diagonal() + (ridge - self.ridge) * penalised.ravel())
+        self.ridge = ridge
         self.travelled += 1e-9  # It is no longer the true one.
 
     def _products_allowed(self) -> tuple[int, bool]:
@@ -175,5 +173,6 @@ def _working_columns(w: np.ndarray, gradient: np.ndarray, l1: np.ndarray, growth
     """Return the columns in use and the most promising others. The rest stay at zero and need no Hessian."""
     urge = np.where((w != 0) | (l1 == 0), np.inf, np.abs(gradient))
     urge = urge.max(axis=0) if urge.ndim > 1 else urge
-    count = min(30 + int(growth * np.count_nonzero(urge == np.inf)), len(urge))
+    in_use, wanted = np.count_nonzero(urge == np.inf), np.count_nonzero(urge > l1.max())
+    count = min(30 + int(growth * in_use), 10 + int(1.15 * wanted), len(urge))
     return np.sort(np.argpartition(urge, -count)[-count:])

@@ -41,14 +41,15 @@ def by_gram(unit: Objective, strengths: np.ndarray, progress: Progress) -> tuple
     """
     found = [null := unit.intercept_only()]
     errors = weighted((1 - unit.penalised) @ null - unit.y, unit.row_weights)
-    gradient_at_null, model = errors @ unit.design / len(errors), Quadratic(unit.gram)
-    for index, strength in enumerate(strengths):
+    gradient_at_null, model = errors @ unit.design / len(errors), Quadratic(unit.gram.copy())
+    by_strength = np.outer(strengths, unit.penalised)
+    l1, diagonals = unit.l1 * by_strength, unit.gram.diagonal() + unit.l2 * by_strength
+    for index in range(len(strengths)):
         progress.report(index / len(strengths))
         if unit.l2:
-            model = Quadratic(unit.gram.copy())
-            model.hessian.ravel()[:: len(null) + 1] += strength * unit.l2 * unit.penalised
+            model.set_diagonal(diagonals[index])
         gradient = gradient_at_null + model.hessian @ (found[-1] - null)
-        found.append(model.minimise(gradient, found[-1], strength * unit.l1 * unit.penalised))
+        found.append(model.minimise(gradient, found[-1], l1[index]))
     used = np.flatnonzero(found[-1])
     if not (len(strengths) and len(used)) or inverse_root(model.hessian[used][:, used]) is not None:
         return found, True

@@ -60,7 +60,7 @@ def suits_gram(objective: Objective, strengths: int) -> bool:
     if not objective.row_loss.is_quadratic:
         return False
     if strengths == 1:
-        return is_costly(objective) and columns <= min(rows, 2 * WIDE)
+        return columns <= min(rows, 2 * WIDE)
     return columns <= max(rows, 500) and (columns <= 50 * strengths or not objective.l1)
 
 

@@ -28,6 +28,9 @@ class Quadratic:
         self.hessian, self.factor, self.factored = hessian, np.empty(hessian.shape), 0
         self.active, self.scratch = np.empty(len(hessian), np.int64), np.empty((5, len(hessian)))
 
+    def set_diagonal(self, diagonal: np.ndarray) -> None:
+        self.hessian.ravel()[:: len(diagonal) + 1], self.factored = diagonal, 0
+
     def minimise(
         self, gradient: np.ndarray, at: np.ndarray, l1: np.ndarray, progress: Progress | None = None
     ) -> np.ndarray:
