@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from core.objective import Objective
 from core.preparation.scaling import ROUNDING, centre
@@ -85,7 +85,8 @@ def whitened(objective: Objective) -> Basis:
 
     This keeps the optimum only if there is no penalty.
     """
-    if len(objective.y) <= objective.weight_count and (basis := whitened_rows(objective)):
+    is_wide = len(objective.y) <= objective.weight_count
+    if basis := (whitened_rows if is_wide else whitened_columns)(objective):
         return basis
     mean, centred, spread = centre(objective.features, objective.fit_intercept)
     transform = whitening(centred, mean + objective.origin, spread)
@@ -109,7 +110,11 @@ def whitened_columns(objective: Objective) -> Basis | None:
     """Do as `whitened` does, if no column is nearly a combination of the others."""
     mean, centred, spread = centre(objective.features, objective.fit_intercept)
     root = inverse_root(centred.T @ centred / len(centred)) if spread.all() else None
-    return None if root is None else _basis(centred @ root, mean, (root,), objective.fit_intercept)
+    if root is None:
+        return None
+    # The root is a triangle, which halves the work. With an intercept, the centred rows are a copy.
+    features = blas.dtrmm(1.0, root, centred.T, trans_a=True, overwrite_b=objective.fit_intercept).T
+    return _basis(features, mean, (root,), objective.fit_intercept)
 
 
 def shifted(objective: Objective) -> Basis:
