@@ -162,7 +162,7 @@ def cross_validate(
         fitted = trace_path(rest, settings, strengths, share).as_run()
         statuses.append(fitted.status)
         held_out = replace(held_out, whole_design=scaling.design(X.take(held, axis=0)))
-        losses.append(mean_loss(held_out, fitted.history.parameters))
+        losses.append(mean_loss(held_out, fitted.history.parameters, share.at(1).report))
         del design, rest, fitted  # The next fold's rows need the room.
     fold_of_row = np.full(len(given), -1)
     fold_of_row[kept] = dealt

@@ -30,30 +30,18 @@ def assemble(
     """Build the run of a problem, from the trace of each of its models."""
     settings, starts = replace(settings, multiclass=problem.strategy), starts or [None] * len(models)
     if not problem.has_parts:
-        return Run(settings, History(problem, traces[0], *penalty), (), check, starts[0])
+        return Run(settings, History(problem, traces[0], *penalty, check), (), starts[0])
     parts = []
     for index, (model, trace) in enumerate(zip(models, traces, strict=True)):
         start = settings.start and (
             settings.start[0][index],
             np.resize(settings.start[1], len(models))[index],
         )
-        parts.append(
-            Run(
-                replace(settings, multiclass=None, start=start),
-                History(model, trace, *penalty),
-                (),
-                check,
-                starts[index],
-            )
-        )
+        own_settings = replace(settings, multiclass=None, start=start)
+        parts.append(Run(own_settings, History(model, trace, *penalty, check), (), starts[index]))
     one_clock = not problem.model.is_mistake_driven and settings.optimizer != "newton"
-    return Run(
-        settings,
-        History(problem, merge(traces, frames, record, one_clock), *penalty),
-        tuple(parts),
-        check,
-        starts[0],
-    )
+    history = History(problem, merge(traces, frames, record, one_clock), *penalty, check)
+    return Run(settings, history, tuple(parts), starts[0])
 
 
 def joined(phases: Sequence[Run]) -> Run:
@@ -71,5 +59,5 @@ def joined(phases: Sequence[Run]) -> Run:
     )
     last, (l1, l2) = phases[-1], np.transpose(penalties)
     parts = tuple(map(joined, zip(*(phase.parts for phase in phases), strict=True)))
-    history = History(last.problem, trace, l1, l2)
-    return Run(replace(last.settings, before=before), history, parts, last.check, phases=tuple(phases))
+    history = History(last.problem, trace, l1, l2, last.check)
+    return Run(replace(last.settings, before=before), history, parts, phases=tuple(phases))

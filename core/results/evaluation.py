@@ -11,7 +11,7 @@ from core.messages import InputError
 from core.objective import blocks, score
 from core.preparation import inputs
 from core.preparation.problem import Problem
-from core.support.progress import Progress
+from core.support.progress import Check, Progress
 from core.weighting import RowWeights, of_rows, weighted
 
 
@@ -67,15 +67,25 @@ def _class_numbers(problem: Problem, y: Any, rows: int) -> np.ndarray:
 
 
 @np.errstate(all="ignore")
-def row_errors(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+def row_errors(
+    problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.ndarray, check: Check | None = None
+) -> np.ndarray:
     """Return each row's error under each of a stack of parameters: 1 for a wrong class, or the absolute
     error.
     """
-    z, model = score(parameters, problem.design_of(X)), problem.model
-    if problem.classes is None:
-        return np.abs(model.mean(z) - y)
-    predicted = multiclass.winner(problem.strategy, problem.class_count, z - model.cut)
-    return (predicted != _class_numbers(problem, y, len(X))).astype(float)
+    design, model, progress = problem.design_of(X), problem.model, Progress(check)
+    y = y if problem.classes is None else _class_numbers(problem, y, len(X))
+    errors = np.empty((len(parameters), len(y)))
+    for rows in blocks(len(y), len(parameters), size=32_000):
+        progress.report(rows.start / len(y))
+        z = score(parameters, design[rows])
+        if problem.classes is None:
+            errors[:, rows] = np.abs(model.mean(z) - y[rows])
+        else:
+            errors[:, rows] = (
+                multiclass.winner(problem.strategy, problem.class_count, z - model.cut) != y[rows]
+            )
+    return errors
 
 
 @np.errstate(all="ignore")
@@ -92,21 +102,27 @@ def row_losses(problem: Problem, parameters: np.ndarray, X: np.ndarray, y: np.nd
     return _row_loss(problem, y)(y, z)
 
 
-def mean_loss(problem: Problem, parameters: np.ndarray) -> np.ndarray:
+def mean_loss(problem: Problem, parameters: np.ndarray, check: Check | None) -> np.ndarray:
     """Return the weighted mean loss on the problem's own rows, for each of a stack of parameters."""
     formula = _row_loss(problem, problem.y, problem.row_weights)
-    return _total(formula, problem, parameters, problem.row_weights) / len(problem.y)
+    return _total(formula, problem, parameters, problem.row_weights, check) / len(problem.y)
 
 
-def mistake_count(problem: Problem, parameters: np.ndarray) -> np.ndarray:
+def mistake_count(problem: Problem, parameters: np.ndarray, check: Check | None) -> np.ndarray:
     """Return how many of the problem's own rows each of a stack of parameters gets wrong."""
-    return _total(_mistakes(problem), problem, parameters, None)
+    return _total(_mistakes(problem), problem, parameters, None, check)
 
 
 @np.errstate(all="ignore")
-def _total(formula: losses.Formula, problem: Problem, parameters: np.ndarray, row_weights: RowWeights) -> Any:
-    design, y = problem.design, problem.y
-    return _sum_over_rows(lambda z, y: [formula(y, z)], 1, parameters, design, y, row_weights, Progress())[0]
+def _total(
+    formula: losses.Formula,
+    problem: Problem,
+    parameters: np.ndarray,
+    row_weights: RowWeights,
+    check: Check | None,
+) -> Any:
+    design, y, progress = problem.design, problem.y, Progress(check)
+    return _sum_over_rows(lambda z, y: [formula(y, z)], 1, parameters, design, y, row_weights, progress)[0]
 
 
 def _cut(problem: Problem, threshold: float | None) -> float:

@@ -11,6 +11,7 @@ from core.preparation.problem import Problem
 from core.priors import penalty
 from core.results.evaluation import mean_loss, mistake_count
 from core.solvers.trace import Trace
+from core.support.progress import Check
 
 ON_MARGIN = 1e-6  # The exact solver puts a row at least this close to a margin that it lies on.
 
@@ -23,6 +24,10 @@ class History:
     trace: Trace
     l1: Any  # one number, or one a frame along a path or where the prior changes
     l2: Any
+    check: Check | None = None  # for the work that waits until it is read
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"check": None}  # A callback belongs to its process.
 
     def __len__(self) -> int:
         return len(self.epoch)
@@ -75,7 +80,7 @@ class History:
     def loss(self) -> np.ndarray:
         """The mean training loss without the penalty. For the perceptron, the rows that it gets wrong."""
         measure = mistake_count if self.problem.model.is_mistake_driven else mean_loss
-        return measure(self.problem, self.parameters)
+        return measure(self.problem, self.parameters, self.check)
 
     @cached_property
     def is_support(self) -> np.ndarray:
@@ -87,6 +92,6 @@ class History:
     def objective(self) -> np.ndarray:
         """The objective J. For several binary models, the mean of theirs."""
         if self.problem.model.is_mistake_driven:
-            return mean_loss(self.problem, self.parameters)
+            return mean_loss(self.problem, self.parameters, self.check)
         models = self.parameters.shape[1] if self.problem.has_parts else 1
         return self.loss + penalty(self.scaled_weights.reshape(len(self), -1), self.l1, self.l2) / models

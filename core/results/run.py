@@ -41,12 +41,12 @@ class Run(Displayed):
     settings: Settings  # as they really ran
     history: History
     parts: tuple[Run, ...] = ()  # the binary models of one-vs-rest and one-vs-one
-    check: Check | None = None  # for the work that waits until it is read
     checkpoint: Checkpoint | None = None  # where the solver started
     phases: tuple[Run, ...] = ()  # of a run that changed course; each counts its epochs and updates from 0
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"check": None}  # A callback belongs to its process.
+    @property
+    def check(self) -> Check | None:
+        return self.history.check
 
     @property
     def problem(self) -> Problem:
@@ -158,7 +158,7 @@ class Run(Displayed):
         else:
             exact, trace = (), solve(self._objective, Progress(self.check))
         settings = applicable(replace(self.settings, optimizer="exact"))
-        return Run(settings, replace(self.history, trace=trace), exact, self.check)
+        return Run(settings, replace(self.history, trace=trace), exact)
 
     @cached_property
     def status(self) -> Status:

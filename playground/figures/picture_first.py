@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import wraps
 
 from core.experiment import Experiment
+from core.experiment.prepared import PreparedData
 from playground.figures.without_fit import View
 from playground.stage.scene import Scene, headline
 from playground.state.cache import ResultCache, UndiagnosedCache
@@ -23,3 +24,12 @@ def picture_first(view: View) -> View:
         return replace(bare, summary=words, headline=headline("", note=words), waiting=True)
 
     return hurried
+
+
+def as_rough(scene: Scene, sample: PreparedData) -> Scene:
+    """Return a scene of fits to a sample, which claims nothing and waits for the fits to all rows."""
+    words = _(
+        "A rough first picture, from {rows:,} rows. The fits that you asked for follow.",
+        rows=len(sample.train.y),
+    )
+    return replace(scene, summary=words, headline=headline("", note=words), waiting=True, runs=())

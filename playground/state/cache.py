@@ -19,6 +19,8 @@ from playground.state.patience import check, patiently
 MOST_RESULTS = 32
 MOST_CELLS = 60_000_000  # of the data behind them, so that a large table leaves fewer
 _LARGE = 1_000_000  # cells for each score, from which cross-validation tries fewer strengths
+_FEWEST_ROWS = 2000  # of a sample
+_LOSS_WORK = 20  # The loss of one score takes about as long as so many multiplications.
 
 
 class ResultCache:
@@ -57,6 +59,13 @@ class ResultCache:
         return self.remember(
             key(PREPARED_FIELDS), lambda: prepare_data(experiment, base), lambda p: p.train.X.size
         )
+
+    def sample(self, whole: PreparedData, most_work: float) -> PreparedData:
+        """Return the data, or some of its rows if one pass over them all would take more multiplications."""
+        rows, width = whole.train.X.shape
+        affordable = most_work / ((width + _LOSS_WORK) * max(len(whole.classes) - 1, 1))
+        count = max(int(round(affordable, -3)), _FEWEST_ROWS)
+        return whole if rows <= count else self.remember((whole, count), lambda: whole.thinned(count))
 
     def fitted(self, experiment: Experiment) -> FittedExperiment:
         return self.followed(Recipe(experiment))

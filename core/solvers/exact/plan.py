@@ -68,6 +68,8 @@ def products_allowed(objective: Objective, columns: int) -> int:
     """Return how many products a step on so many columns may take before the Hessian is formed after all."""
     parameters, rows = columns * objective.score_count, len(objective.y)
     hessian = min(rows, HESSIAN_SAMPLE * columns) * parameters**2 + parameters**3
+    if rows >= 2 * HESSIAN_SAMPLE * columns:  # One from a sample serves several steps.
+        hessian //= 4
     # Products with L1 come with sweeps of coordinate descent, and on a copy of their columns.
     return _in_products(objective, columns, hessian // (2 if objective.l1 else 1))
 

@@ -90,7 +90,7 @@ def sweep_batches(
 
     Every run starts from zero. For several two-class models the noise is the first one's.
     """
-    objectives, progress = exact.objectives, Progress(check)
+    objectives, lowest, progress = exact.objectives, exact.history.objective[-1], Progress(check)
     rows = max(len(objective.y) for objective in objectives)
     sizes = np.append(2 ** np.arange(math.ceil(math.log2(rows))), rows)
     last = min(settings.epochs or DEFAULT_EPOCHS, max(FEWEST_EPOCHS, ROWS_A_RUN // rows))
@@ -114,7 +114,7 @@ def sweep_batches(
         if any(has_diverged(one, ran, trace) for one, trace in zip(objectives, traces, strict=True)):
             continue
         values = np.mean([_values_at(epochs, one, ran, share.share(1, 2)) for one in objectives], axis=0)
-        gaps = np.maximum(values - exact.history.objective[-1], 0)
+        gaps = np.maximum(values - lowest, 0)
         left[index] = gaps / gaps[0] if gaps[0] > 1e-12 * abs(values[0]) else 0.0
         end = np.reshape([trace.parameters[-1] for trace in traces], exact.history.parameters[-1:].shape)
         evaluation = evaluate(exact.problem, end, judged.X, judged.y, None, Progress())

@@ -16,7 +16,7 @@ from core.studies.descent.landscape import Landscape
 from core.support.progress import Check
 
 FRAMES, FRAMES_OF_LARGE_DATA = 201, 61
-LARGE = 1_000_000  # numbers in the training rows
+LARGE = 1_000_000  # multiplications in one pass over the training rows
 FINISH_LINES = (1e-4, 1e-3, 1e-2, 1e-1)  # shares of the first distance that are left
 RESOLUTION = 1e-12  # of the first distance; anything closer is rounding
 
@@ -67,6 +67,10 @@ class Racer:
         return {"epochs": history.epoch, "updates": history.update, "rows": history.rows}[measure]
 
 
+def is_large(prepared: PreparedData) -> bool:
+    return prepared.train.X.size * max(len(prepared.classes) - 1, 1) >= LARGE
+
+
 def race_from(
     prepared: PreparedData,
     landscape: Landscape,
@@ -74,7 +78,7 @@ def race_from(
     settings: Settings,
     check: Check | None = None,
 ) -> Racer:
-    frames = FRAMES if prepared.train.X.size < LARGE else FRAMES_OF_LARGE_DATA
+    frames = FRAMES_OF_LARGE_DATA if is_large(prepared) else FRAMES
     started = replace(settings, start=landscape.start_at(place))
     return Racer(fit_with(*prepared.train, started, frames, check=check), landscape, prepared, started)
 

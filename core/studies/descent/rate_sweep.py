@@ -7,7 +7,7 @@ import numpy as np
 from core.experiment.prepared import PreparedData
 from core.schedules import SCHEDULES
 from core.studies.descent.landscape import Landscape
-from core.studies.descent.race import LARGE, Racer, race_from
+from core.studies.descent.race import Racer, is_large, race_from
 from core.support.progress import Check, Progress
 
 UPDATES = 60
@@ -52,7 +52,7 @@ def sweep_rates(
     limit = 2 / smoothness if 0 < smoothness < np.inf else None
     is_sharp = objectives[0].row_loss.is_quadratic and not objectives[0].l1
     middle = limit or 2 * (at_rate(prepared, landscape, place, None).run.settings.learning_rate or 1)
-    density = RATES_A_DECADE if prepared.train.X.size < LARGE else RATES_A_DECADE_OF_LARGE_DATA
+    density = RATES_A_DECADE_OF_LARGE_DATA if is_large(prepared) else RATES_A_DECADE
     steps = np.arange(-3 * density, (0.75 if is_sharp else 2.75) * density) + 0.5
     rates = np.array([float(f"{middle * 10 ** (step / density):.3g}") for step in steps])
 

@@ -8,7 +8,9 @@ from core.experiment import Experiment
 from core.fitting import validation
 from core.results import run
 from core.support import progress
+from playground.pages.descent import page as descent
 from playground.pages.descent.views import rate
+from playground.pages.priors.views import geometry, path, penalty, posterior
 from playground.stage.payload import pack
 from playground.stage.scene import Table
 from playground.state import patience
@@ -75,3 +77,23 @@ def test_a_sweep_on_some_of_the_rows_says_so_and_keeps_a_rare_class(monkeypatch)
     assert used.train.y.mean() == pytest.approx(cache.prepared(experiment).train.y.mean(), abs=1e-3)
     assert (used.all_features[~used.dataset.is_test] == used.train.X).all()
     assert scene.board.fitted_points == 5000
+
+
+@pytest.mark.parametrize("view", ["race", "step", "laboratory"])
+def test_every_view_of_descent_says_when_it_uses_a_sample(view):
+    experiment = Experiment().but(source="spiral", size=20_000, classes=6, degree=8, epochs=3)
+    scene = descent.SCENES[view](ResultCache(), experiment, {})
+    used = len(scene.runs[0].fitted().prepared.train.y)
+    assert used < 12_000 and f"use {used:,} of the 12,00" in scene.summary
+
+
+@pytest.mark.parametrize("view", [path.scene, penalty.scene, posterior.scene, geometry.scene])
+def test_priors_on_many_rows_begin_with_a_rough_picture_that_claims_nothing(view, everything_is_slow):
+    cache, experiment = ResultCache(), Experiment().but(size=100_000, degree=3)
+    first = hurried(view, cache, experiment, {})
+    assert first.waiting and not first.runs
+    assert [text.text[:22] for text in first.headline if text.text] == ["A rough first picture,"]
+    whole = view(cache, experiment, {})
+    assert set(first.clock.labels) <= set(whole.clock.labels)
+    assert pack(whole) == pack(view(ResultCache(), experiment, {}))
+    assert pack(hurried(view, cache, experiment, {})) == pack(whole)

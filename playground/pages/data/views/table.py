@@ -10,7 +10,7 @@ from core.fitting.validation import FOLDS
 from core.messages import InputError
 from core.models import MODELS
 from playground.figures.parts import PART
-from playground.figures.picture_first import picture_first
+from playground.figures.picture_first import as_rough, picture_first
 from playground.figures.plane import board_of, caption, plane
 from playground.figures.weights import with_largest_bars
 from playground.figures.without_fit import or_points
@@ -20,7 +20,7 @@ from playground.pages.compare.views.verdict import verdict
 from playground.pages.playground.views import training
 from playground.settings import Variant
 from playground.stage.marks import Field
-from playground.stage.scene import Column, Node, Plot, Row, Scene, Text, headline
+from playground.stage.scene import Column, Node, Plot, Row, Scene, Text
 from playground.state.cache import ResultCache
 from playground.state.options import Options, one_of
 from playground.state.patience import check, is_hurried
@@ -100,14 +100,9 @@ def _first_picture(cache: ResultCache, experiment: Experiment, options: Options)
     panels = panels_of(cache, experiment, {**options, OWN_BEST.name: False})
     rough = {"optimizer": "adam", "batch_size": 32, "epochs": 5, "learning_rate": None, "schedule": None}
     fits = [FittedExperiment(one.experiment.but(**rough), some, check).undiagnosed() for one in panels]
-    words = _(
-        "A rough first picture, from {rows:,} rows. The fits that you asked for follow.",
-        rows=len(some.train.y),
-    )
-    shown = compare.scene_of(panels, fits, "prior", words, options)
+    shown = compare.scene_of(panels, fits, "prior", "", options)
     assert isinstance(shown.body, Column)
-    top = Column(shown.body.children[:1])
-    return replace(shown, body=top, headline=headline("", note=words), waiting=True, runs=())
+    return as_rough(replace(shown, body=Column(shown.body.children[:1])), some)
 
 
 def variants(cache: ResultCache, experiment: Experiment, options: Options) -> list[Variant]:

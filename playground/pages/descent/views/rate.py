@@ -28,7 +28,7 @@ LOOKS = {
     "oscillating": (N_("oscillating"), SERIES[0]),
     "diverging": (N_("diverging"), SERIES[1]),
 }
-MOST_WORK = 500_000  # multiplications in one pass over the rows, of which this view takes two thousand
+MOST_WORK = 700_000  # multiplications in one pass over the rows, of which this view takes two thousand
 OWN = SERIES[4]
 _LEAST, _MOST = 1e-8, 30.0  # shares of the first distance that the sweep's plot holds
 

@@ -1,6 +1,5 @@
 """What the views share: the landscape, the start on it, and the runs from there."""
 
-import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ from playground.state.patience import check
 from playground.text.advice import warning_about_rows
 from playground.text.language import _, sentences
 
-_FEWEST_ROWS = 2000
+MOST_WORK = 3_000_000  # multiplications in one pass over the rows, of which a map takes over a thousand
 AXES = pair_option("descent_axes", lambda index: type(index) is int and index >= 0)
 
 
@@ -53,14 +52,17 @@ class DescentSetup:
         warning = sentences(warning, warning_about_rows(self.landscape.exact, self.options))
         note = sentences(landscape_note(self.landscape), _("Contours are evenly spaced in √(J − J*)."))
         whole = self.cache.prepared(self.experiment)
-        if len(self.prepared.train.y) < len(whole.train.y):
-            counts = {"some": len(self.prepared.train.y), "all": len(whole.train.y)}
-            lead = sentences(lead, _("These runs use {some:,} of the {all:,} training rows.", **counts))
+        lead = sentences(lead, note_on_sample(self.prepared, whole))
         body = Column([top, Text(note, "caption"), *rest, caption(self.experiment, whole)])
         board = board_of(self.experiment, whole)
         return Scene(
             body, sentences(lead, warning), clock, board, headline(lead, warning), runs=self.shown(entries)
         )
+
+
+def note_on_sample(used: PreparedData, whole: PreparedData) -> str:
+    counts = {"some": len(used.train.y), "all": len(whole.train.y)}
+    return "" if used is whole else _("These runs use {some:,} of the {all:,} training rows.", **counts)
 
 
 def exact_of(cache: ResultCache, experiment: Experiment, prepared: PreparedData) -> Run:
@@ -73,14 +75,9 @@ def exact_of(cache: ResultCache, experiment: Experiment, prepared: PreparedData)
 
 
 def descent_setup(
-    cache: ResultCache, experiment: Experiment, options: Options, most_work: float = math.inf
+    cache: ResultCache, experiment: Experiment, options: Options, most_work: float = MOST_WORK
 ) -> DescentSetup:
-    """Where one pass over the rows takes more than `most_work` multiplications, only some are used."""
-    prepared = whole = cache.prepared(experiment)
-    rows, work = len(whole.train.y), whole.train.X.size * max(len(whole.classes) - 1, 1)
-    if work > most_work:
-        count = max(int(round(rows * most_work / work, -3)), _FEWEST_ROWS)
-        prepared = cache.remember((whole, count), lambda: whole.thinned(count))
+    prepared = cache.sample(cache.prepared(experiment), most_work)
     exact, axes = exact_of(cache, experiment, prepared), AXES.of(options)
     pair = (axes[0], axes[1]) if axes else None
     landscape = cache.remember(("landscape", exact, pair), lambda: landscape_of(exact, pair, check))

@@ -27,7 +27,8 @@ _SHORT = {"laplace": "L1", "gaussian": "L2"}
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    pair = with_corner(Sweep(cache, experiment), options)
+    sweep = Sweep(cache, experiment).rough_if_slow(lambda whole: with_corner(whole, options))
+    pair = with_corner(sweep, options)
     sweep = pair.sweep
     fits = [pair.fit_line(p, colour=prior_colour(p), width=2.5) for p in BOTH]
     points = plane(sweep.prepared, fits, title=_("On the points"), height=HEIGHT_BESIDE)

@@ -42,7 +42,7 @@ def sides_of(sweep: Sweep, options: Options) -> list[int]:
 
 
 def _targets(sweep: Sweep, sides: list[int]) -> np.ndarray:
-    y = sweep.prepared.train.y
+    y = sweep.train.y
     return y == sides[-1] if sides else y
 
 
@@ -162,11 +162,13 @@ class Pair:
 
 def pair_of(sweep: Sweep, options: Options) -> Pair:
     columns, sides, dial = columns_of(sweep, options), sides_of(sweep, options), sweep.dial
-    X, y = sweep.prepared.train.X[:, list(columns)], _targets(sweep, sides)
+    X, y = sweep.train.X[:, list(columns)], _targets(sweep, sides)
 
     def surface() -> LossSurface:
         objective = prepare(X, y, path_settings(**_keywords(sweep, "laplace"))).objective()
-        return surface_of(objective, dial.evidence.noise_variance, Progress(check))
+        # A sample stands for all rows, so each of its own counts for more.
+        noise_variance = dial.evidence.noise_variance * (len(y) / dial.evidence.rows)
+        return surface_of(objective, noise_variance, Progress(check))
 
     def paths() -> dict[str, Path]:
         return {p: path(X, y, strengths=dial.strengths(p), check=check, **_keywords(sweep, p)) for p in BOTH}
@@ -188,7 +190,7 @@ def with_corner(sweep: Sweep, options: Options) -> Pair:
     """
     pair, dial = pair_of(sweep, options), sweep.dial
     kept = np.count_nonzero(pair.modes("laplace"), axis=1)
-    if 1 in kept or len(set(kept)) < 2:
+    if sweep.sample or 1 in kept or len(set(kept)) < 2:
         return pair
     tick = int(np.flatnonzero(np.diff(kept))[0])
     weaker, stronger = dial.values[tick], dial.values[tick + 1]

@@ -49,14 +49,14 @@ def adopted(sweep: Sweep, prior: str, strength: float) -> dict[str, Any]:
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(cache, experiment)
+    sweep = Sweep(cache, experiment).rough_if_slow(Sweep.paths)
     dial, order = sweep.dial, sweep.path("laplace").entry_order
     title = _("strength λ") if dial.hold == "strength" else _("prior's scale")
     across = Axis(title, dial.values[0], dial.values[-1], "log")
     warning, blank = unless_slow(partial(_separation, sweep)), Axis("", 0, 1, ticks=[])
     # An empty frame keeps the plane beside it in its place.
     judged = [Plot(_("Cross-validating…"), blank, blank, [], HEIGHT)] * len(BOTH)
-    is_waiting = warning is None
+    is_waiting = warning is None or bool(sweep.sample)
     try:
         if results := unless_slow(partial(validations, sweep)):
             judged = _validation_plots(results, dial, across)
@@ -151,7 +151,7 @@ def _fit(sweep: Sweep, prior: str) -> Plot:
 
 def _lead(sweep: Sweep) -> list[str]:
     order, prepared = sweep.dial.path_order, sweep.prepared
-    paths = [sweep.path(prior) for prior in BOTH]
+    paths = sweep.paths()
     count = paths[0].weights[0].size
     kept = [np.count_nonzero(p.scaled_weights[order].reshape(-1, count), axis=1).tolist() for p in paths]
     lead = [
@@ -163,11 +163,11 @@ def _lead(sweep: Sweep) -> list[str]:
         )
         for one, other in zip(*kept, strict=True)
     ]
-    if not len(prepared.test.y):
+    if sweep.sample or not len(prepared.test.y):
         return lead
     runs, rows = [p.as_run() for p in paths], prepared.test
     tests = [run.evaluate(*rows, frames=order) for run in runs]
-    errors = [row_errors(run.problem, run.history.parameters[order], *rows) for run in runs]
+    errors = [row_errors(run.problem, run.history.parameters[order], *rows, check) for run in runs]
     write: Callable[..., str] = percent
     sentence, scores = (
         N_("Their test accuracy is {laplace} and {gaussian}."),

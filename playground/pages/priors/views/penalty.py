@@ -35,7 +35,7 @@ _FORMULAS = {"laplace": "λ·|w|", "gaussian": "λ·½w²"}
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(cache, experiment)
+    sweep = Sweep(cache, experiment).rough_if_slow(Sweep.paths)
     dial, (pull, first) = sweep.dial, sweep.landmarks
     # The axes suit a moderate prior, and hold still while the dial moves.
     moderate = pull.curvature / 25

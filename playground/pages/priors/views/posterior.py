@@ -25,7 +25,7 @@ _LEVELS = (255 * np.exp(-0.5 * np.array([0.5, 1, 1.5, 2]) ** 2)).tolist()  # a n
 
 @or_points
 def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene:
-    sweep = Sweep(cache, experiment)
+    sweep = Sweep(cache, experiment).rough_if_slow(lambda whole: pair_of(whole, options))
     pair, dial = pair_of(sweep, options), sweep.dial
 
     def summarise() -> dict[str, Posterior]:

@@ -1,7 +1,7 @@
 """What the five views share: the dial, and an experiment's exact fits at every tick of it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,21 +11,23 @@ from core.datasets.drawing import Drawing
 from core.experiment import Experiment
 from core.experiment.evidence import Evidence, evidence_of
 from core.experiment.fitted import FittedExperiment, path_keywords
-from core.experiment.prepared import PREPARED_FIELDS, PreparedData
+from core.experiment.prepared import PREPARED_FIELDS, PreparedData, Split
 from core.fitting.paths import Path, path, path_settings
 from core.messages import InputError
 from core.models import MODELS
 from core.preparation.problem import Problem, prepare
 from core.priors import PRIORS
 from core.studies.priors.dial import Dial, Pull, dial_on, ladder, pull_of
+from playground.figures.picture_first import as_rough
 from playground.figures.plane import board_of, caption
 from playground.stage.scene import Clock, Column, Node, Scene, ShownRun, Text, headline
 from playground.state.cache import ResultCache
-from playground.state.patience import check
+from playground.state.patience import check, unless_slow
 from playground.text.language import _, sentences
 from playground.text.wording import number
 
 BOTH = ("laplace", "gaussian")
+_AT_A_GLANCE = 1_500_000  # multiplications in one pass over the rows
 _TYPICAL = Evidence(50)  # for a board with no points of its own
 
 
@@ -60,6 +62,7 @@ class Sweep:
     cache: ResultCache
     asked: Experiment
     extra_tick: float | None = None
+    sample: PreparedData | None = None  # the rows for a rough first picture
 
     @property
     def experiment(self) -> Experiment:
@@ -68,6 +71,11 @@ class Sweep:
     @property
     def prepared(self) -> PreparedData:
         return self.cache.prepared(self.asked)
+
+    @property
+    def train(self) -> Split:
+        """The rows that are fitted."""
+        return (self.sample or self.prepared).train
 
     @property
     def undrawn(self) -> Sweep:
@@ -80,8 +88,8 @@ class Sweep:
     def remember[T](self, what: Hashable, compute: Callable[[], T], holds_rows: bool = False) -> T:
         """Cache a result that depends on the rows and the model, and otherwise only on `what`."""
         names = (*PREPARED_FIELDS, "model", "multiclass", "standardize", "fit_intercept")
-        key = ("priors", what, *(getattr(self.experiment, name) for name in names))
-        cells = self.prepared.train.X.size if holds_rows else 0
+        key = ("priors", what, bool(self.sample), *(getattr(self.experiment, name) for name in names))
+        cells = self.train.X.size if holds_rows else 0
         return self.cache.remember(key, compute, lambda _result: cells)
 
     def problem(self) -> Problem:
@@ -113,9 +121,19 @@ class Sweep:
         strengths, keywords = self.dial.strengths(prior), self.keywords(prior)
         return self.remember(
             (prior, *strengths),
-            lambda: path(*self.prepared.train, strengths=strengths, check=check, **keywords),
+            lambda: path(*self.train, strengths=strengths, check=check, **keywords),
             holds_rows=True,
         )
+
+    def paths(self) -> list[Path]:
+        return [self.path(prior) for prior in BOTH]
+
+    def rough_if_slow(self, work: Callable[[Sweep], object]) -> Sweep:
+        """Return the sweep on a sample, if a picture would have to wait long for this work on all rows."""
+        sample = self.cache.sample(self.prepared, _AT_A_GLANCE)
+        if sample is self.prepared or unless_slow(partial(work, self)) is not None:
+            return self
+        return replace(self, sample=sample)
 
     def scene(
         self,
@@ -150,7 +168,8 @@ class Sweep:
         summary = sentences(lead[dial.position], warning)
         runs = runs_at(dial, self.experiment, rows or self.prepared, BOTH)
         board = board_of(self.asked, self.prepared)
-        return Scene(body, summary, clock_of(dial, view), board, headline(lead, warning), runs=runs)
+        scene = Scene(body, summary, clock_of(dial, view), board, headline(lead, warning), runs=runs)
+        return as_rough(replace(scene, body=Column([top])), self.sample) if self.sample else scene
 
 
 def runs_at(
