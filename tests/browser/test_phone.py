@@ -51,6 +51,11 @@ IS_UNCOVERED = """(element) => {
     const seen = (up) => element.contains(document.elementFromPoint(left + width / 2, top + height * up));
     return seen(0.1) && seen(0.9);
 }"""
+# In one go, since the page scrolls to its feedback a moment after an answer.
+IN_VIEW_TOGETHER = f"""(control, plot) => {{
+    control.scrollIntoView({{ block: 'end' }});
+    return [control, plot].every({IS_UNCOVERED});
+}}"""
 
 
 @pytest.fixture
@@ -165,8 +170,7 @@ def test_every_step_has_its_picture_in_view_with_its_controls(visitor, screen):
             app.settle()
         if step.controls:
             control = app.page.locator(".st-key-lesson_controls > *").first
-            control.evaluate("one => one.scrollIntoView({ block: 'end' })")
-            faults += [] if is_uncovered(first_plot) and is_uncovered(control) else ["apart"]
+            faults += [] if control.evaluate(IN_VIEW_TOGETHER, first_plot.element_handle()) else ["apart"]
         found += [(step.key, fault) for fault in faults + app.page.evaluate(CUT_OFF)]
         if step is not all_steps()[-1]:
             app.page.locator(".st-key-next button").dispatch_event("click")
