@@ -28,7 +28,7 @@ from benchmarks.peers import peers_for
 from benchmarks.report import print_table
 from benchmarks.shapes import MANY_CLASSES, Work, work_from
 
-REPORTED = range(2000, 2100)
+REPORTED = range(3000, 3100)
 GAP = 1e-6  # of the objective
 TOLERANCES = [10.0**-digits for digits in range(2, 11)]
 PATIENCE = 10  # A peer is stopped at this many times our time, and counts as if it had then been done.

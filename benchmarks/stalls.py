@@ -39,7 +39,7 @@ from playground.stage.payload import pack
 from playground.state.cache import ResultCache
 from playground.state.patience import watched
 
-REPORTED = range(1000, 1040)
+REPORTED = range(2000, 2040)
 MOST_SECONDS, MOST_BYTES = 10, 4e9
 VIEWS: dict[str, View] = {
     **{f"Playground, {name}": view for name, view in playground.VIEWS.items()},
@@ -88,6 +88,13 @@ KNOWN = [
     Case("Your data", "200,000×50, 20 classes", partial(on_table, 200_000, 50, 20)),
     Case("Priors, path", "200,000×50", partial(on_table, 200_000, 50, 2)),
     Case("Descent, rate", "200,000×50", partial(on_table, 200_000, 50, 2)),
+    Case("Descent, laboratory", "200,000×50", partial(on_table, 200_000, 50, 2)),
+    Case("Priors, geometry", "200,000×50, probit", partial(on_table, 200_000, 50, 2, model="probit")),
+    Case("Priors, path", "200,000×50, 20 classes", partial(on_table, 200_000, 50, 20)),
+    Case("Compare", "200,000×50, 20 classes", partial(on_table, 200_000, 50, 20)),
+    Case(
+        "Descent, rate", "200,000×50, 20 classes, ovo", partial(on_table, 200_000, 50, 20, multiclass="ovo")
+    ),
 ]
 
 

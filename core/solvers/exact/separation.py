@@ -100,6 +100,7 @@ def _has_every_row_right(objective: Objective, fitted: np.ndarray) -> bool:
     return bool(np.count_nonzero(~(_margins_by_score(objective, fitted) > 1e-3)) == own)
 
 
+@np.errstate(over="ignore")
 def _has_part_that_runs_away(objective: Objective, fitted: np.ndarray, progress: Progress) -> bool:
     """Return whether the fit separates, once the part of it is taken off that the unsettled margins need."""
     design, y, shape = objective.design, objective.y, objective.shape

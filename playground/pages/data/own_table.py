@@ -136,7 +136,7 @@ def _setup(draft: Draft, bar: DeltaGenerator) -> None:
 
 def _above_stage() -> None:
     session = current_session()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="table_fit"):
         st.header(_("2. Fit"), anchor=False, width="content")
         if "prior" in session.experiment.unused():
             return

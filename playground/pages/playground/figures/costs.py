@@ -12,6 +12,7 @@ from playground.text.language import _
 from playground.text.wording import number, percent
 
 
+@np.errstate(invalid="ignore")  # A model made by hand may overflow.
 def _costs(fitted: FittedExperiment) -> tuple[float, float]:
     """Return the loss and the penalty. For the perceptron, the loss is its count of mistakes."""
     history = fitted.run.history

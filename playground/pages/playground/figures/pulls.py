@@ -26,6 +26,7 @@ def pulls_plot(
     # A pull as strong as L1's gets a third of the greatest length.
     yardstick = 2 * (run.settings.penalty[0] or 0.02 * _typical_pull(own))
 
+    @np.errstate(invalid="ignore")  # A model made by hand may overflow.
     def lengths(pulls: np.ndarray) -> np.ndarray:
         return np.nan_to_num(_LONGEST * reach * pulls / (np.abs(pulls) + yardstick))
 
