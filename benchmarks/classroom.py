@@ -1,7 +1,8 @@
 """A class on one server, over Streamlit's own protocol on loopback: python -m benchmarks.classroom [seconds]
 
 Each visitor has other data, and adds a point every five seconds. Every answer is checked: it must hold
-that visitor's rows and all of that visitor's points. A second round adds the largest job allowed.
+that visitor's rows and all of that visitor's points. A second round adds the largest job allowed,
+and a third has twice the visitors.
 Last, one visitor draws without a pause while another uploads, saves and opens large tables in a browser.
 """
 
@@ -29,7 +30,7 @@ from core.experiment.prepared import base_of
 from playground.stage.payload import name_of
 from tests.browser.harness import Server, link
 
-VISITORS = 120
+CLASS, HALL = 60, 120  # visitors
 PAUSE = 5
 ARRIVAL = 30  # seconds over which they come in, before any of them draws
 DATA = ("moons", "circles", "xor", "spiral", "overlapping")
@@ -152,7 +153,7 @@ async def glutton(server: Server) -> None:
             await Tab(socket, "compare", LARGEST | {"data_seed": seed}).open()
 
 
-async def lesson(server: Server, seconds: float, with_glutton: bool, visitors: int = VISITORS) -> Tally:
+async def lesson(server: Server, seconds: float, with_glutton: bool, visitors: int) -> Tally:
     tally, process = Tally(), psutil.Process(server.process.pid)
     heavy = asyncio.create_task(glutton(server) if with_glutton else asyncio.sleep(0))
     students = asyncio.gather(
@@ -167,8 +168,8 @@ async def lesson(server: Server, seconds: float, with_glutton: bool, visitors: i
     return tally
 
 
-def row(server: Server, label: str, seconds: float, with_glutton: bool) -> list[str]:
-    tally = asyncio.run(lesson(server, seconds, with_glutton))
+def row(server: Server, label: str, seconds: float, with_glutton: bool, visitors: int) -> list[str]:
+    tally = asyncio.run(lesson(server, seconds, with_glutton, visitors))
     process = psutil.Process(server.process.pid)
     time.sleep(2)
     middle, high, worst = 1000 * np.percentile(tally.waits, (50, 95, 100))
@@ -233,8 +234,9 @@ def main(seconds: float = 40) -> None:
     with Server() as server:
         asyncio.run(lesson(server, 0, False, len(DATA)))  # past compiling and imports
         rounds = (
-            (f"{VISITORS} visitors", seconds, False),
-            ("the same, beside the largest job", seconds / 2, True),
+            (f"{CLASS} visitors", seconds, False, CLASS),
+            ("the same, beside the largest job", seconds / 2, True, CLASS),
+            (f"{HALL} visitors", seconds, False, HALL),
         )
         if seconds:
             print_table(header, (row(server, *one) for one in rounds))
