@@ -12,6 +12,5 @@ def needing(package: str, module: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] != module:
             raise
-        raise ModuleNotFoundError(
-            f"This needs {package}. Install it with: pip install {package}", name=module
-        ) from None
+        # Given a name, Python would suggest an installed module with a similar one.
+        raise ModuleNotFoundError(f"This needs {package}. Install it with: pip install {package}") from None
