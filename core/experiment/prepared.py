@@ -35,6 +35,11 @@ class PreparedData:
         return np.unique([] if self.dataset.is_regression else self.train.y).astype(int)
 
     @property
+    def free_scores(self) -> int:
+        """How many scores a row needs, by which the cost of a pass over the rows grows."""
+        return max(len(self.classes) - 1, 1)
+
+    @property
     def all_features(self) -> np.ndarray:
         """The training and test rows, back in the order of the data set."""
         is_test = self.dataset.is_test

@@ -63,7 +63,7 @@ class ResultCache:
     def sample(self, whole: PreparedData, most_work: float) -> PreparedData:
         """Return the data, or some of its rows if one pass over them all would take more multiplications."""
         rows, width = whole.train.X.shape
-        affordable = most_work / ((width + _LOSS_WORK) * max(len(whole.classes) - 1, 1))
+        affordable = most_work / ((width + _LOSS_WORK) * whole.free_scores)
         count = max(int(round(affordable, -3)), _FEWEST_ROWS)
         return whole if rows <= count else self.remember((whole, count), lambda: whole.thinned(count))
 
@@ -84,7 +84,7 @@ class ResultCache:
         """Cross-validate the strength on the training rows."""
         prepared, keywords = self.prepared(experiment), path_keywords(experiment, self.prepared(experiment))
         key = (*(getattr(experiment, name) for name in PREPARED_FIELDS), *keywords.items())
-        count = 50 if prepared.train.X.size * max(len(prepared.classes) - 1, 1) < _LARGE else 16
+        count = 50 if prepared.train.X.size * prepared.free_scores < _LARGE else 16
 
         def validate() -> CrossValidation:
             found = cross_validate(*prepared.train, count=count, check=check, **keywords)

@@ -58,11 +58,20 @@ def whitening(centred: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.n
 
     Weights of the form T·c are the shortest that give their scores: the minimum-norm solution.
     """
+    root = _gram_root(centred, spread)
+    return _whitening_by_qr(centred, mean, spread) if root is None else root
+
+
+def _gram_root(centred: np.ndarray, spread: np.ndarray) -> np.ndarray | None:
+    """Return a triangle that whitens the columns, if none is nearly a combination of the others."""
+    may_have_full_rank = len(centred) > len(spread) and spread.all()
+    return inverse_root(centred.T @ centred / len(centred)) if may_have_full_rank else None
+
+
+def _whitening_by_qr(centred: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
     rows, used = len(centred), np.flatnonzero(spread)
     if not len(used):
         return np.zeros((len(spread), 0))
-    if rows > len(used) == len(spread) and (root := inverse_root(centred.T @ centred / rows)) is not None:
-        return root
     # Forming XᵀX loses half the digits, which QR keeps.
     scale = spread[used]
     triangle = np.linalg.qr(centred[:, used] / scale, mode="r") / np.sqrt(rows)
@@ -85,11 +94,12 @@ def whitened(objective: Objective) -> Basis:
 
     This keeps the optimum only if there is no penalty.
     """
-    is_wide = len(objective.y) <= objective.weight_count
-    if basis := (whitened_rows if is_wide else whitened_columns)(objective):
+    if len(objective.y) <= objective.weight_count and (basis := whitened_rows(objective)):
         return basis
     mean, centred, spread = centre(objective.features, objective.fit_intercept)
-    transform = whitening(centred, mean + objective.origin, spread)
+    if basis := _triangular_basis(mean, centred, spread, objective.fit_intercept):
+        return basis
+    transform = _whitening_by_qr(centred, mean + objective.origin, spread)
     return _basis(centred @ transform, mean, (transform,), objective.fit_intercept)
 
 
@@ -108,13 +118,17 @@ def whitened_rows(objective: Objective) -> Basis | None:
 
 def whitened_columns(objective: Objective) -> Basis | None:
     """Do as `whitened` does, if no column is nearly a combination of the others."""
-    mean, centred, spread = centre(objective.features, objective.fit_intercept)
-    root = inverse_root(centred.T @ centred / len(centred)) if spread.all() else None
-    if root is None:
+    return _triangular_basis(*centre(objective.features, objective.fit_intercept), objective.fit_intercept)
+
+
+def _triangular_basis(
+    mean: np.ndarray, centred: np.ndarray, spread: np.ndarray, intercept: bool
+) -> Basis | None:
+    if (root := _gram_root(centred, spread)) is None:
         return None
     # The root is a triangle, which halves the work. With an intercept, the centred rows are a copy.
-    features = blas.dtrmm(1.0, root, centred.T, trans_a=True, overwrite_b=objective.fit_intercept).T
-    return _basis(features, mean, (root,), objective.fit_intercept)
+    features = blas.dtrmm(1.0, root, centred.T, trans_a=True, overwrite_b=intercept).T
+    return _basis(features, mean, (root,), intercept)
 
 
 def shifted(objective: Objective) -> Basis:

@@ -68,7 +68,7 @@ class Racer:
 
 
 def is_large(prepared: PreparedData) -> bool:
-    return prepared.train.X.size * max(len(prepared.classes) - 1, 1) >= LARGE
+    return prepared.train.X.size * prepared.free_scores >= LARGE
 
 
 def race_from(

@@ -67,7 +67,7 @@ def scene(cache: ResultCache, experiment: Experiment, options: Options) -> Scene
 
 def _work(cache: ResultCache, experiment: Experiment) -> int:
     prepared = cache.prepared(experiment)
-    cells = prepared.train.X.size * max(len(prepared.classes) - 1, 1) ** 2
+    cells = prepared.train.X.size * prepared.free_scores**2
     return cells if MODELS[experiment.model].smooth else _CORNER_COST * cells
 
 

@@ -109,7 +109,7 @@ def can_resample(fitted: FittedExperiment) -> bool:
 
 def is_resampled_at_once(cache: ResultCache, fitted: FittedExperiment) -> bool:
     """Return whether resampling is done already, or so quick that nobody need ask for it."""
-    work = fitted.prepared.train.X.size * max(len(fitted.prepared.classes) - 1, 1)
+    work = fitted.prepared.train.X.size * fitted.prepared.free_scores
     return cache.has(_resampling_key(fitted)) or (work <= _AT_ONCE and fitted.model.smooth)
 
 
