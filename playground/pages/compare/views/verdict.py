@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from core.experiment.fitted import FittedExperiment, NamedFits
 from core.messages import N_
 from core.priors import PRIORS
@@ -74,7 +76,13 @@ def _quality(named: NamedFits) -> str:
         sentence = N_("{measure} is best for {leaders}, and really worse for {losers}.")
     else:
         sentence = N_("{measure} shows no real difference among {leaders}, but is really worse for {losers}.")
-    return _(sentence, measure=measure, leaders=listed(leaders), losers=losers)
+    errors = np.array([fitted.test_errors.mean() for fitted in fits])
+    looks_out_of_order = errors[worse].min() < np.delete(errors, worse).max()
+    why = _("Fits are compared point by point, so a small, steady gap can count where a larger one does not.")
+    return sentences(
+        _(sentence, measure=measure, leaders=listed(leaders), losers=losers),
+        why if looks_out_of_order else "",
+    )
 
 
 def _overfitting(named: NamedFits) -> str:

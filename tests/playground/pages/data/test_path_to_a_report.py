@@ -235,3 +235,10 @@ def test_the_choices_come_back_from_a_file_and_from_a_link_that_holds_none_of_th
     assert awaited.choices_for(upload.table) == upload.choices
     assert "occupation" not in repr(awaited)
     assert "img" not in repr(awaited)
+
+
+@pytest.mark.parametrize(("target", "is_explained"), [("PID", True), ("TVnews", False)])
+def test_a_verdict_that_looks_out_of_order_says_why(target, is_explained):
+    experiment = opened(sm.datasets.anes96.load_pandas().data, target, task="regression")
+    lead = table.scene(ResultCache(), experiment, {"own_best": True}).headline[0].text
+    assert ("really worse" in lead) == ("compared point by point" in lead) == is_explained
